@@ -11,8 +11,8 @@
 
 __extension__ typedef __int128 wide;
 
-/* A burst of steps runs on two words, and a round of bursts on the low limbs: 600 steps in all. */
-enum { BURST = 20, ROUND = 60, ROUNDS = 10, LIMBS = 5 };
+/* A burst of steps runs on two words, and a round of three on the low limbs: 600 steps in all. */
+enum { BURST = 20, ROUND = 3 * BURST, ROUNDS = 10, LIMBS = 5 };
 #define LIMB_MASK ((INT64_C(1) << ROUND) - 1)
 
 /* Radix 2^60. The top limb is signed, and the others are in [0, 2^60). */
@@ -20,9 +20,13 @@ typedef struct {
   int64_t limb[LIMBS];
 } number;
 
-/* After n steps, 2^n (f, g) = (u f + v g, q f + r g) in the old values; |u| + |v| <= 2^n. */
+/* After n steps, 2^n times the new f is row[0].f f + row[0].g g in the old values, and row[1] gives
+   g likewise. The sizes of a row's two entries add up to at most 2^n. */
 typedef struct {
-  int64_t u, v, q, r;
+  int64_t f, g;
+} row;
+typedef struct {
+  row row[2];
 } matrix;
 
 /* Each word holds three signed fields that the steps treat alike: the low bits of f or g, and above
@@ -33,50 +37,40 @@ typedef struct {
    g - f stays below 2^63, and f's lie in (-2^BURST, 2^BURST]. */
 enum { FIRST = BURST + 1, SECOND = 2 * FIRST };
 
-ALWAYS_INLINE void read_coefficients(int64_t *first, int64_t *second, int64_t word) {
+ALWAYS_INLINE row read_coefficients(int64_t word) {
   const int64_t half = INT64_C(1) << BURST;
-  *second = (word + half + ((half - 1) << FIRST)) >> SECOND;
-  *first = ((word + half) >> FIRST) - *second * 2 * half;
+  const int64_t second = (word + half + ((half - 1) << FIRST)) >> SECOND;
+  return (row){((word + half) >> FIRST) - second * 2 * half, second};
 }
 
-/* zeta = -delta - 1/2, which is negative exactly when delta is positive. */
-ALWAYS_INLINE matrix burst(int64_t *zeta, uint64_t low_f, uint64_t low_g) {
+/* y = delta - 1/2, which is negative exactly when delta is. */
+ALWAYS_INLINE matrix burst(int64_t *y, uint64_t low_f, uint64_t low_g) {
   int64_t f = (int64_t)(low_f % (1 << BURST)) + (INT64_C(1) << (FIRST + BURST));
   int64_t g = (int64_t)(low_g % (1 << BURST)) + (INT64_C(1) << (SECOND + BURST));
-  matrix m;
-
-#pragma GCC unroll 20 /* more than UNROLL does */
-  for (int i = 0; i < BURST; i++) divstep(zeta, &f, &g);
-  read_coefficients(&m.u, &m.v, f);
-  read_coefficients(&m.q, &m.r, g);
-  return m;
+  divsteps(y, &f, &g, BURST);
+  return (matrix){{read_coefficients(f), read_coefficients(g)}};
 }
 
-ALWAYS_INLINE matrix round_of_steps(int64_t *zeta, uint64_t f, uint64_t g) {
-  matrix b = burst(zeta, f, g), m = b;
-  for (int i = 1; i < ROUND / BURST; i++) {
-    const uint64_t next_f = ((uint64_t)b.u * f + (uint64_t)b.v * g) >> BURST;
-    g = ((uint64_t)b.q * f + (uint64_t)b.r * g) >> BURST;
-    f = next_f;
-    b = burst(zeta, f, g);
-    m = (matrix){b.u * m.u + b.v * m.q, b.u * m.v + b.v * m.r, b.q * m.u + b.r * m.q,
-                 b.q * m.v + b.r * m.r};
-  }
-  return m;
+/* The low bits of f or g after a burst, BURST fewer than before it. */
+ALWAYS_INLINE uint64_t low_bits(row r, uint64_t f, uint64_t g) {
+  return ((uint64_t)r.f * f + (uint64_t)r.g * g) >> BURST;
 }
 
-/* r = (s x + t y + k p) / 2^60, with the k in [0, 2^60) that makes this exact. So |r| is at most
-   max(|x|, |y|) + p. For f and g, which are not `modular`, k is 0. */
-ALWAYS_INLINE void combine(number *r, int64_t s, const number *x, int64_t t, const number *y,
-                           int modular) {
+ALWAYS_INLINE row times(row r, const matrix *m) {
+  return (row){r.f * m->row[0].f + r.g * m->row[1].f, r.f * m->row[0].g + r.g * m->row[1].g};
+}
+
+/* r = (by.f pair[0] + by.g pair[1] + k p) / 2^60, with the k in [0, 2^60) that makes this exact. So
+   |r| exceeds the pair's sizes by at most p. For f and g, which are not `modular`, k is 0. */
+ALWAYS_INLINE void combine(number *r, row by, const number pair[2], int modular) {
   static const uint64_t inverse_of_19 = 0x86bca1af286bca1b; /* modulo 2^64 */
   accumulator sum = {0};
   int64_t k = 0;
 
   UNROLL
   for (int i = 0; i < LIMBS; i++) {
-    accumulate(&sum, x->limb[i], s);
-    accumulate(&sum, y->limb[i], t);
+    accumulate(&sum, pair[0].limb[i], by.f);
+    accumulate(&sum, pair[1].limb[i], by.g);
     if (modular && i == 0) {
       k = (int64_t)(low_word(&sum) * inverse_of_19 & LIMB_MASK);
       accumulate(&sum, -19, k);
@@ -88,34 +82,43 @@ ALWAYS_INLINE void combine(number *r, int64_t s, const number *x, int64_t t, con
   r->limb[LIMBS - 1] = (int64_t)low_word(&sum);
 }
 
-ALWAYS_INLINE void apply(const matrix *m, number to[2], const number from[2], int modular) {
-  combine(&to[0], m->u, &from[0], m->v, &from[1], modular);
-  combine(&to[1], m->q, &from[0], m->r, &from[1], modular);
-}
-
 /* In and out: reduced. */
 void fe_invert(fe *r, const fe *a) {
   uint64_t w[4];
   fe_to_words(w, a);
 
-  /* Rounds alternate between the two rows of each. */
+  /* Rounds alternate between two copies of each pair. */
   number fg[2][2] = {{{{LIMB_MASK - 18, LIMB_MASK, LIMB_MASK, LIMB_MASK, 32767}},
                       {{(int64_t)w[0] & LIMB_MASK, (int64_t)(w[0] >> 60 | w[1] << 4) & LIMB_MASK,
                         (int64_t)(w[1] >> 56 | w[2] << 8) & LIMB_MASK,
                         (int64_t)(w[2] >> 52 | w[3] << 12) & LIMB_MASK, (int64_t)(w[3] >> 48)}}}};
-  number de[2][2] = {{{{0}}, {{1}}}};
-  int64_t zeta = -1;
+  number de[2][2] = {{{{0}}}, {{{0}}, {{1}}}}, last_d;
+  matrix before = {{{0}}};
+  int64_t y = 0;
 
   for (int i = 0; i < ROUNDS; i++) {
-    const number *now = fg[i % 2];
-    const matrix m = round_of_steps(&zeta, (uint64_t)now[0].limb[0], (uint64_t)now[1].limb[0]);
-    apply(&m, fg[1 - i % 2], now, 0);
-    apply(&m, de[1 - i % 2], de[i % 2], 1);
-  }
+    const int now = i % 2, next = 1 - now;
+    uint64_t f = (uint64_t)fg[now][0].limb[0], g = (uint64_t)fg[now][1].limb[0];
+    matrix b = burst(&y, f, g), m = b;
 
-  /* The inverse is f d, where |d| <= 11p; for a = 0, d is 0 modulo p. Adding 16p makes it positive.
-   */
-  const int64_t sign = fg[ROUNDS % 2][0].limb[LIMBS - 1] >> 63 | 1, *d = de[ROUNDS % 2][0].limb;
+    /* d and e are a round behind. Between two bursts, their work overlaps the steps' waiting. */
+#pragma GCC unroll 1 /* or the loop outgrows the cache of decoded instructions */
+    for (int j = 0; j < 2; j++) {
+      if (i) combine(&de[next][j], before.row[j], de[now], 1);
+      const uint64_t next_f = low_bits(b.row[0], f, g);
+      g = low_bits(b.row[1], f, g);
+      f = next_f;
+      b = burst(&y, f, g);
+      m = (matrix){{times(b.row[0], &m), times(b.row[1], &m)}};
+    }
+    combine(&fg[next][0], m.row[0], fg[now], 0);
+    combine(&fg[next][1], m.row[1], fg[now], 0);
+    before = m;
+  }
+  combine(&last_d, before.row[0], de[ROUNDS % 2], 1);
+
+  /* The inverse is f d, where |d| <= 11p, and d is 0 modulo p if a is. 16p makes it positive. */
+  const int64_t sign = fg[ROUNDS % 2][0].limb[LIMBS - 1] >> 63 | 1, *d = last_d.limb;
   wide sum = (wide)sign * d[0] - (wide)16 * 19;
   for (int i = 0; i < 4; i++) {
     const int64_t limb = sign * d[i + 1] + (i == 3 ? 16 << 15 : 0);

@@ -8,25 +8,35 @@
 
 /* One instruction in both of the compiler's syntaxes, since -masm=intel reverses the operands. */
 #define OP(name, from, to) #name " {" from ", " to "|" to ", " from "};"
+#define SARX(count, from, to) "sarx {" count ", " from ", " to "|" to ", " from ", " count "};"
 
-/* One step, for z = -delta - 1/2. In assembly, because the compiler may not be trusted to keep a
-   selection free of branches, and because other orders take up to a quarter longer on Zen 3. */
-ALWAYS_INLINE void divstep(int64_t *z, int64_t *f, int64_t *g) {
-  int64_t next_g, odd, t;
-  /* clang-format off */
-  __asm__(
-      "lea {(%[g], %[f]), %[next_g]|%[next_g], [%[g] + %[f]]};"
-      OP(mov, "%[g]", "%[odd]") OP(shl, "%[top]", "%[odd]") OP(cmovz, "%[g]", "%[next_g]")
-      OP(mov, "%[g]", "%[t]") OP(sub, "%[f]", "%[t]")
-      OP(test, "%[odd]", "%[z]") /* negative if g is odd and delta positive */
-      OP(cmovs, "%[t]", "%[next_g]") OP(cmovs, "%[g]", "%[f]")
-      OP(mov, "%[z]", "%[t]") "not %[t];" OP(cmovs, "%[t]", "%[z]")
-      "sar %[next_g]; dec %[z]"
-      : [next_g] "=&r"(next_g), [odd] "=&r"(odd), [t] "=&r"(t), [f] "+&r"(*f), [z] "+&r"(*z)
-      : [g] "r"(*g), [top] "i"(63)
-      : "cc");
-  /* clang-format on */
-  *g = next_g;
+/* Steps for y = delta - 1/2. In assembly, because the compiler may not be trusted to keep a
+   selection free of branches, and because the order matters.
+
+   Each step waits for the last, so it is arranged to wait little. The parity of g is read before g
+   is halved. And one subtraction gives g - f or, as g - ~f, g + f + 1, whose 1 the halving drops.
+ */
+ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
+  int64_t twice_g = (int64_t)(2 * (uint64_t)*g), negative = *y >> 63, term, minus_y;
+
+#pragma GCC unroll 20 /* more than UNROLL does */
+  for (int i = 0; i < count; i++) {
+    int64_t parity = twice_g;
+    /* clang-format off */
+    __asm__(
+        OP(mov, "%[f]", "%[term]") OP(xor, "%[negative]", "%[term]")
+        OP(and, "%[two]", "%[parity]") OP(cmovz, "%[parity]", "%[term]")
+        OP(mov, "%[y]", "%[minus_y]") "neg %[minus_y]; inc %[y];"
+        OP(cmp, "%[parity]", "%[negative]") /* below if g is odd and delta positive */
+        OP(cmovb, "%[minus_y]", "%[y]") OP(cmovb, "%[g]", "%[f]")
+        OP(sub, "%[term]", "%[g]")
+        SARX("%[top]", "%[y]", "%[negative]") SARX("%[one]", "%[g]", "%[halved]")
+        : [g] "=&r"(twice_g), [halved] "=r"(*g), [term] "=&r"(term), [minus_y] "=&r"(minus_y),
+          [parity] "+&r"(parity), [negative] "+&r"(negative), [y] "+&r"(*y), [f] "+&r"(*f)
+        : "0"(*g), [two] "i"(2), [one] "r"(INT64_C(1)), [top] "r"(INT64_C(63))
+        : "cc");
+    /* clang-format on */
+  }
 }
 
 typedef struct {

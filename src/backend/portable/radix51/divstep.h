@@ -6,15 +6,18 @@
 
 #include "hints.h"
 
-/* One step, for z = -delta - 1/2. */
-ALWAYS_INLINE void divstep(int64_t *z, int64_t *f, int64_t *g) {
-  int64_t odd = -(*g & 1), positive = *z >> 63;
-  __asm__("" : "+r"(odd), "+r"(positive)); /* hides that these are masks, as secret_mask does */
-  const int64_t exchange = odd & positive;
-  const int64_t sum = *g + (odd & ((*f ^ positive) - positive));
-  *f ^= exchange & (*f ^ *g);
-  *z = (*z ^ exchange) - 1;
-  *g = sum >> 1;
+/* Steps for y = delta - 1/2. */
+ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
+#pragma GCC unroll 20 /* more than UNROLL does */
+  for (int i = 0; i < count; i++) {
+    int64_t odd = -(*g & 1), negative = *y >> 63;
+    __asm__("" : "+r"(odd), "+r"(negative)); /* hides that these are masks, as secret_mask does */
+    const int64_t exchange = odd & ~negative;
+    const int64_t sum = *g - (odd & (*f ^ negative)); /* g - f, or g + f + 1 */
+    *f ^= exchange & (*f ^ *g);
+    *y = (*y ^ exchange) + 1;
+    *g = sum >> 1;
+  }
 }
 
 typedef struct {
