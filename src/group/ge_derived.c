@@ -29,10 +29,17 @@ void ge_double_times(ge_completed *r, int n) {
   }
 }
 
+/* 8P is neutral if 2P has an order that divides 4, and those are the points with x = 0 or y = 0.
+   The numerators of 2P's coordinates are 2 x y and x^2 + y^2. */
 unsigned ge_has_small_order(const ge_completed *p) {
-  ge_completed multiple = *p;
-  ge_projective eightfold;
-  ge_double_times(&multiple, 3);
-  ge_to_projective(&eightfold, &multiple);
-  return fe_equal(&eightfold.y, &eightfold.z); /* on the curve, y = 1 forces x = 0 */
+  ge_projective q;
+  fe product, xx, yy;
+
+  ge_to_projective(&q, p);
+  fe_mul(&product, &q.x, &q.y);
+  fe_square(&xx, &q.x);
+  fe_square(&yy, &q.y);
+  fe_add(&xx, &xx, &yy);
+  fe_mul(&product, &product, &xx);
+  return fe_equal(&product, &fe_zero);
 }
