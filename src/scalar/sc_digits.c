@@ -20,14 +20,17 @@ int sc_sliding_windows_vartime(int8_t digit[256], const sc *a, int width) {
 
   memset(digit, 0, 256);
   for (int at = 0; at < 256;) {
-    /* Bits that equal the carry give zero digits, and pass it on. */
-    const sc_word differing = word_from(a, (unsigned)at) ^ (0 - (sc_word)carry);
+    /* Bits that equal the carry give zero digits, and pass it on. A window must end in this word.
+     */
+    const sc_word bits = word_from(a, (unsigned)at);
+    const sc_word differing = (bits ^ (0 - (sc_word)carry)) & (sc_word)-1 >> width;
     if (!differing) {
-      at += SC_WORD_BITS;
+      at += SC_WORD_BITS - width;
       continue;
     }
-    at += sc_trailing_zeros_vartime(differing);
-    const unsigned window = ((unsigned)word_from(a, (unsigned)at) + carry) & ((1U << width) - 1);
+    const int zeros = sc_trailing_zeros_vartime(differing);
+    const unsigned window = ((unsigned)(bits >> zeros) + carry) & ((1U << width) - 1);
+    at += zeros;
     carry = window >> (width - 1);
     digit[at] = (int8_t)((int)window - (int)(carry << width));
     count = at + 1;
