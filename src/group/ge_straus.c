@@ -11,19 +11,25 @@
 
 enum { MULTIPLES = 1 << (WINDOW_A - 2), PART_BITS = 256 / BASE_PARTS };
 
-/* centre[i] = (2i + 1) P, for i from -MULTIPLES to MULTIPLES - 1. */
-static void odd_multiples(ge_addend *centre, const ge_extended *p) {
-  ge_sum sum, doubled;
-  ge_addend twice;
+/* table[k][MULTIPLES + i] = (2i + 1) times point k, for i from -MULTIPLES to MULTIPLES - 1. The
+   points take turns, so that the work on one overlaps the waiting of another. */
+static void odd_multiples(ge_addend table[][2 * MULTIPLES], const ge_term *terms, int count) {
+  ge_sum sum[STRAUS_TERMS], doubled[STRAUS_TERMS];
+  ge_addend twice[STRAUS_TERMS];
 
-  sum_set(&sum, &p->xyz, &p->t);
-  doubled = sum;
-  sum_double(&doubled);
-  sum_to_addend(&twice, &doubled);
+  for (int k = 0; k < count; k++) {
+    sum_set(&sum[k], &terms[k].point.xyz, &terms[k].point.t);
+    doubled[k] = sum[k];
+    sum_double(&doubled[k]);
+  }
+  for (int k = 0; k < count; k++) sum_to_addend(&twice[k], &doubled[k]);
   for (int i = 0; i < MULTIPLES; i++) {
-    if (i) sum_add(&sum, &twice);
-    sum_to_addend(&centre[i], &sum);
-    addend_negate(&centre[-1 - i], &centre[i]);
+    for (int k = 0; i && k < count; k++) sum_add(&sum[k], &twice[k]);
+    for (int k = 0; k < count; k++) sum_to_addend(&table[k][MULTIPLES + i], &sum[k]);
+  }
+  for (int k = 0; k < count; k++) {
+    for (int i = 0; i < MULTIPLES; i++)
+      addend_negate(&table[k][MULTIPLES - 1 - i], &table[k][MULTIPLES + i]);
   }
 }
 
@@ -38,8 +44,8 @@ void ge_straus_vartime(ge_extended *r, const ge_term *terms, int count, const sc
   for (int k = 0; k < count; k++) {
     const int digits = sc_sliding_windows_vartime(digit[k], &terms[k].scalar, WINDOW_A);
     if (digits > length) length = digits;
-    odd_multiples(multiples[k] + MULTIPLES, &terms[k].point);
   }
+  odd_multiples(multiples, terms, count);
 
   sum_set(&sum, &neutral, &fe_zero);
   for (int i = length - 1; i >= 0; i--) {
