@@ -31,7 +31,7 @@ def _command(file: Path, flags: list[str]) -> list[str]:
 def _library_commands() -> dict[str, list[str]]:
     """The files that only the library has, each in the first unit that has it, and the programs that use it."""
     users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c")]
-    flags = {file: [f"-I{ROOT}/src/library", f"-I{HARNESS}"] for file in users}
+    flags = {file: [f"-I{HARNESS}", f"-I{ROOT}/src/library", f"-I{ROOT}/src/protocol"] for file in users}
     for unit in library.units(ROOT, manifest.read(ROOT)):
         own = [flag.replace("-I", f"-I{ROOT}/", 1) for flag in unit.flags] + ["-DCRYPTO_NAMESPACE(name)=unit_##name"]
         for source in unit.sources:

@@ -31,6 +31,7 @@ class Choice:
     name: str
     curve: Unit
     hash: Unit
+    intel_only: bool
 
 
 def _unit(root: Path, manifest: Manifest, directory: Directory, parts: Iterable[str], more: Sequence[str] = ()) -> Unit:
@@ -55,10 +56,13 @@ def choices(root: Path, manifest: Manifest) -> list[Choice]:
         try:
             signing = look_up(directories, entry.directory, "directory")
             curve = _unit(root, manifest, signing, manifest.library.parts + entry.parts, entry.folders)
-            hashes = [_unit(root, manifest, look_up(directories, name, "directory"), ()) for name in entry.hashes]
+            hashes = {name: _unit(root, manifest, look_up(directories, name, "directory"), ()) for name in entry.hashes}
         except ManifestError as error:
             raise ManifestError(f"{NAME}: the library's {entry.directory}: {error}") from None
-        found += [Choice(entry.directory.rpartition("/")[2], curve, unit) for unit in hashes]
+        backend = entry.directory.rpartition("/")[2]
+        found += [Choice(backend, curve, unit, name in manifest.library.intel_only) for name, unit in hashes.items()]
+    if unused := set(manifest.library.intel_only).difference(*(entry.hashes for entry in manifest.library.backends)):
+        raise ManifestError(f"{NAME}: intel_only names {min(unused)}, which is none of the library's hashes")
     return found
 
 
@@ -100,10 +104,11 @@ def dispatch_list(root: Path, manifest: Manifest) -> str:
             raise ManifestError(f"{NAME}: the library cannot detect {unknown[0]} without its cpuid bit")
         instructions = sum(1 << feature.cpuid for feature in features if feature.cpuid is not None)
         registers = reduce(or_, (feature.xcr0 for feature in features), 0)
+        needs = [feature.text for feature in features] + ["Intel"] * choice.intel_only
         rows += _where(
             choice.curve.macros + choice.hash.macros,
-            f'  {{"{choice.name}", {{{instructions:#x}, {registers:#x}}},'
-            f" /* {', '.join(feature.text for feature in features) or 'always'} */\n"
+            f'  {{"{choice.name}", {{{instructions:#x}, {registers:#x}, {choice.intel_only:d}}},'
+            f" /* {', '.join(needs) or 'always'} */\n"
             f"   &{PREFIX}_{choice.curve.name}_functions, {PREFIX}_{choice.hash.name}_hashblocks}},",
         )
     return f"{text}\nstatic const choice choices[] = {{\n{rows}}};\n"

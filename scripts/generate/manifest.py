@@ -67,6 +67,7 @@ class Library(_Entry, frozen=True):
     parts: tuple[str, ...]
     without: tuple[str, ...]
     backends: tuple[LibraryBackend, ...]
+    intel_only: tuple[str, ...] = ()  # hashes that it does not choose on other makers' CPUs
 
 
 class Manifest(_Entry, frozen=True):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import TypeVar
 
-from .amd64 import lookup, loops, sha512, word_field, x87
+from .amd64 import lookup, loops, word_field, x87
 from .amd64.adx import Adx
 from .amd64.avx2 import AVX2
 from .amd64.avx512 import AVX512_256, AVX512_512
@@ -14,6 +14,9 @@ from .amd64.function import Function
 from .amd64.montgomery64 import LadderMontgomery64, Montgomery64
 from .amd64.radix51 import Radix51
 from .amd64.radix64 import Radix64
+from .amd64.sha512 import Sha512
+from .amd64.sha512_avx2 import Sha512Avx2
+from .amd64.sha512_avx512 import Sha512Avx512
 from .amd64.vector_code import VectorCode, VectorUnit
 from .amd64.word_field import WordField
 from .curves import ED252, ED25519
@@ -55,7 +58,7 @@ IFMA_TABLES = VectorTables(radix51.Radix51, c_type="fe8", lanes=AVX512_512.lanes
 
 @dataclass(frozen=True)
 class IfmaRoutine:
-    """Apart from any writer, since stand_in.py writes the same routines in C."""
+    """Apart from any writer, since stand_in/ writes the same routines in C."""
 
     formula: Callable[[VectorField], None]
     argument_count: int
@@ -181,6 +184,10 @@ def _ifma() -> dict[str, str]:
     return files | {"base_lanes.c": BANNER + IFMA_TABLES.base_table()}
 
 
+def _sha512(design: Callable[[Function], Sha512]) -> dict[str, str]:
+    return {"sha512_blocks.S": _assembly(design, _named((Sha512.sha512_blocks, 3)), needs=True)}
+
+
 def generate() -> dict[str, str]:
     amd64 = {
         "radix51": _words_25519(Radix51),
@@ -190,7 +197,8 @@ def generate() -> dict[str, str]:
         "x87": _x87(),
         "avx2": _avx2(),
         "ifma": _ifma(),
-        "sha512_avx2": {"sha512_blocks.S": _assembly(_as_it_is, _named((sha512.sha512_blocks, 3)), needs=True)},
+        "sha512_avx2": _sha512(Sha512Avx2),
+        "sha512_avx512": _sha512(Sha512Avx512),
     }
     files = {f"backend/amd64/{folder}/{name}": text for folder, own in amd64.items() for name, text in own.items()}
     files["group/comb/base_combs.c"] = BANNER + comb.base_combs(ED25519)

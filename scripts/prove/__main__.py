@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--mutants", type=_count, metavar="N|all", help="then try N mutants of each kind in each routine")
     add("--seed", type=int, default=0, metavar="N", help="chooses the mutants (default: %(default)s)")
     add("--checking-build", type=Path, metavar="DEST", help="instead, write a tree whose C asserts every bound")
-    add("--stand-in", action="store_true", help="in that tree, replace the AVX-512 routines by slow C")
+    add("--stand-in", action="store_true", help="in that tree, replace the AVX-512 routines by slow stand-ins")
     return parser
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from generate import manifest
+from generate import library, manifest
 from support import DECLARED, ROOT, copy_sources
 
 REF = "crypto_scalarmult/curve25519/ref"
@@ -65,6 +65,13 @@ def test_a_mistake_in_the_manifest_is_named(tmp_path, old, new, message):
     (tmp_path / manifest.NAME).write_text((ROOT / manifest.NAME).read_text().replace(old, new, 1))
     with pytest.raises(manifest.ManifestError, match=message):
         manifest.directories(tmp_path)
+
+
+def test_a_misspelt_restriction_is_refused(tmp_path):
+    text = (ROOT / manifest.NAME).read_text().replace('intel_only = ["', 'intel_only = ["x')
+    (tmp_path / manifest.NAME).write_text(text)
+    with pytest.raises(manifest.ManifestError, match="intel_only names xcrypto_hashblocks"):
+        library.choices(ROOT, manifest.read(tmp_path))
 
 
 def test_every_source_file_is_used():

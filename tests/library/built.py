@@ -11,8 +11,10 @@ from support import ROOT, runnable
 
 HERE = ROOT / "tests/library/c"
 BUILDS = ROOT / ".pytest_cache/library"
-# Each back end's signing directory, by the name that PACE25519_BACKEND takes.
-BACKENDS = {entry.directory.rpartition("/")[2]: entry.directory for entry in manifest.read(ROOT).library.backends}
+# Each back end's signing directory and hashes, by the name that PACE25519_BACKEND takes.
+ENTRIES = {entry.directory.rpartition("/")[2]: entry for entry in manifest.read(ROOT).library.backends}
+BACKENDS = {name: entry.directory for name, entry in ENTRIES.items()}
+HASHES = {name: entry.hashes for name, entry in ENTRIES.items()}
 # name -> CC, CFLAGS
 SETTINGS = {
     "plain": ("cc", "-Wall -Wextra -Werror"),

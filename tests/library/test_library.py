@@ -2,6 +2,7 @@
 
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -122,13 +123,39 @@ def test_other_cpus(setting, emulator, chosen, need):
     answers.require_everything(Driver(setting, None, emulator))
 
 
+def shared_unit_and_other_objects():
+    installed("plain")
+    shared = library.units(ROOT, manifest.read(ROOT))[0]
+    return shared, [
+        o for o in (folder_of("plain") / "build").glob("*/**/*.o") if f"/build/{shared.name}/" not in str(o)
+    ]
+
+
+def test_the_avx512_hash_is_chosen_on_intel_alone(tmp_path):
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs a build for x86-64")
+    shared, objects = shared_unit_and_other_objects()
+    sources = [HERE / "choice.c", *(s for s in shared.sources if s.endswith(".c") and not s.endswith("/dispatch.c"))]
+    subprocess.run(["cc", *shared.flags, *sources, *objects, "-o", tmp_path / "choice"], cwd=ROOT, check=True)
+
+    def choice(*cpu):
+        return subprocess.check_output([tmp_path / "choice", *map(str, cpu)], text=True, env=environment(None)).split()
+
+    everything, ifma, avx512vl = 2**32 - 1, 2**21, 2**31
+    assert choice(everything, 0xE7, 1) == ["amd64-ifma", "avx512"]
+    assert choice(everything, 0xE7, 0) == ["amd64-ifma", "avx2"]
+    assert choice(everything - ifma, 0xE7, 1) == ["amd64-avx2", "avx512"]
+    assert choice(everything - avx512vl, 0xE7, 1) == ["amd64-avx2", "avx2"]
+    assert choice(everything, 0x07, 1) == ["amd64-avx2", "avx2"]  # the system does not save AVX-512's registers
+    here = set(Path("/proc/cpuinfo").read_text().split())
+    assert (choice()[1] == "avx512") == (here >= {"GenuineIntel", "avx512vl", "adx"})
+
+
 @pytest.mark.slow
 def test_threads_race_on_the_first_call_under_thread_sanitizer(tmp_path, need):
     """Only the files that all back ends share have any state, so only they are compiled again."""
     need("clang", "setarch")
-    installed("plain")
-    shared = library.units(ROOT, manifest.read(ROOT))[0]
-    objects = [o for o in (folder_of("plain") / "build").glob("*/**/*.o") if f"/build/{shared.name}/" not in str(o)]
+    shared, objects = shared_unit_and_other_objects()
     sources = [HERE / "first_call.c", *(source for source in shared.sources if source.endswith(".c"))]
     command = ["clang", "-O1", "-fsanitize=thread", *shared.flags, *sources, *objects, "-o", tmp_path / "race"]
     subprocess.run(command, cwd=ROOT, check=True)

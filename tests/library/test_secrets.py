@@ -4,13 +4,13 @@ import subprocess
 
 import pytest
 
-from built import BACKENDS, HERE, SETTINGS, installed, native_backends
+from built import BACKENDS, HASHES, HERE, SETTINGS, installed, native_backends
 from pace25519.building import compilers
 from pace25519.building import objects as object_files
 from pace25519.building.build import SUPPORT
 from pace25519.checking import constant_time, divisions
 from pace25519.checking.constant_time import SecretCall, Verdict
-from support import C_FIXTURES, ROOT, TIMEOUT, builder
+from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable
 
 CALLS = (
     SecretCall("derive", "signer_from_seed", "k"),
@@ -43,15 +43,15 @@ def program(setting, main, need, tmp_path):
 
 
 @BUILDS
-@pytest.mark.usefixtures("backend")
-def test_no_branch_or_address_depends_on_a_secret(setting, need, tmp_path):
+def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_path):
+    """Valgrind shows the program a CPU of its own, so code that the library chooses only on the real one is traced."""
     need("valgrind")
     path = program(setting, "secrets.c", need, tmp_path)
     verdict = constant_time._under_valgrind(path, CALLS, "pace25519", TIMEOUT)
-    # Valgrind shows the program a CPU of its own, on which the library may choose another back end.
-    if verdict in (None, Verdict("error", "another back end is running")):
-        verdict = constant_time.trace(path, CALLS, 5 * TIMEOUT)
-    assert verdict == Verdict("pass")
+    unseen = verdict in (None, Verdict("error", "another back end is running"))
+    assert unseen or verdict == Verdict("pass")
+    if unseen or runnable([name for name in HASHES[backend] if "avx512f" in DECLARED[name].features]):
+        assert constant_time.trace(path, CALLS, 5 * TIMEOUT) == Verdict("pass")
 
 
 @BUILDS

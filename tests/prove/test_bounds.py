@@ -39,7 +39,7 @@ def test_every_call_meets_its_bounds(name, tmp_path):
     assert "warning" not in done.stderr
 
 
-STOOD_IN_FOR = [name for name, d in DECLARED.items() if d.backend == stand_in.BACKEND]
+STOOD_IN_FOR = [name for name, d in DECLARED.items() if d.backend in stand_in.REPLACEMENTS]
 
 
 def check_stand_in(source, name, folder):
@@ -60,10 +60,18 @@ def test_without_avx512_the_stand_in_gives_the_checksums_and_answers_the_vectors
 
 
 @pytest.mark.slow
-def test_the_stand_in_shows_a_fault_in_the_c(tmp_path):
-    source = edited(tmp_path / "source", "src/backend/amd64/ifma/ge_lanes_backend.h", "low + 2", "low + 3")
-    done = check_stand_in(source, STOOD_IN_FOR[0], tmp_path / "checking")
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new"),
+    [
+        ("crypto_sign/ed25519/amd64-ifma", "ifma/ge_lanes_backend.h", "low + 2", "low + 3"),
+        ("crypto_hashblocks/sha512/amd64-avx512", "sha512_avx512/sha512_blocks.S", "{%k3}", ""),
+    ],
+)
+def test_the_stand_in_shows_a_fault(name, file, old, new, tmp_path):
+    source = edited(tmp_path / "source", f"src/backend/amd64/{file}", old, new)
+    done = check_stand_in(source, name, tmp_path / "checking")
     assert (done.returncode, "1 failed" in done.stdout) == (1, True)
+    assert "wrong checksum" in done.stdout
 
 
 def test_every_directory_runs_here_or_on_the_stand_in():

@@ -71,8 +71,8 @@ def write(tree: Path, destination: Path, *, with_stand_in: bool = False) -> int:
             files = checking_files(tree, directory)
         except ProofError as error:
             raise ProofError(f"{directory.name} {error}") from None
-        if with_stand_in and directory.backend == stand_in.BACKEND:
-            files = stand_in.replace_vector_code(files)
+        if with_stand_in and directory.backend in stand_in.REPLACEMENTS:
+            files = stand_in.REPLACEMENTS[directory.backend](files)
         content |= {f"{directory.name}/{name}": text for name, text in files.items()}
         checksums = (tree / directory.name).parent.glob("checksum*")
         content |= {file.relative_to(tree).as_posix(): file.read_bytes() for file in checksums}

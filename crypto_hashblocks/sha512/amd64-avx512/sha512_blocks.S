@@ -1,0 +1,1 @@
+../../../src/backend/amd64/sha512_avx512/sha512_blocks.S
