@@ -84,8 +84,9 @@ def test_the_ladder_needs_under_16_kib_of_stack(name, level):
 @pytest.mark.parametrize("name", TUNED)
 def test_on_an_older_cpu_a_tuned_directory_says_what_it_needs(name):
     libraries("crypto_sign/ed25519/amd64-64-24k", usual_compiler())  # skips on another architecture
-    with pytest.raises(UnavailableError, match=r"needs .*BMI2"):
+    with pytest.raises(UnavailableError, match="needs ") as refusal:
         build.preprocess(IMPLEMENTATIONS[name], compilers.describe("cc -march=westmere -O2"))
+    assert all(feature.text in str(refusal.value) for feature in DECLARED[name].features.values())
     command = ["cc", "-march=westmere", *DECLARED[name].flags, "-E", IMPLEMENTATIONS[name].path / "needs.h"]
     for lacking in ([], *([f"-mno-{flag[2:]}"] for flag in DECLARED[name].flags)):
         assert subprocess.run(command + lacking, capture_output=True, check=False).returncode == bool(lacking)
