@@ -16,6 +16,7 @@ from . import elf
 from .amd64 import routine
 from .amd64.routine import NAMESPACE, Routine
 from .errors import ProofError
+from .special import NOT_PROVED
 from .tools import run_tool
 
 ARCHITECTURE = "amd64"
@@ -63,7 +64,9 @@ def _routines(blank: Routine, objects: Sequence[Path], compiler: Sequence[str]) 
         raise ProofError("its object defines no global function")
     linked = objects[0].with_name("linked")
     run_tool(*compiler, "-nostdlib", "-static", "-Wl,-e,0", elf.KEEP_SECTIONS_APART, "-o", linked, *objects)
-    return list(routine.read(blank, symbols, linked, with_neighbours=len(objects) > 1))
+    read = routine.read(blank, symbols, linked, with_neighbours=len(objects) > 1)
+    # An exempt routine must build, but may use instructions that the prover cannot read.
+    return [replace(each, fault="") if each.name in NOT_PROVED else each for each in read]
 
 
 def _unbuilt(blank: Routine, file: Path, error: ProofError) -> Iterator[Routine]:

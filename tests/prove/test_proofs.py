@@ -87,6 +87,7 @@ def test_the_field_arithmetic_is_proved():
     chosen = [r for r in found() if r.source.endswith("_arith.S") and verdicts.has_contracts(r)]
     assert {"fe_add", "fe_sub", "fe_mul", "fe_square_times", "fe_to_words", "fe4_mul"} <= {r.name for r in chosen}
     assert {str(r): verdicts.verdict(r) for r in chosen} == {str(r): (verdicts.PROVED, "") for r in chosen}
+    assert {str(r): r.fault for r in found() if r.fault} == {}
 
 
 @pytest.mark.slow
