@@ -61,17 +61,17 @@ def test_without_avx512_the_stand_in_gives_the_checksums_and_answers_the_vectors
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "file", "old", "new"),
+    ("name", "file", "old", "new", "cause"),
     [
-        ("crypto_sign/ed25519/amd64-ifma", "ifma/ge_lanes_backend.h", "low + 2", "low + 3"),
-        ("crypto_hashblocks/sha512/amd64-avx512", "sha512_avx512/sha512_blocks.S", "{%k3}", ""),
+        ("crypto_sign/ed25519/amd64-ifma", "ifma/ge_lanes_backend.h", "low + 2", "low + 3", "a call returns failure"),
+        ("crypto_hashblocks/sha512/amd64-avx512", "sha512_avx512/sha512_blocks.S", "{%k3}", "", "wrong checksum"),
     ],
 )
-def test_the_stand_in_shows_a_fault(name, file, old, new, tmp_path):
+def test_the_stand_in_shows_a_fault(name, file, old, new, cause, tmp_path):
     source = edited(tmp_path / "source", f"src/backend/amd64/{file}", old, new)
     done = check_stand_in(source, name, tmp_path / "checking")
     assert (done.returncode, "1 failed" in done.stdout) == (1, True)
-    assert "wrong checksum" in done.stdout
+    assert cause in done.stdout
 
 
 def test_every_directory_runs_here_or_on_the_stand_in():
