@@ -25,8 +25,7 @@ static inline void eddsa_pad_challenge(sha512_padded *input, const unsigned char
                                        const unsigned char a[32], const unsigned char *m,
                                        unsigned long long mlen) {
   unsigned char prefix[64];
-  memcpy(prefix, r, 32);
-  memcpy(prefix + 32, a, 32);
+  eddsa_join(prefix, r, a);
   sha512_pad(input, prefix, sizeof prefix, m, mlen);
 }
 
