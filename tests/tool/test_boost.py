@@ -117,6 +117,18 @@ def test_an_unconfirmed_chain_gives_no_correction(tmp_path):
     assert watch(tmp_path, AMD, ratio=1.3, **UNMEASURED).conclude().cycles_per_tick is None
 
 
+@pytest.mark.parametrize(
+    ("chains", "cycles"),
+    [
+        ([[66720, 237800]] + [[79270, 237800]] * 24, 3),  # one chain of additions met a burst of boost
+        ([[79270, 400320]] + [[79270, 475600]] * 24, 6),  # one of multiplications did
+        ([[125000, 300000]] * 25, 3),  # a sibling thread never rested
+    ],
+)
+def test_the_cycles_of_a_multiplication_survive_disturbed_chains(tmp_path, chains, cycles):
+    assert watch(tmp_path, AMD, chains=chains).multiplication_cycles == cycles
+
+
 def test_aperf_over_mperf(tmp_path, monkeypatch):
     counts = {monitor.APERF: iter([5000, 6500]), monitor.MPERF: iter([7000, 8000])}
     monkeypatch.setattr(switches, "read_msr", lambda _root, _core, r: next(counts[r]) if r in counts else None)

@@ -5,6 +5,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import msgspec
 
@@ -17,6 +18,7 @@ from .evidence import Boost, Reading
 MPERF, APERF = 0xE7, 0xE8
 WARM_UP_MILLISECONDS = 200  # time for a governor to raise the frequency
 SECONDS_BETWEEN_PROBES = 0.25
+QUICKEST_MULTIPLICATION = 3  # cycles, on any x86-64 CPU
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Monitor:
         self._program, self._core, self._root = program, core, root
         self.machine = machine.describe(root, core)
         self._readings: list[Reading] = []
+        self._chains: list[tuple[int, int]] = []
         self._due, self._pause = 0.0, 0.01
         self._first = self.observe("before")
 
@@ -75,8 +78,11 @@ class Monitor:
 
     @property
     def multiplication_cycles(self) -> int:
-        add, multiply = (min(chain) for chain in zip(*self._first.chains, strict=True))
-        return max(1, round(multiply / max(1, add)))
+        """Each pair of chains gives its own ratio, since a burst of boost may speed up one chain and no other.
+
+        A busy sibling thread slows the additions more, so it can only lower the ratio.
+        """
+        return max(QUICKEST_MULTIPLICATION, round(median(multiply / max(1, add) for add, multiply in self._chains)))
 
     def _clocks(self) -> list[int | None]:
         return [switches.read_msr(self._root, self._core, register) for register in (APERF, MPERF)]
@@ -91,6 +97,7 @@ class Monitor:
             actual, nominal = (b - a if a and b else 0 for a, b in zip(before, self._clocks(), strict=True))
         probe = msgspec.json.decode(done.stdout, type=Probe)
         self._readings += probe.readings(phase)
+        self._chains += probe.chains
         if actual > 0 and nominal > 0:
             self._readings.append(Reading(phase, "aperf", round(actual / nominal, 4)))
         return probe
