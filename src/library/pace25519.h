@@ -3,7 +3,7 @@
    Build against it with `pkg-config --cflags --libs pace25519`. The code has had no outside audit.
 
    For every function:
-   - There is nothing to initialise. The first call picks the fastest code that the CPU can run.
+   - There is nothing to initialise. The first call picks the code for this CPU.
    - It may be called from many threads at once, and after fork.
    - It runs on a thread with 64 KiB of stack.
    - Byte arrays may have any alignment. A message may be null when its length is 0, and is never
