@@ -51,9 +51,9 @@ GE_FORMULAS: Functions[WordField] = _named(
 )
 LADDER: Functions[WordField] = _named((serial.ladder_step, 2))
 
-# The numbers are BASE_WINDOW and COMB_SPACING of the back end's ge_lanes_backend.h.
-AVX2_TABLES = VectorTables(Radix25, c_type="fe4", lanes=AVX2.lanes, window=5, spacing=1)
-IFMA_TABLES = VectorTables(radix51.Radix51, c_type="fe8", lanes=AVX512_512.lanes, window=6, spacing=8)
+# The window is BASE_WINDOW of the back end's ge_lanes_backend.h.
+AVX2_TABLES = VectorTables(Radix25, c_type="fe4", lanes=AVX2.lanes, window=5)
+IFMA_TABLES = VectorTables(radix51.Radix51, c_type="fe8", lanes=AVX512_512.lanes, window=6)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ IFMA_ROUTINES = {
         "quad51_to_addend": IfmaRoutine(lanes.quad_to_addend, 2, AVX512_256),
     },
     "ge8_niels.S": {
-        "ge8_lookup": IfmaRoutine(partial(lanes.lookup_shared, IFMA_TABLES.entries), 3),
+        "ge8_lookup": IfmaRoutine(partial(lanes.lookup, IFMA_TABLES.entries, 2), 3),
         "ge8_from_niels": IfmaRoutine(lanes.from_niels, 2),
         "ge8_add_niels": IfmaRoutine(lanes.add_niels, 2),
     },
@@ -171,7 +171,7 @@ def _avx2() -> dict[str, str]:
         "fe4_arith.S": _assembly(field, {"fe4_mul": (lanes.mul, 3)}) + _text(_as_it_is, squarings),
         "quad_formulas.S": _assembly(field, quads),
         "ladder_steps.S": _assembly(field, _named((lane_ladder.ladder_steps, 2))),
-        "ge4_lookup.S": _assembly(field, {"ge4_lookup": (partial(lanes.lookup, AVX2_TABLES.entries), 3)}),
+        "ge4_lookup.S": _assembly(field, {"ge4_lookup": (partial(lanes.lookup, AVX2_TABLES.entries, 1), 3)}),
         "base_lanes.c": BANNER + AVX2_TABLES.base_table(),
     }
 

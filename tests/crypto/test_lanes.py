@@ -6,8 +6,7 @@ import struct
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pace25519 import reference
-from pace25519.reference import B, D, P
+from pace25519.reference import D, P
 from support import DECLARED, RADIXES, Radix, aligned, load
 
 LADDER, SIGNER = (name for name, directory in DECLARED.items() if directory.backend == "avx2")
@@ -135,23 +134,6 @@ def test_four_points_from_addends(q):
     (addends, niels), memory = four_points(q), aligned(bytes(640))
     load(SIGNER).ge4_from_niels(memory, addends)
     assert points_in(memory) == [added(0, 1, 0, *n, 2) for n in niels]
-
-
-def test_lookup_finds_every_entry_of_the_table_in_every_lane():
-    library, out = load(SIGNER), aligned(bytes(480))
-    table = ctypes.addressof(ctypes.c_char.in_dll(library.raw, f"{library.prefix}_ge_base_table"))
-    first = B
-    for window in range(52):
-        point, twice = first, reference.add(first, first)
-        for entry in range(16):
-            index = [(entry + 5 * (lane - window % 4)) % 16 for lane in range(4)]
-            library.ge4_lookup(
-                out, ctypes.c_void_p(table + window // 4 * 16 * 480), aligned(struct.pack("<4Q", *index))
-            )
-            x, y = point
-            assert [read_packed(out, i)[window % 4] for i in range(3)] == [(y - x) % P, (y + x) % P, 2 * D * x * y % P]
-            point = reference.add(point, twice)
-        first = reference.multiply(32, first)
 
 
 @given(points=lanes(), factors=st.tuples(*[lanes()] * 5), swap=st.integers(0, 1))

@@ -19,4 +19,4 @@
 #define BATCH_MINIMUM 8
 
 /* The size of prepare_key's table. */
-#define PREPARED_KEY_BYTES 61504
+#define PREPARED_KEY_BYTES 42304

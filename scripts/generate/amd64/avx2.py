@@ -17,7 +17,6 @@ MNEMONICS = {
     Operation.PERMUTE_BY: "vpermd",
     Operation.BLEND: "vpblendd",
     Operation.ODD_LANES: "vpunpckhqdq",
-    Operation.EQUALS: "vpcmpeqq",
     Operation.REPLACE: "vblendvpd",
     Operation.BROADCAST_32: "vpbroadcastd",
 }
@@ -47,6 +46,8 @@ def select(operation: Operation, v: Vector) -> Instruction:
             return _permutation(v.sources[0], v.pattern)
         case Operation.SHIFT_LEFT | Operation.SHIFT_RIGHT:
             return Instruction(MNEMONICS[operation], v.sources, v.bits, reads_memory=False)
+        case Operation.SHIFT_RIGHT_SIGNED if v.bits == 63:  # AVX2 has no such shift of 64 bits
+            return Instruction("vpcmpgtq", (constant(0 for _ in v.lanes), *v.sources))
         case Operation.BLEND:  # two bits for each lane
             return Instruction(MNEMONICS[operation], v.sources, sum(3 << 2 * i for i in v.lanes if v.pattern[i]))
     return Instruction(MNEMONICS[operation], v.sources, mask_last=operation is Operation.REPLACE)

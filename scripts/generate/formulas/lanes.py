@@ -63,36 +63,20 @@ def to_addend(f: VectorField) -> None:
     f.writer.finish()
 
 
-def lookup_shared(entries: int, f: VectorField) -> None:
-    """(r, row, index), where the lanes share entries that lie side by side. Every one is read, whatever the indices."""
+def lookup(entries: int, reach: int, f: VectorField) -> None:
+    """(r, row, index): each lane takes the entry that its index names. Every entry is read, whatever the indices.
+
+    An index's low bits drive a permutation, which reads `reach` vectors: one or two. Its other bits drive blends.
+    """
     (index,) = map(f.memory, f.places(2, 1))
-    vectors, two_vectors = 3 * f.PACKED_VECTORS, 2 * f.lanes
-    masks = [index.has_bit(bit) for bit in range(two_vectors.bit_length() - 1, entries.bit_length() - 1)]
+    vectors, words = 3 * f.PACKED_VECTORS, index.word_numbers()
+    masks = [index.has_bit(bit) for bit in range((reach * f.lanes).bit_length() - 1, entries.bit_length() - 1)]
     for i, place in enumerate(f.places(0, vectors)):
         row = [*map(f.memory, f.places(1, vectors * entries // f.lanes)[i::vectors])]
-        kept = each(index.pick, row[0::2], row[1::2])
+        kept = each(index.pick, row[0::2], row[1::2]) if reach == 2 else [v.permute_by(words) for v in row]
         for mask in masks:
             kept = [old.replaced_where(mask, new) for old, new in zip(kept[0::2], kept[1::2], strict=True)]
         f.writer.store(kept[0], place)
-    f.writer.finish()
-
-
-def lookup(entries: int, f: VectorField) -> None:
-    """(r, row, index): each lane takes the entry that its index names. Every entry is read, whatever the indices."""
-    (index,) = map(f.memory, f.places(2, 1))
-    coordinate_bytes = f.PACKED_VECTORS * f.vector_bytes
-    entry_bytes = 3 * coordinate_bytes
-    for coordinate in range(3):
-        f.writer.comment(f"coordinate {coordinate} of every entry")
-        offset = coordinate * coordinate_bytes
-        kept, *others = (
-            [*map(f.memory, f.places(1, f.PACKED_VECTORS, e * entry_bytes + offset))] for e in range(entries)
-        )
-        for number, entry in enumerate(others, 1):
-            mask = index.equals(number)
-            kept = [old.replaced_where(mask, new) for old, new in zip(kept, entry, strict=True)]
-            f.writer.compute(kept)
-        f.put(kept, 0, coordinate)
     f.writer.finish()
 
 

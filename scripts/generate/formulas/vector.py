@@ -30,7 +30,6 @@ class Operation(Enum):
     PICK = auto()
     BLEND = auto()
     ODD_LANES = auto()
-    EQUALS = auto()
     REPLACE = auto()
     BROADCAST_32 = auto()
 
@@ -147,9 +146,11 @@ class Vector:
         ranges = tuple(v.checked(64).ranges[i] for i in self.lanes[1::2] for v in (self, other))
         return Vector(ranges, Operation.ODD_LANES, (self, other))
 
-    def equals(self, value: int) -> "Vector":
-        """A mask for replaced_where."""
-        return Vector(((0, ONES),) * len(self.ranges), Operation.EQUALS, (self, constant([value for _ in self.lanes])))
+    def word_numbers(self) -> "Vector":
+        """An index for permute_by: a small number i becomes 2i and 2i + 1, the 32-bit words of lane i."""
+        anything = ((0, ONES),) * len(self.ranges)
+        low, high = (Vector(anything, Operation.SHIFT_LEFT, (self,), bits) for bits in (1, 33))
+        return low ^ high ^ constant(2**32 for _ in self.lanes)
 
     def has_bit(self, bit: int) -> "Vector":
         """A mask for replaced_where."""

@@ -19,7 +19,6 @@ class VectorTables:
     c_type: str  # of a packed element; its header has the same name
     lanes: int
     window: int  # the teeth of a comb of ge_fixed.h
-    spacing: int  # the bits from one tooth to the next
 
     @property
     def entries(self) -> int:
@@ -45,7 +44,7 @@ class VectorTables:
 
     def _comb(self, first: Point) -> list[Point]:
         """Entry e takes the top tooth, and tooth k with the sign that bit k of e gives."""
-        *teeth, top = (ED25519.doubled(first, self.spacing * k) for k in range(self.window))
+        *teeth, top = (ED25519.doubled(first, self.lanes * k) for k in range(self.window))
         entries = [top]
         for x, y in teeth:
             entries = [ED25519.add(entry, (sign * x % P, y)) for sign in (-1, 1) for entry in entries]
@@ -53,13 +52,12 @@ class VectorTables:
 
     def base_table(self) -> str:
         """One point in each lane, as ge_fixed.h has it."""
-        rows, combs = ED25519.order.bit_length() // (self.lanes * self.window) + 1, self.lanes // self.spacing
+        rows = ED25519.order.bit_length() // (self.lanes * self.window) + 1
         text = '#include "ge_fixed.h"\n\n'
-        text += f"const ge_lanes_niels CRYPTO_ALIGN(64) ge_base_table[{rows}][{self.entries // self.spacing}] = {{\n"
+        text += f"const ge_lanes_niels CRYPTO_ALIGN(64) ge_base_table[{rows}][{self.entries // self.lanes}] = {{\n"
         point = B
         for row in range(rows):
-            *firsts, point = (ED25519.doubled(point, self.spacing * self.window * comb) for comb in range(combs + 1))
-            points = [point for entry in zip(*map(self._comb, firsts), strict=True) for point in entry]
+            points, point = self._comb(point), ED25519.doubled(point, self.lanes * self.window)
             text += f" {{ /* row {row} */\n"
             for at in range(0, len(points), self.lanes):
                 addends = map(_addend, points[at : at + self.lanes])

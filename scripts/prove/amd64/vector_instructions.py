@@ -32,8 +32,12 @@ def _immediate(operand: Operand) -> int:
     return operand
 
 
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)
+
+
 def _signed_right(count: int, word: int) -> int:
-    return word - (word >> 63 << 64) >> min(count, 63) & ONES
+    return _signed(word) >> min(count, 63) & ONES
 
 
 class VectorInstructions:
@@ -64,7 +68,7 @@ class VectorInstructions:
             "vpmuldq": partial(self._lanewise, lambda a, b: self._positive_half(a) * self._positive_half(b)),
             "vpand": partial(self._lanewise, logic["and"]),
             "vpxor": partial(self._lanewise, xor),
-            "vpcmpeqq": partial(self._lanewise, partial(self._known, lambda a, b: ONES * (a == b))),
+            "vpcmpgtq": partial(self._lanewise, partial(self._known, lambda a, b: ONES * (_signed(a) > _signed(b)))),
             "vpsllvq": partial(self._lanewise, lambda a, b: self._left(a, _constants([b], 64)[0])),
             "vpsllq": partial(self._shift, self._left),
             "vpsrlq": partial(self._shift, lambda a, count: facts.split(facts.split(a, 64)[1], count)[0]),
@@ -202,8 +206,14 @@ class VectorInstructions:
         self._write(target, self._gather(self._read(source), picks, 8))
 
     def _vpermd(self, target: Operand, order: Operand, source: Operand) -> None:
-        indices = _constants(self._read(order), 32)
-        self._write(target, self._gather(self._read(source), [index % len(indices) for index in indices], 32))
+        lanes = self._read(source)
+
+        def lane(indices: Poly) -> Poly:
+            if indices.constant is None:
+                return self.facts.unknown()
+            return self._lane(lanes, [index % (2 * len(lanes)) for index in _constants([indices], 32)], 32)
+
+        self._write(target, list(map(lane, self._read(order))))
 
     def _vpermq(self, target: Operand, source: Operand, order: Operand) -> None:
         lanes = self._read(source)

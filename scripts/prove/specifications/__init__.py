@@ -28,7 +28,7 @@ SPECIFICATIONS |= {
     "ge4_from_niels": partial(vector.lanes_from_niels, FE4),
     "ge4_add_addend": partial(vector.lanes_add_addend, FE4),
     "ge4_to_addend": partial(vector.lanes_to_addend, FE4),
-    "ge4_lookup": partial(vector.lanes_lookup, FE4, 16, 1),
+    "ge4_lookup": partial(vector.lanes_lookup, FE4, 16),
     "ladder_steps": partial(vector.ladder_steps, FE4),
     "fe8_mul": partial(vector.mul, FE8),
     "fe8_square_times": partial(vector.square_times, FE8, 8),
@@ -41,7 +41,7 @@ SPECIFICATIONS |= {
     "ge8_from_niels": partial(vector.lanes_from_niels, FE8),
     "ge8_add_addend": partial(vector.lanes_add_addend, FE8),
     "ge8_to_addend": partial(vector.lanes_to_addend, FE8),
-    "ge8_lookup": partial(vector.lanes_lookup, FE8, 32, 8),
+    "ge8_lookup": partial(vector.lanes_lookup, FE8, 32),
     "ladder51_steps": partial(vector.ladder_steps, QUAD51),
 }
 

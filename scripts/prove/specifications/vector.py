@@ -124,14 +124,13 @@ def lanes_to_addend(v: VectorField, _: Field) -> Cases:
     yield case_of(_vectors(v, writes=r), _vectors(v, _points(v, lanes)))
 
 
-def lanes_lookup(v: VectorField, entries: int, spacing: int, _: Field) -> Cases:
-    """Each lane and index in turn, whatever the other lanes' indices are. `spacing` lanes share a comb (ge_fixed.h)."""
-    combs, numbers = v.lanes // spacing, range(v.lanes)
-    lanes = _in_each_lane(v, 3 * entries // spacing)
+def lanes_lookup(v: VectorField, entries: int, _: Field) -> Cases:
+    """Each lane and index in turn, whatever the other lanes' indices are."""
+    numbers, lanes = range(v.lanes), _in_each_lane(v, 3 * entries // v.lanes)
     row = _vectors(v, _across(v, lanes))
     for lane in numbers:
         for index in range(entries):
-            vector, holder = divmod(combs * index + lane // spacing, v.lanes)
+            vector, holder = divmod(index, v.lanes)
             r = _across(v, [lanes[holder][3 * vector : 3 * vector + 3] if j == lane else [None] * 3 for j in numbers])
             indices = Pointer(alignment=v.vector_bytes, words={8 * j: index if j == lane else None for j in numbers})
             yield case_of(_vectors(v, writes=r), row, indices, case=f"lane {lane}, index {index}")

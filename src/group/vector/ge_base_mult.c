@@ -5,8 +5,6 @@
 
 void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows) {
   const uint64_t even = secret_mask(~a->word[0] & 1), half = UINT64_C(1) << (window - 1);
-  const lanes column = lane_numbers % COMB_SPACING;
-  const lanes first_tooth = (lane_numbers - column) * (uint64_t)window + column;
   uint64_t odd[SC_WORDS + 2] = {0};
   sc_double_word sum = 0;
 
@@ -18,12 +16,9 @@ void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigne
   odd[LANES * window * rows / 64] |= UINT64_C(1) << LANES * window * rows % 64;
   for (unsigned row = 0, at = 1; row < rows; row++, at += LANES * window) {
     const uint64_t bits = odd[at / 64] >> at % 64 | odd[at / 64 + 1] << 1 << (63 - at % 64);
-    lanes field = bits >> first_tooth;
-    if (COMB_SPACING > 1) {
-      const lanes spread = field;
-      field = (lanes){0};
-      for (unsigned k = 0; k < window; k++) field |= (spread >> COMB_SPACING * k & 1) << k;
-    }
+    const lanes spread = bits >> lane_numbers;
+    lanes field = {0};
+    for (unsigned k = 0; k < window; k++) field |= (spread >> LANES * k & 1) << k;
     digits[row].negative = (lanes)((field & half) == 0);
     /* Or clang loads the next line's constant under the comparison's secret mask. */
     __asm__("" : "+m"(digits[row].negative));
@@ -40,9 +35,9 @@ void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
   for (int j = 0; j < LANES; j++) points[j] = j == LANES - 1 ? &last : &unwanted;
   ge_lanes_scatter(points, p);
   quad_unpack(&sum, &last);
-  for (int column = COMB_SPACING - 1; column >= 0; column--) {
-    for (int j = column; j < LANES - 1; j += COMB_SPACING) quad_add(&sum, &part[j]);
-    if (column) quad_double(&sum);
+  for (int j = LANES - 2; j >= 0; j--) {
+    quad_double(&sum);
+    quad_add(&sum, &part[j]);
   }
   quad_to_extended(r, &sum);
 }

@@ -2,14 +2,13 @@
    and Lee's, with Hamburg's signs).
 
    An odd n below 2^D is the sum of D terms +-2^i, where bit i of (n - 1) / 2 + 2^(D - 1) is set for
-   a plus. A comb has w teeth, which are s = COMB_SPACING bits apart. Its 2^(w - 1) entries are the
-   sums of the teeth's terms in which the top one is positive, and the other sums are their
-   negatives. No sum is zero, and there is no carry.
+   a plus. A comb has w teeth, which are LANES bits apart. Its 2^(w - 1) entries are the sums of the
+   teeth's terms in which the top one is positive, and the other sums are their negatives. No sum is
+   zero, and there is no carry.
 
-   s lanes share a comb, each taking the terms one bit above the last lane's, so s - 1 doublings
-   join the lanes. With s = 1, the entries are the odd multiples of a plain signed window. A row of
-   a table serves LANES w bits with LANES / s combs, and holds entry 0 of each, then entry 1, and so
-   on, one point to a lane. */
+   All lanes read the same comb, which keeps the table small. Each takes the terms one bit above the
+   last lane's, so LANES - 1 doublings join them. A row of a table is one comb, and serves LANES w
+   bits. Its entries lie in order, one to a lane. */
 #ifndef PACE25519_GE_FIXED_H
 #define PACE25519_GE_FIXED_H
 
@@ -40,7 +39,7 @@ typedef struct {
 
 /* The digits of a, or of a + L if a is even, in constant time. */
 void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows);
-/* r = the sum of all lanes, each doubled as often as its place in its comb says. */
+/* r = the sum of all lanes, with lane j doubled j times. */
 void ge_fixed_join(ge_extended *r, const ge_lanes *p);
 
 void ge_fixed_prepare(ge_fixed_table *table, const ge_extended *p);

@@ -9,7 +9,6 @@
      ge_lanes_niels   affine points made ready for adding: y - x, y + x and 2dxy
      ge_lanes_addend  the same for any points: Y - X, Y + X, 2dT and 2Z
      BASE_WINDOW, KEY_WINDOW, BUCKET_WIDTH(terms)   digit widths, of at most 64 / LANES bits
-     COMB_SPACING     how many lanes share a comb (ge_fixed.h)
      TABLE_TERMS      the most terms for which small tables beat buckets (ge_multi_mult.c)
    and gives the external functions below their symbols. Vectors are passed by address, because the
    convention for passing one by value changes with the compiler's flags. Timing depends on no
@@ -24,7 +23,7 @@
 #include "quad.h"
 
 /* The length of a row of ge_fixed.h's tables, in ge_lanes_niels. */
-#define ROW_LENGTH(window) ((1 << ((window)-1)) / COMB_SPACING)
+#define ROW_LENGTH(window) ((1 << ((window)-1)) / LANES)
 
 /* p += q, in 7 multiplications. `upcoming` is null, or a row of B's table that the back
    end may meanwhile bring into the cache. */
@@ -44,8 +43,8 @@ static inline void ge_lanes_negate_niels_if(ge_lanes_niels *q, const lanes *nega
 static inline void ge_lanes_broadcast_niels(ge_lanes_niels *r, const ge_lanes_niels *q,
                                             size_t lane);
 
-/* Lane j of r = entry index[j] of that lane's comb, in a row of B's table. The index is secret, so
-   this loads the whole row. */
+/* Lane j of r = entry index[j] in a row of B's table. The index is secret, so this loads the
+   whole row. */
 void ge_lanes_lookup(ge_lanes_niels *r, const ge_lanes_niels *row, const lanes *index);
 /* The same for a public index, in a row of B's table or of a key's. */
 static inline void ge_lanes_lookup_vartime(ge_lanes_niels *r, const ge_lanes_niels *row,

@@ -1,8 +1,8 @@
 /* Prepared keys: a public key gets a table like B's (ge_fixed.h), so that verification is two
-   fixed-base sums and needs few doublings or none. */
+   fixed-base sums and needs few doublings. */
 #include "ge_fixed.h"
 
-enum { COMBS = LANES / COMB_SPACING, ROW_POINTS = LANES * ROW_LENGTH(KEY_WINDOW) };
+enum { ROW_POINTS = LANES * ROW_LENGTH(KEY_WINDOW) };
 
 /* Makes every z 1, by Montgomery's trick of sharing one inversion. */
 static void normalise(ge_extended p[ROW_POINTS]) {
@@ -22,9 +22,8 @@ static void normalise(ge_extended p[ROW_POINTS]) {
   }
 }
 
-/* Sets entry e of one comb at points[COMBS e]. `tooth` is the first tooth, and becomes the next
-   comb's. */
-static void fill_comb(ge_extended *points, quad *tooth) {
+/* `tooth` is the first tooth, and becomes the next comb's. */
+static void fill_comb(ge_extended points[ROW_POINTS], quad *tooth) {
   quad_addend minus[KEY_WINDOW - 1], twice[KEY_WINDOW - 1];
   quad entry;
 
@@ -38,18 +37,18 @@ static void fill_comb(ge_extended *points, quad *tooth) {
       quad_double(tooth);
       quad_to_addend(&twice[k], tooth);
     }
-    for (int i = 1; i < COMB_SPACING; i++) quad_double(tooth);
+    for (int i = 1; i < LANES; i++) quad_double(tooth);
   }
   for (int k = 0; k < KEY_WINDOW - 1; k++) quad_add(&entry, &minus[k]);
   quad_to_extended(points, &entry);
 
   /* In Gray's order, each entry differs from the last in the sign of one tooth. */
-  for (unsigned i = 1; i < 1U << (KEY_WINDOW - 1); i++) {
+  for (unsigned i = 1; i < ROW_POINTS; i++) {
     const unsigned e = i ^ i >> 1, k = (unsigned)sc_trailing_zeros_vartime(i);
     quad_addend negated;
     quad_negate_addend(&negated, &twice[k]);
     quad_add(&entry, e >> k & 1 ? &twice[k] : &negated);
-    quad_to_extended(&points[(size_t)COMBS * e], &entry);
+    quad_to_extended(&points[e], &entry);
   }
 }
 
@@ -59,7 +58,7 @@ void ge_fixed_prepare(ge_fixed_table *table, const ge_extended *p) {
 
   for (int row = 0; row < KEY_ROWS; row++) {
     ge_extended points[ROW_POINTS];
-    for (int comb = 0; comb < COMBS; comb++) fill_comb(&points[comb], &tooth);
+    fill_comb(points, &tooth);
     normalise(points);
     for (int i = 0; i < ROW_LENGTH(KEY_WINDOW); i++) {
       const ge_extended *entry[LANES];

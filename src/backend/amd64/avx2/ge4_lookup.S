@@ -3,331 +3,141 @@
 
 FUNCTION(CRYPTO_NAMESPACE(ge4_lookup))
 	mov %rdx, %rcx
-
-	/* coordinate 0 of every entry */
 	vmovdqa 0(%rcx), %ymm0
-	vpcmpeqq .Lge4_lookup_0(%rip), %ymm0, %ymm1
-	vmovdqa 0(%rsi), %ymm2
-	vblendvpd %ymm1, 480(%rsi), %ymm2, %ymm2
-	vmovdqa 32(%rsi), %ymm3
-	vblendvpd %ymm1, 512(%rsi), %ymm3, %ymm3
-	vmovdqa 64(%rsi), %ymm4
-	vblendvpd %ymm1, 544(%rsi), %ymm4, %ymm4
-	vmovdqa 96(%rsi), %ymm5
-	vblendvpd %ymm1, 576(%rsi), %ymm5, %ymm5
-	vmovdqa 128(%rsi), %ymm6
-	vblendvpd %ymm1, 608(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_1(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 960(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 992(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 1024(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 1056(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 1088(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_2(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 1440(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 1472(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 1504(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 1536(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 1568(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_3(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 1920(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 1952(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 1984(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 2016(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 2048(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_4(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 2400(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 2432(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 2464(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 2496(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 2528(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_5(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 2880(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 2912(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 2944(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 2976(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 3008(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_6(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 3360(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 3392(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 3424(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 3456(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 3488(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_7(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 3840(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 3872(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 3904(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 3936(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 3968(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_8(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 4320(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 4352(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 4384(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 4416(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 4448(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_9(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 4800(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 4832(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 4864(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 4896(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 4928(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_10(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 5280(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 5312(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 5344(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 5376(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 5408(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_11(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 5760(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 5792(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 5824(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 5856(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 5888(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_12(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 6240(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 6272(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 6304(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 6336(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 6368(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_13(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 6720(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 6752(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 6784(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 6816(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 6848(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_14(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 7200(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 7232(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 7264(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 7296(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 7328(%rsi), %ymm6, %ymm1
-	vmovdqa %ymm2, 0(%rdi)
-	vmovdqa %ymm3, 32(%rdi)
-	vmovdqa %ymm4, 64(%rdi)
-	vmovdqa %ymm5, 96(%rdi)
-	vmovdqa %ymm1, 128(%rdi)
-
-	/* coordinate 1 of every entry */
-	vpcmpeqq .Lge4_lookup_0(%rip), %ymm0, %ymm1
-	vmovdqa 160(%rsi), %ymm2
-	vblendvpd %ymm1, 640(%rsi), %ymm2, %ymm2
-	vmovdqa 192(%rsi), %ymm3
-	vblendvpd %ymm1, 672(%rsi), %ymm3, %ymm3
-	vmovdqa 224(%rsi), %ymm4
-	vblendvpd %ymm1, 704(%rsi), %ymm4, %ymm4
-	vmovdqa 256(%rsi), %ymm5
-	vblendvpd %ymm1, 736(%rsi), %ymm5, %ymm5
-	vmovdqa 288(%rsi), %ymm6
-	vblendvpd %ymm1, 768(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_1(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 1120(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 1152(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 1184(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 1216(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 1248(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_2(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 1600(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 1632(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 1664(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 1696(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 1728(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_3(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 2080(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 2112(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 2144(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 2176(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 2208(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_4(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 2560(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 2592(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 2624(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 2656(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 2688(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_5(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 3040(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 3072(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 3104(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 3136(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 3168(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_6(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 3520(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 3552(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 3584(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 3616(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 3648(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_7(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 4000(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 4032(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 4064(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 4096(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 4128(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_8(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 4480(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 4512(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 4544(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 4576(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 4608(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_9(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 4960(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 4992(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 5024(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 5056(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 5088(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_10(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 5440(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 5472(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 5504(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 5536(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 5568(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_11(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 5920(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 5952(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 5984(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 6016(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 6048(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_12(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 6400(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 6432(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 6464(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 6496(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 6528(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_13(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 6880(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 6912(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 6944(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 6976(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 7008(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_14(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 7360(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 7392(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 7424(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 7456(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 7488(%rsi), %ymm6, %ymm1
-	vmovdqa %ymm2, 160(%rdi)
-	vmovdqa %ymm3, 192(%rdi)
-	vmovdqa %ymm4, 224(%rdi)
-	vmovdqa %ymm5, 256(%rdi)
-	vmovdqa %ymm1, 288(%rdi)
-
-	/* coordinate 2 of every entry */
-	vpcmpeqq .Lge4_lookup_0(%rip), %ymm0, %ymm1
-	vmovdqa 320(%rsi), %ymm2
-	vblendvpd %ymm1, 800(%rsi), %ymm2, %ymm2
-	vmovdqa 352(%rsi), %ymm3
-	vblendvpd %ymm1, 832(%rsi), %ymm3, %ymm3
-	vmovdqa 384(%rsi), %ymm4
-	vblendvpd %ymm1, 864(%rsi), %ymm4, %ymm4
-	vmovdqa 416(%rsi), %ymm5
-	vblendvpd %ymm1, 896(%rsi), %ymm5, %ymm5
-	vmovdqa 448(%rsi), %ymm6
-	vblendvpd %ymm1, 928(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_1(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 1280(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 1312(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 1344(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 1376(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 1408(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_2(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 1760(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 1792(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 1824(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 1856(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 1888(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_3(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 2240(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 2272(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 2304(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 2336(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 2368(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_4(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 2720(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 2752(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 2784(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 2816(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 2848(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_5(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 3200(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 3232(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 3264(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 3296(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 3328(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_6(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 3680(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 3712(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 3744(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 3776(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 3808(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_7(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 4160(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 4192(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 4224(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 4256(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 4288(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_8(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 4640(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 4672(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 4704(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 4736(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 4768(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_9(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 5120(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 5152(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 5184(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 5216(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 5248(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_10(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 5600(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 5632(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 5664(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 5696(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 5728(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_11(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 6080(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 6112(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 6144(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 6176(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 6208(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_12(%rip), %ymm0, %ymm1
-	vblendvpd %ymm1, 6560(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm1, 6592(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm1, 6624(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm1, 6656(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm1, 6688(%rsi), %ymm6, %ymm1
-	vpcmpeqq .Lge4_lookup_13(%rip), %ymm0, %ymm6
-	vblendvpd %ymm6, 7040(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm6, 7072(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm6, 7104(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm6, 7136(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm6, 7168(%rsi), %ymm1, %ymm6
-	vpcmpeqq .Lge4_lookup_14(%rip), %ymm0, %ymm0
-	vblendvpd %ymm0, 7520(%rsi), %ymm2, %ymm2
-	vblendvpd %ymm0, 7552(%rsi), %ymm3, %ymm3
-	vblendvpd %ymm0, 7584(%rsi), %ymm4, %ymm4
-	vblendvpd %ymm0, 7616(%rsi), %ymm5, %ymm5
-	vblendvpd %ymm0, 7648(%rsi), %ymm6, %ymm0
-	vmovdqa %ymm2, 320(%rdi)
-	vmovdqa %ymm3, 352(%rdi)
-	vmovdqa %ymm4, 384(%rdi)
-	vmovdqa %ymm5, 416(%rdi)
-	vmovdqa %ymm0, 448(%rdi)
+	vpsllq $60, %ymm0, %ymm1
+	vmovdqa .Lge4_lookup_0(%rip), %ymm2
+	vpcmpgtq %ymm1, %ymm2, %ymm1
+	vpsllq $61, %ymm0, %ymm3
+	vpcmpgtq %ymm3, %ymm2, %ymm2
+	vpsllq $1, %ymm0, %ymm3
+	vpsllq $33, %ymm0, %ymm0
+	vpxor %ymm0, %ymm3, %ymm3
+	vpxor .Lge4_lookup_1(%rip), %ymm3, %ymm3
+	vpermd 0(%rsi), %ymm3, %ymm0
+	vpermd 480(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 960(%rsi), %ymm3, %ymm4
+	vpermd 1440(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 0(%rdi)
+	vpermd 32(%rsi), %ymm3, %ymm0
+	vpermd 512(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 992(%rsi), %ymm3, %ymm4
+	vpermd 1472(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 32(%rdi)
+	vpermd 64(%rsi), %ymm3, %ymm0
+	vpermd 544(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1024(%rsi), %ymm3, %ymm4
+	vpermd 1504(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 64(%rdi)
+	vpermd 96(%rsi), %ymm3, %ymm0
+	vpermd 576(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1056(%rsi), %ymm3, %ymm4
+	vpermd 1536(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 96(%rdi)
+	vpermd 128(%rsi), %ymm3, %ymm0
+	vpermd 608(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1088(%rsi), %ymm3, %ymm4
+	vpermd 1568(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 128(%rdi)
+	vpermd 160(%rsi), %ymm3, %ymm0
+	vpermd 640(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1120(%rsi), %ymm3, %ymm4
+	vpermd 1600(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 160(%rdi)
+	vpermd 192(%rsi), %ymm3, %ymm0
+	vpermd 672(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1152(%rsi), %ymm3, %ymm4
+	vpermd 1632(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 192(%rdi)
+	vpermd 224(%rsi), %ymm3, %ymm0
+	vpermd 704(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1184(%rsi), %ymm3, %ymm4
+	vpermd 1664(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 224(%rdi)
+	vpermd 256(%rsi), %ymm3, %ymm0
+	vpermd 736(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1216(%rsi), %ymm3, %ymm4
+	vpermd 1696(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 256(%rdi)
+	vpermd 288(%rsi), %ymm3, %ymm0
+	vpermd 768(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1248(%rsi), %ymm3, %ymm4
+	vpermd 1728(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 288(%rdi)
+	vpermd 320(%rsi), %ymm3, %ymm0
+	vpermd 800(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1280(%rsi), %ymm3, %ymm4
+	vpermd 1760(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 320(%rdi)
+	vpermd 352(%rsi), %ymm3, %ymm0
+	vpermd 832(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1312(%rsi), %ymm3, %ymm4
+	vpermd 1792(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 352(%rdi)
+	vpermd 384(%rsi), %ymm3, %ymm0
+	vpermd 864(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1344(%rsi), %ymm3, %ymm4
+	vpermd 1824(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 384(%rdi)
+	vpermd 416(%rsi), %ymm3, %ymm0
+	vpermd 896(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1376(%rsi), %ymm3, %ymm4
+	vpermd 1856(%rsi), %ymm3, %ymm5
+	vblendvpd %ymm2, %ymm5, %ymm4, %ymm4
+	vblendvpd %ymm1, %ymm4, %ymm0, %ymm0
+	vmovdqa %ymm0, 416(%rdi)
+	vpermd 448(%rsi), %ymm3, %ymm0
+	vpermd 928(%rsi), %ymm3, %ymm4
+	vblendvpd %ymm2, %ymm4, %ymm0, %ymm0
+	vpermd 1408(%rsi), %ymm3, %ymm4
+	vpermd 1888(%rsi), %ymm3, %ymm3
+	vblendvpd %ymm2, %ymm3, %ymm4, %ymm2
+	vblendvpd %ymm1, %ymm2, %ymm0, %ymm1
+	vmovdqa %ymm1, 448(%rdi)
 
 	vzeroupper
 	ret
 END(CRYPTO_NAMESPACE(ge4_lookup))
 .section .rodata
 .p2align 5
-.Lge4_lookup_0: .quad 0x1, 0x1, 0x1, 0x1
-.Lge4_lookup_1: .quad 0x2, 0x2, 0x2, 0x2
-.Lge4_lookup_2: .quad 0x3, 0x3, 0x3, 0x3
-.Lge4_lookup_3: .quad 0x4, 0x4, 0x4, 0x4
-.Lge4_lookup_4: .quad 0x5, 0x5, 0x5, 0x5
-.Lge4_lookup_5: .quad 0x6, 0x6, 0x6, 0x6
-.Lge4_lookup_6: .quad 0x7, 0x7, 0x7, 0x7
-.Lge4_lookup_7: .quad 0x8, 0x8, 0x8, 0x8
-.Lge4_lookup_8: .quad 0x9, 0x9, 0x9, 0x9
-.Lge4_lookup_9: .quad 0xa, 0xa, 0xa, 0xa
-.Lge4_lookup_10: .quad 0xb, 0xb, 0xb, 0xb
-.Lge4_lookup_11: .quad 0xc, 0xc, 0xc, 0xc
-.Lge4_lookup_12: .quad 0xd, 0xd, 0xd, 0xd
-.Lge4_lookup_13: .quad 0xe, 0xe, 0xe, 0xe
-.Lge4_lookup_14: .quad 0xf, 0xf, 0xf, 0xf
+.Lge4_lookup_0: .quad 0x0, 0x0, 0x0, 0x0
+.Lge4_lookup_1: .quad 0x100000000, 0x100000000, 0x100000000, 0x100000000

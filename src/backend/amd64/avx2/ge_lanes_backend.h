@@ -10,11 +10,10 @@
 #define LANES 4
 static const lanes lane_numbers = {0, 1, 2, 3};
 
-/* The combs of ge_fixed.h. A lookup cannot cross lanes cheaply, so each lane has its own. A key's
-   have one tooth fewer, so that its table fits in 64 KiB. */
-#define COMB_SPACING 1
+/* The combs of ge_fixed.h. A secret lookup scans the comb, and a sixth tooth would add as much to
+   the scans as it saves in additions. A key's lookups are public, so its comb has one. */
 #define BASE_WINDOW 5
-#define KEY_WINDOW 4
+#define KEY_WINDOW 6
 
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, with digits of this
    width. The borders were found by measurement. */
@@ -115,24 +114,31 @@ ALWAYS_INLINE void ge_lanes_broadcast_niels(ge4_niels *r, const ge4_niels *q, si
   fe4_broadcast(&r->t2d, &q->t2d, lane);
 }
 
-/* Lane 0 of a, lane 1 of b, lane 2 of c and lane 3 of d. In and out: reduced. */
-ALWAYS_INLINE void fe4_pick(fe4 *r, const fe4 *a, const fe4 *b, const fe4 *c, const fe4 *d) {
-  CHECKED(fe4_require(a, 1), fe4_require(b, 1), fe4_require(c, 1), fe4_require(d, 1));
-  CHECKED(fe4_declare(r, 1));
+/* Lane j of r = lane from[j] of a[j]. In and out: reduced. */
+ALWAYS_INLINE void fe4_pick_vartime(fe4 *r, const fe4 *const a[4], const size_t from[4]) {
+  CHECKED(for (int j = 0; j < 4; j++) fe4_require(a[j], 1), fe4_declare(r, 1));
   UNROLL
   for (int i = 0; i < 5; i++) {
-    const __m256i ab = _mm256_blend_epi32((__m256i)a->pair[i], (__m256i)b->pair[i], 0x0c);
-    const __m256i cd = _mm256_blend_epi32((__m256i)c->pair[i], (__m256i)d->pair[i], 0xc0);
-    r->pair[i] = (lanes)_mm256_blend_epi32(ab, cd, 0xf0);
+    __m256i v[4];
+    UNROLL
+    for (int j = 0; j < 4; j++) v[j] = _mm256_set1_epi64x((long long)a[j]->pair[i][from[j]]);
+    const __m256i low = _mm256_blend_epi32(v[0], v[1], 0x0c);
+    r->pair[i] = (lanes)_mm256_blend_epi32(low, _mm256_blend_epi32(v[2], v[3], 0xc0), 0xf0);
   }
 }
 
 ALWAYS_INLINE void ge_lanes_lookup_vartime(ge4_niels *r, const ge4_niels *row, const lanes *index) {
-  const ge4_niels *a = row + (*index)[0], *b = row + (*index)[1];
-  const ge4_niels *c = row + (*index)[2], *d = row + (*index)[3];
-  fe4_pick(&r->y_minus_x, &a->y_minus_x, &b->y_minus_x, &c->y_minus_x, &d->y_minus_x);
-  fe4_pick(&r->y_plus_x, &a->y_plus_x, &b->y_plus_x, &c->y_plus_x, &d->y_plus_x);
-  fe4_pick(&r->t2d, &a->t2d, &b->t2d, &c->t2d, &d->t2d);
+  const fe4 *y_minus_x[4], *y_plus_x[4], *t2d[4];
+  size_t from[4];
+  UNROLL
+  for (int j = 0; j < 4; j++) {
+    const ge4_niels *four = row + (*index)[j] / 4;
+    y_minus_x[j] = &four->y_minus_x, y_plus_x[j] = &four->y_plus_x, t2d[j] = &four->t2d;
+    from[j] = (*index)[j] % 4;
+  }
+  fe4_pick_vartime(&r->y_minus_x, y_minus_x, from);
+  fe4_pick_vartime(&r->y_plus_x, y_plus_x, from);
+  fe4_pick_vartime(&r->t2d, t2d, from);
 }
 
 #endif

@@ -12,9 +12,8 @@
 #define LANES 8
 static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
-/* The combs of ge_fixed.h. One permutation gives each lane any of 16 entries, so all the lanes
-   share one comb, and the table stays small. */
-#define COMB_SPACING 8
+/* The combs of ge_fixed.h. One permutation gives each lane any of 16 entries, so a scan of 32 is
+   cheap. */
 #define BASE_WINDOW 6
 #define KEY_WINDOW BASE_WINDOW
 
