@@ -24,9 +24,9 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.analysis.standings import Event
 
 # Folders under results/.
-HEADLINE_RUN = "zen3vm/20261226T090825Z"  # the README's table, and the records
+HEADLINE_RUN = "zen3vm/20261229T061140Z"  # the README's table, and the records
 INTEL_RUN = "icelakevm/20261225T151537Z"
-CLAIMS_RUN = "zen3vm/20261226T090825Z"  # the papers' claims
+CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 # These were chosen by their figures, which every table from them must say.
 PICKED = {"icelakevm/20261225T151537Z"}
 
@@ -75,13 +75,13 @@ FLOORS = {
         },
         {
             "amd64-avx2": {
-                KEYPAIR: "92 M + I + H",
-                SIGN: "92 M + I + 4 H",
+                KEYPAIR: "95 M + 3 S + I + H",
+                SIGN: "95 M + 3 S + I + 4 H",
                 VERIFY: "R + 128 S + 322 M + 2 H",
                 BATCH: "0.4 R + 194 M + 0.5 V",
                 LARGE_BATCH: "0.4 R + 99 M + 0.5 V",
-                PREPARED: "205 M + I + 2 H",
-                BASE: "92 M + I",
+                PREPARED: "173 M + 3 S + I + 2 H",
+                BASE: "95 M + 3 S + I",
                 MULT: "255 L + I",
             },
             "blocks": {HASH: "33 H"},
