@@ -1,4 +1,4 @@
-"""The IFMA back end's C against Python's integers. tests/prove has its assembly."""
+"""The IFMA back end's C and table against Python's integers. tests/prove has its assembly."""
 
 import ctypes
 import struct
@@ -6,6 +6,7 @@ import struct
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lane_combs import lookups
 from pace25519.reference import P
 from support import DECLARED, RADIXES, Radix, aligned, load
 
@@ -36,3 +37,8 @@ def test_the_core_of_a_square_root_for_any_number_of_elements(elements):
     memory = WORDS.memory(*elements, WORDS.limbs(7))
     load(SIGNER).fe_pow_p58(memory, len(elements))
     assert WORDS.read(memory) == [*(pow(WORDS.value(a), (P - 5) // 8, P) for a in elements), 7]
+
+
+def test_lookup_finds_every_entry_of_the_table_in_every_lane():
+    for out, expected in lookups(load(SIGNER), lanes=8, teeth=6, rows=6):
+        assert [lanes_in(out, 8, i) for i in range(3)] == expected

@@ -6,6 +6,7 @@ import struct
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lane_combs import lookups
 from pace25519.reference import D, P
 from support import DECLARED, RADIXES, Radix, aligned, load
 
@@ -134,6 +135,11 @@ def test_four_points_from_addends(q):
     (addends, niels), memory = four_points(q), aligned(bytes(640))
     load(SIGNER).ge4_from_niels(memory, addends)
     assert points_in(memory) == [added(0, 1, 0, *n, 2) for n in niels]
+
+
+def test_lookup_finds_every_entry_of_the_table_in_every_lane():
+    for out, expected in lookups(load(SIGNER), lanes=4, teeth=5, rows=13):
+        assert [read_packed(out, i) for i in range(3)] == expected
 
 
 @given(points=lanes(), factors=st.tuples(*[lanes()] * 5), swap=st.integers(0, 1))
