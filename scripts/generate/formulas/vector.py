@@ -148,15 +148,11 @@ class Vector:
 
     def word_numbers(self) -> "Vector":
         """An index for permute_by: a small number i becomes 2i and 2i + 1, the 32-bit words of lane i."""
-        anything = ((0, ONES),) * len(self.ranges)
-        low, high = (Vector(anything, Operation.SHIFT_LEFT, (self,), bits) for bits in (1, 33))
-        return low ^ high ^ constant(2**32 for _ in self.lanes)
+        return (self << 1) ^ (self << 33) ^ constant(2**32 for _ in self.lanes)
 
     def has_bit(self, bit: int) -> "Vector":
         """A mask for replaced_where."""
-        anything = ((0, ONES),) * len(self.ranges)
-        at_top = Vector(anything, Operation.SHIFT_LEFT, (self,), 63 - bit)
-        return Vector(anything, Operation.SHIFT_RIGHT_SIGNED, (at_top,), 63)
+        return Vector(((0, ONES),) * len(self.ranges), Operation.SHIFT_RIGHT_SIGNED, (self << 63 - bit,), 63)
 
     def pick(self, first: "Vector", second: "Vector") -> "Vector":
         """Each lane's low bits name a lane of the two, which may be a secret. It is no memory access."""
