@@ -49,7 +49,6 @@ void ge_straus_vartime(ge_extended *r, const ge_term *terms, int count, const sc
 
   sum_set(&sum, &neutral, &fe_zero);
   for (int i = length - 1; i >= 0; i--) {
-    sum_double(&sum);
     for (int k = 0; k < count; k++) {
       if (digit[k][i]) sum_add(&sum, &multiples[k][MULTIPLES + (digit[k][i] - 1) / 2]);
     }
@@ -57,6 +56,7 @@ void ge_straus_vartime(ge_extended *r, const ge_term *terms, int count, const sc
       const int8_t d = b_digit[PART_BITS * part + i];
       if (d) sum_add_entry_vartime(&sum, &base_odd_multiples[part][(d < 0 ? -d : d) / 2], d < 0);
     }
+    if (i) sum_double(&sum);
   }
   sum_get(r, &sum);
 }

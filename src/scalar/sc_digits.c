@@ -14,27 +14,26 @@ void sc_signed_radix16(int8_t digit[64], const sc *a) {
   }
 }
 
+/* A negative digit carries 1 into the bits above it, so the carry equals the window's top bit. Bits
+   that equal the carry give zero digits. The next window thus starts at the next edge: a bit that
+   differs from the one below. There, bit and carry sum to 1. */
 int sc_sliding_windows_vartime(int8_t digit[256], const sc *a, int width) {
-  unsigned carry = 0;
-  int count = 0;
+  const sc_word above_window = (sc_word)-1 << width;
+  const int half = 1 << (width - 1);
+  int top = -width;
 
   memset(digit, 0, 256);
-  for (int at = 0; at < 256;) {
-    /* Bits that equal the carry give zero digits, and pass it on. A window must end in this word.
-     */
-    const sc_word bits = word_from(a, (unsigned)at);
-    const sc_word differing = (bits ^ (0 - (sc_word)carry)) & (sc_word)-1 >> width;
-    if (!differing) {
-      at += SC_WORD_BITS - width;
-      continue;
+  for (int i = 0; i < SC_WORDS; i++) {
+    const int taken = top + width - SC_WORD_BITS * i;
+    sc_word edges = a->word[i] ^ shift_words(a->word[i], i ? a->word[i - 1] : 0, 1);
+    if (taken > 0) edges &= (sc_word)-1 << taken;
+    while (edges) {
+      const int zeros = sc_trailing_zeros_vartime(edges);
+      top = SC_WORD_BITS * i + zeros;
+      const int window = (int)(word_from(a, (unsigned)top) & ~above_window) | 1;
+      digit[top] = (int8_t)((window ^ half) - half);
+      edges &= above_window << zeros;
     }
-    const int zeros = sc_trailing_zeros_vartime(differing);
-    const unsigned window = ((unsigned)(bits >> zeros) + carry) & ((1U << width) - 1);
-    at += zeros;
-    carry = window >> (width - 1);
-    digit[at] = (int8_t)((int)window - (int)(carry << width));
-    count = at + 1;
-    at += width;
   }
-  return count;
+  return top < 0 ? 0 : top + 1;
 }
