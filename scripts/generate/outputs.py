@@ -75,6 +75,7 @@ class IfmaRoutine:
 IFMA_ROUTINES = {
     "fe8_arith.S": {
         "fe8_mul": IfmaRoutine(lanes.mul, 3),
+        "fe8_mul_half": IfmaRoutine(lanes.mul, 3, AVX512_256, AVX512_512.lanes),
         "fe8_square_times": IfmaRoutine(lanes.square_times, 2),
         "fe8_square_two_times": IfmaRoutine(partial(lanes.square_times, count=2), 2),
         "fe8_square_half_times": IfmaRoutine(lanes.square_times, 2, AVX512_256, AVX512_512.lanes),

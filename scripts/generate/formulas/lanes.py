@@ -93,16 +93,14 @@ def _finish_quad(f: VectorField, columns: Limbs, e: int, f_: int, g: int, h: int
 
 def quad_double(f: VectorField) -> None:
     def with_sum(p: Vector) -> Vector:
-        xy = p.permute(0, 1, 0, 1)
-        return p.blend(xy + xy.permute(1, 0, 3, 2), [2])
+        return p.permute(0, 1, 1, 3) + p.permute(None, 0, None, None)
 
     def combine(w: Vector) -> Vector:
-        ab = w.permute(0, 1, 0, 1)
-        hg = ab.permute(1, 0, 3, 2) + ab.negate([1, 3])  # [A + B, A - B, A + B, A - B]
-        return hg + w.scale([0, 0, 1, 2]).negate([2])  # [H, G, E, F] = [H, G, H - S, G + 2C]
+        t = w.negate([1, 2]) + w.permute(2, 1, 0, 3).scale([1, 0, 1, 1])  # [H, -S, G, 2C] = [A + B, -S, A - B, 2C]
+        return t + t.permute(None, 0, None, 2)  # [H, E, G, F] = [H, H - S, G, G + 2C]
 
-    squares = f.square("[A, B, S, C] = [X, Y, X + Y, Z]^2", each(with_sum, f.load_coordinate(0)))
-    _finish_quad(f, each(combine, squares), e=2, f_=3, g=1, h=0)
+    squares = f.square("[A, S, B, C] = [X, X + Y, Y, Z]^2", each(with_sum, f.load_coordinate(0)))
+    _finish_quad(f, each(combine, squares), e=1, f_=3, g=2, h=0)
 
 
 def _difference_and_sum(f: VectorField, p: Limbs) -> Limbs:

@@ -61,12 +61,15 @@ class Radix51(VectorField):
     def _column(self, halves: Halves, above: Vector | None = None) -> Vector:
         """The sum of the half products, and of 19 times the column that is five above.
 
-        That column is free as the start of a sum: it goes in 1 + 2 * 9 times, or 1 + 2 + 4 * 4 times. Its products and
-        this column's are about as many for every column, so none is late.
+        That column is free as the start of a sum: it goes in 17 + 2 times, so that the doubled sum, which has further
+        to go, starts first. A square in more than four lanes saves an instruction with 1 + 2 + 4 * 4. That column's
+        products and this one's are about as many for every column, so none is late.
         """
         starts: dict[int, Vector] = {}
-        if above:
-            starts = {1: above, 2: above, 4: above << 2} if 4 in halves else {1: above, 2: above + (above << 3)}
+        if above and 4 in halves and self.lanes > 4:
+            starts = {1: above, 2: above, 4: above << 2}
+        elif above:
+            starts = {1: above + (above << 4), 2: above}
         column, times = None, max(halves | starts)
         while times:
             start, doubled = starts.get(times), column and column + column

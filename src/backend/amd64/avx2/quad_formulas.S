@@ -6,57 +6,47 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	lea 31(%rsp), %r8
 	and $-32, %r8
 
-	/* [A, B, S, C] = [X, Y, X + Y, Z]^2 */
-	vmovdqa 0(%rdi), %ymm0
-	vperm2i128 $0, %ymm0, %ymm0, %ymm1
-	vpshufd $78, %ymm1, %ymm2
+	/* [A, S, B, C] = [X, X + Y, Y, Z]^2 */
+	vpermq $212, 0(%rdi), %ymm0
+	vmovdqa 0(%rdi), %ymm1
+	vpshufb .Lquad_double_0(%rip), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm0
+	vpermq $212, 32(%rdi), %ymm1
+	vmovdqa 32(%rdi), %ymm2
+	vpshufb .Lquad_double_0(%rip), %ymm2, %ymm2
 	vpaddq %ymm2, %ymm1, %ymm1
-	vpblendd $48, %ymm1, %ymm0, %ymm0
-	vmovdqa 32(%rdi), %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm3
+	vpermq $212, 64(%rdi), %ymm2
+	vmovdqa 64(%rdi), %ymm3
+	vpshufb .Lquad_double_0(%rip), %ymm3, %ymm3
 	vpaddq %ymm3, %ymm2, %ymm2
-	vpblendd $48, %ymm2, %ymm1, %ymm1
-	vmovdqa 64(%rdi), %ymm2
-	vperm2i128 $0, %ymm2, %ymm2, %ymm3
-	vpshufd $78, %ymm3, %ymm4
+	vpermq $212, 96(%rdi), %ymm3
+	vmovdqa 96(%rdi), %ymm4
+	vpshufb .Lquad_double_0(%rip), %ymm4, %ymm4
 	vpaddq %ymm4, %ymm3, %ymm3
-	vpblendd $48, %ymm3, %ymm2, %ymm2
-	vmovdqa 96(%rdi), %ymm3
-	vperm2i128 $0, %ymm3, %ymm3, %ymm4
-	vpshufd $78, %ymm4, %ymm5
+	vpermq $212, 128(%rdi), %ymm4
+	vmovdqa 128(%rdi), %ymm5
+	vpshufb .Lquad_double_0(%rip), %ymm5, %ymm5
 	vpaddq %ymm5, %ymm4, %ymm4
-	vpblendd $48, %ymm4, %ymm3, %ymm3
-	vmovdqa 128(%rdi), %ymm4
-	vperm2i128 $0, %ymm4, %ymm4, %ymm5
-	vpshufd $78, %ymm5, %ymm6
+	vpermq $212, 160(%rdi), %ymm5
+	vmovdqa 160(%rdi), %ymm6
+	vpshufb .Lquad_double_0(%rip), %ymm6, %ymm6
 	vpaddq %ymm6, %ymm5, %ymm5
-	vpblendd $48, %ymm5, %ymm4, %ymm4
-	vmovdqa 160(%rdi), %ymm5
-	vperm2i128 $0, %ymm5, %ymm5, %ymm6
-	vpshufd $78, %ymm6, %ymm7
+	vpermq $212, 192(%rdi), %ymm6
+	vmovdqa 192(%rdi), %ymm7
+	vpshufb .Lquad_double_0(%rip), %ymm7, %ymm7
 	vpaddq %ymm7, %ymm6, %ymm6
-	vpblendd $48, %ymm6, %ymm5, %ymm5
-	vmovdqa 192(%rdi), %ymm6
-	vperm2i128 $0, %ymm6, %ymm6, %ymm7
-	vpshufd $78, %ymm7, %ymm8
+	vpermq $212, 224(%rdi), %ymm7
+	vmovdqa 224(%rdi), %ymm8
+	vpshufb .Lquad_double_0(%rip), %ymm8, %ymm8
 	vpaddq %ymm8, %ymm7, %ymm7
-	vpblendd $48, %ymm7, %ymm6, %ymm6
-	vmovdqa 224(%rdi), %ymm7
-	vperm2i128 $0, %ymm7, %ymm7, %ymm8
-	vpshufd $78, %ymm8, %ymm9
+	vpermq $212, 256(%rdi), %ymm8
+	vmovdqa 256(%rdi), %ymm9
+	vpshufb .Lquad_double_0(%rip), %ymm9, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
-	vpblendd $48, %ymm8, %ymm7, %ymm7
-	vmovdqa 256(%rdi), %ymm8
-	vperm2i128 $0, %ymm8, %ymm8, %ymm9
-	vpshufd $78, %ymm9, %ymm10
+	vpermq $212, 288(%rdi), %ymm9
+	vmovdqa 288(%rdi), %ymm10
+	vpshufb .Lquad_double_0(%rip), %ymm10, %ymm10
 	vpaddq %ymm10, %ymm9, %ymm9
-	vpblendd $48, %ymm9, %ymm8, %ymm8
-	vmovdqa 288(%rdi), %ymm9
-	vperm2i128 $0, %ymm9, %ymm9, %ymm10
-	vpshufd $78, %ymm10, %ymm11
-	vpaddq %ymm11, %ymm10, %ymm10
-	vpblendd $48, %ymm10, %ymm9, %ymm9
 	vpmuludq %ymm4, %ymm4, %ymm10
 	vpaddq %ymm3, %ymm3, %ymm11
 	vpaddq %ymm5, %ymm5, %ymm12
@@ -74,208 +64,199 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vmovdqa %ymm15, 32(%r8)
 	vpmuludq %ymm8, %ymm3, %ymm15
 	vpaddq %ymm15, %ymm10, %ymm10
-	vpmuludq .Lquad_double_0(%rip), %ymm9, %ymm15
+	vpmuludq .Lquad_double_1(%rip), %ymm9, %ymm15
 	vmovdqa %ymm2, 64(%r8)
 	vpmuludq %ymm9, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm10, %ymm10
-	vperm2i128 $0, %ymm10, %ymm10, %ymm2
-	vmovdqa %ymm12, 96(%r8)
-	vpshufd $78, %ymm2, %ymm12
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm12, %ymm12
-	vpsllvq .Lquad_double_2(%rip), %ymm10, %ymm10
-	vpxor .Lquad_double_3(%rip), %ymm10, %ymm10
-	vpaddq %ymm10, %ymm12, %ymm12
-	vpaddq .Lquad_double_4(%rip), %ymm12, %ymm12
-	vpsrlq $26, %ymm12, %ymm2
-	vpand .Lquad_double_5(%rip), %ymm12, %ymm12
-	vpaddq %ymm4, %ymm4, %ymm10
-	vmovdqa %ymm12, 128(%r8)
-	vpmuludq %ymm10, %ymm5, %ymm12
-	vmovdqa %ymm4, 160(%r8)
-	vpmuludq %ymm11, %ymm6, %ymm4
-	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm7, %ymm13, %ymm4
-	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm8, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm12, %ymm12
+	vpxor .Lquad_double_2(%rip), %ymm10, %ymm2
+	vpermq $198, %ymm10, %ymm10
+	vpand .Lquad_double_3(%rip), %ymm10, %ymm10
+	vpaddq %ymm10, %ymm2, %ymm2
+	vpshufb .Lquad_double_4(%rip), %ymm2, %ymm10
+	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq .Lquad_double_5(%rip), %ymm2, %ymm2
+	vpsrlq $26, %ymm2, %ymm10
+	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
+	vmovdqa %ymm2, 96(%r8)
+	vpaddq %ymm4, %ymm4, %ymm2
+	vmovdqa %ymm4, 128(%r8)
+	vpmuludq %ymm2, %ymm5, %ymm4
+	vmovdqa %ymm12, 160(%r8)
+	vpmuludq %ymm11, %ymm6, %ymm12
+	vpaddq %ymm12, %ymm4, %ymm4
+	vpmuludq %ymm7, %ymm13, %ymm12
+	vpaddq %ymm12, %ymm4, %ymm4
+	vpmuludq %ymm8, %ymm14, %ymm12
+	vpaddq %ymm12, %ymm4, %ymm4
 	vpmuludq %ymm9, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm12, %ymm12
-	vperm2i128 $0, %ymm12, %ymm12, %ymm4
-	vpshufd $78, %ymm4, %ymm9
-	vpxor .Lquad_double_1(%rip), %ymm4, %ymm4
+	vpaddq %ymm9, %ymm4, %ymm4
+	vpxor .Lquad_double_2(%rip), %ymm4, %ymm9
+	vpermq $198, %ymm4, %ymm4
+	vpand .Lquad_double_3(%rip), %ymm4, %ymm4
 	vpaddq %ymm4, %ymm9, %ymm9
-	vpsllvq .Lquad_double_2(%rip), %ymm12, %ymm12
-	vpxor .Lquad_double_3(%rip), %ymm12, %ymm12
-	vpaddq %ymm12, %ymm9, %ymm9
-	vpaddq .Lquad_double_6(%rip), %ymm9, %ymm9
-	vpaddq %ymm2, %ymm9, %ymm9
-	vpsrlq $25, %ymm9, %ymm2
-	vpand .Lquad_double_7(%rip), %ymm9, %ymm9
+	vpshufb .Lquad_double_4(%rip), %ymm9, %ymm4
+	vpaddq %ymm4, %ymm9, %ymm9
+	vpaddq .Lquad_double_7(%rip), %ymm9, %ymm9
+	vpaddq %ymm10, %ymm9, %ymm9
+	vpsrlq $25, %ymm9, %ymm4
+	vpand .Lquad_double_8(%rip), %ymm9, %ymm9
 	vpmuludq %ymm0, %ymm0, %ymm0
-	vpmuludq .Lquad_double_0(%rip), %ymm5, %ymm4
-	vpmuludq %ymm4, %ymm5, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
-	vpmuludq .Lquad_double_8(%rip), %ymm6, %ymm4
-	vpmuludq %ymm10, %ymm4, %ymm12
+	vpmuludq .Lquad_double_1(%rip), %ymm5, %ymm10
+	vpmuludq %ymm10, %ymm5, %ymm10
+	vpaddq %ymm10, %ymm0, %ymm0
+	vpmuludq .Lquad_double_9(%rip), %ymm6, %ymm10
+	vpmuludq %ymm2, %ymm10, %ymm12
 	vpaddq %ymm12, %ymm0, %ymm0
-	vpmuludq .Lquad_double_0(%rip), %ymm7, %ymm12
+	vpmuludq .Lquad_double_1(%rip), %ymm7, %ymm12
 	vmovdqa %ymm9, 192(%r8)
 	vpmuludq %ymm12, %ymm11, %ymm9
 	vpaddq %ymm9, %ymm0, %ymm0
-	vpmuludq .Lquad_double_8(%rip), %ymm8, %ymm9
+	vpmuludq .Lquad_double_9(%rip), %ymm8, %ymm9
 	vmovdqa %ymm8, 224(%r8)
 	vpmuludq %ymm13, %ymm9, %ymm8
 	vpaddq %ymm8, %ymm0, %ymm0
 	vpmuludq %ymm14, %ymm15, %ymm8
 	vpaddq %ymm8, %ymm0, %ymm0
-	vperm2i128 $0, %ymm0, %ymm0, %ymm8
-	vmovdqa %ymm5, 256(%r8)
-	vpshufd $78, %ymm8, %ymm5
-	vpxor .Lquad_double_1(%rip), %ymm8, %ymm8
-	vpaddq %ymm8, %ymm5, %ymm5
-	vpsllvq .Lquad_double_2(%rip), %ymm0, %ymm0
-	vpxor .Lquad_double_3(%rip), %ymm0, %ymm0
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpaddq .Lquad_double_9(%rip), %ymm5, %ymm5
-	vpaddq %ymm2, %ymm2, %ymm0
-	vpaddq %ymm0, %ymm2, %ymm0
-	vpsllq $4, %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpsrlq $26, %ymm5, %ymm0
-	vpand .Lquad_double_5(%rip), %ymm5, %ymm5
-	vpmuludq %ymm1, %ymm3, %ymm2
-	vpmuludq 96(%r8), %ymm4, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq 160(%r8), %ymm12, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
+	vpxor .Lquad_double_2(%rip), %ymm0, %ymm8
+	vpermq $198, %ymm0, %ymm0
+	vpand .Lquad_double_3(%rip), %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm8
+	vpshufb .Lquad_double_4(%rip), %ymm8, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm8
+	vpaddq .Lquad_double_10(%rip), %ymm8, %ymm8
+	vpaddq %ymm4, %ymm4, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
+	vpsllq $4, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm8
+	vpsrlq $26, %ymm8, %ymm0
+	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
+	vpmuludq %ymm1, %ymm3, %ymm4
+	vmovdqa %ymm8, 256(%r8)
+	vpmuludq 160(%r8), %ymm10, %ymm8
+	vpaddq %ymm8, %ymm4, %ymm4
+	vpmuludq 128(%r8), %ymm12, %ymm8
+	vpaddq %ymm8, %ymm4, %ymm4
 	vpmuludq %ymm11, %ymm9, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
+	vpaddq %ymm8, %ymm4, %ymm4
 	vpmuludq 64(%r8), %ymm15, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vperm2i128 $0, %ymm2, %ymm2, %ymm8
-	vmovdqa %ymm5, 288(%r8)
-	vpshufd $78, %ymm8, %ymm5
-	vpxor .Lquad_double_1(%rip), %ymm8, %ymm8
-	vpaddq %ymm8, %ymm5, %ymm5
-	vpsllvq .Lquad_double_2(%rip), %ymm2, %ymm2
-	vpxor .Lquad_double_3(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm5, %ymm5
-	vpaddq .Lquad_double_6(%rip), %ymm5, %ymm5
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpsrlq $25, %ymm5, %ymm0
-	vpand .Lquad_double_7(%rip), %ymm5, %ymm5
-	vpmuludq %ymm1, %ymm14, %ymm1
-	vpmuludq 64(%r8), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm4, %ymm6, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq 96(%r8), %ymm12, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm4
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm4, %ymm4
-	vpsllvq .Lquad_double_2(%rip), %ymm1, %ymm1
-	vpxor .Lquad_double_3(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq .Lquad_double_4(%rip), %ymm4, %ymm4
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpsrlq $26, %ymm4, %ymm0
-	vpand .Lquad_double_5(%rip), %ymm4, %ymm4
-	vpmuludq 64(%r8), %ymm14, %ymm1
-	vpmuludq 0(%r8), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm6, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 96(%r8), %ymm9, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm8
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm8, %ymm8
-	vpsllvq .Lquad_double_2(%rip), %ymm1, %ymm1
-	vpxor .Lquad_double_3(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm8, %ymm8
-	vpaddq .Lquad_double_6(%rip), %ymm8, %ymm8
+	vpaddq %ymm8, %ymm4, %ymm4
+	vpxor .Lquad_double_2(%rip), %ymm4, %ymm8
+	vpermq $198, %ymm4, %ymm4
+	vpand .Lquad_double_3(%rip), %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm8
+	vpshufb .Lquad_double_4(%rip), %ymm8, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm8
+	vpaddq .Lquad_double_7(%rip), %ymm8, %ymm8
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpsrlq $25, %ymm8, %ymm0
-	vpand .Lquad_double_7(%rip), %ymm8, %ymm8
-	vmovdqa 64(%r8), %ymm1
-	vpmuludq %ymm1, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm14, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm7, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vpaddq %ymm6, %ymm6, %ymm2
+	vpand .Lquad_double_8(%rip), %ymm8, %ymm8
+	vpmuludq %ymm1, %ymm14, %ymm1
+	vpmuludq 64(%r8), %ymm3, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq %ymm10, %ymm6, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpmuludq 160(%r8), %ymm12, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
 	vpmuludq %ymm2, %ymm9, %ymm2
 	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 96(%r8), %ymm15, %ymm2
+	vpmuludq %ymm11, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm1, %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm10
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm10, %ymm10
-	vpsllvq .Lquad_double_2(%rip), %ymm1, %ymm1
-	vpxor .Lquad_double_3(%rip), %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm1, %ymm2
+	vpermq $198, %ymm1, %ymm1
+	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm2
+	vpshufb .Lquad_double_4(%rip), %ymm2, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq .Lquad_double_5(%rip), %ymm2, %ymm2
+	vpaddq %ymm0, %ymm2, %ymm2
+	vpsrlq $26, %ymm2, %ymm0
+	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
+	vpmuludq 64(%r8), %ymm14, %ymm1
+	vpmuludq 0(%r8), %ymm3, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq %ymm12, %ymm6, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq 160(%r8), %ymm9, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq 128(%r8), %ymm15, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm1, %ymm4
+	vpermq $198, %ymm1, %ymm1
+	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm4, %ymm4
+	vpshufb .Lquad_double_4(%rip), %ymm4, %ymm1
+	vpaddq %ymm1, %ymm4, %ymm4
+	vpaddq .Lquad_double_7(%rip), %ymm4, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm4
+	vpsrlq $25, %ymm4, %ymm0
+	vpand .Lquad_double_8(%rip), %ymm4, %ymm4
+	vmovdqa 64(%r8), %ymm1
+	vpmuludq %ymm1, %ymm1, %ymm1
+	vpmuludq %ymm11, %ymm14, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpmuludq 128(%r8), %ymm3, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpmuludq %ymm12, %ymm7, %ymm12
+	vpaddq %ymm12, %ymm1, %ymm1
+	vpaddq %ymm6, %ymm6, %ymm10
+	vpmuludq %ymm10, %ymm9, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpmuludq 160(%r8), %ymm15, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm1, %ymm10
+	vpermq $198, %ymm1, %ymm1
+	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
 	vpaddq %ymm1, %ymm10, %ymm10
-	vpaddq .Lquad_double_4(%rip), %ymm10, %ymm10
+	vpshufb .Lquad_double_4(%rip), %ymm10, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm10
+	vpaddq .Lquad_double_5(%rip), %ymm10, %ymm10
 	vpaddq %ymm0, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm0
-	vpand .Lquad_double_5(%rip), %ymm10, %ymm10
+	vpand .Lquad_double_6(%rip), %ymm10, %ymm10
 	vpmuludq 0(%r8), %ymm13, %ymm1
-	vpmuludq 160(%r8), %ymm14, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 256(%r8), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 32(%r8), %ymm9, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm15, %ymm6, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm12
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm12, %ymm12
-	vpsllvq .Lquad_double_2(%rip), %ymm1, %ymm1
-	vpxor .Lquad_double_3(%rip), %ymm1, %ymm1
+	vpmuludq 128(%r8), %ymm14, %ymm12
+	vpaddq %ymm12, %ymm1, %ymm1
+	vpmuludq %ymm5, %ymm3, %ymm12
+	vpaddq %ymm12, %ymm1, %ymm1
+	vpmuludq 32(%r8), %ymm9, %ymm12
+	vpaddq %ymm12, %ymm1, %ymm1
+	vpmuludq %ymm15, %ymm6, %ymm12
+	vpaddq %ymm12, %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm1, %ymm12
+	vpermq $198, %ymm1, %ymm1
+	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
 	vpaddq %ymm1, %ymm12, %ymm12
-	vpaddq .Lquad_double_6(%rip), %ymm12, %ymm12
+	vpshufb .Lquad_double_4(%rip), %ymm12, %ymm1
+	vpaddq %ymm1, %ymm12, %ymm12
+	vpaddq .Lquad_double_7(%rip), %ymm12, %ymm12
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpsrlq $25, %ymm12, %ymm0
-	vpand .Lquad_double_7(%rip), %ymm12, %ymm12
+	vpand .Lquad_double_8(%rip), %ymm12, %ymm12
 	vpmuludq 0(%r8), %ymm11, %ymm1
-	vpmuludq 160(%r8), %ymm13, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq 96(%r8), %ymm14, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vmovdqa %ymm8, 0(%r8)
+	vpmuludq 128(%r8), %ymm13, %ymm8
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpmuludq 160(%r8), %ymm14, %ymm8
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpmuludq %ymm6, %ymm3, %ymm8
+	vpaddq %ymm8, %ymm1, %ymm1
 	vpmuludq 224(%r8), %ymm9, %ymm9
 	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq 32(%r8), %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vperm2i128 $0, %ymm1, %ymm1, %ymm2
-	vpshufd $78, %ymm2, %ymm9
-	vpxor .Lquad_double_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm9, %ymm9
-	vpsllvq .Lquad_double_2(%rip), %ymm1, %ymm1
-	vpxor .Lquad_double_3(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm9, %ymm9
-	vpaddq .Lquad_double_4(%rip), %ymm9, %ymm9
-	vpaddq %ymm0, %ymm9, %ymm9
-	vpsrlq $26, %ymm9, %ymm0
-	vpand .Lquad_double_5(%rip), %ymm9, %ymm9
-	vpmuludq 160(%r8), %ymm11, %ymm11
-	vpmuludq 256(%r8), %ymm13, %ymm13
+	vpmuludq 32(%r8), %ymm15, %ymm8
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm1, %ymm8
+	vpermq $198, %ymm1, %ymm1
+	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm8, %ymm8
+	vpshufb .Lquad_double_4(%rip), %ymm8, %ymm1
+	vpaddq %ymm1, %ymm8, %ymm8
+	vpaddq .Lquad_double_5(%rip), %ymm8, %ymm8
+	vpaddq %ymm0, %ymm8, %ymm8
+	vpsrlq $26, %ymm8, %ymm0
+	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
+	vpmuludq 128(%r8), %ymm11, %ymm11
+	vpmuludq %ymm5, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm14, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
@@ -283,301 +264,299 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm3, %ymm11, %ymm11
 	vpmuludq 224(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
-	vperm2i128 $0, %ymm11, %ymm11, %ymm1
-	vpshufd $78, %ymm1, %ymm2
-	vpxor .Lquad_double_1(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpsllvq .Lquad_double_2(%rip), %ymm11, %ymm11
-	vpxor .Lquad_double_3(%rip), %ymm11, %ymm11
-	vpaddq %ymm11, %ymm2, %ymm2
-	vpaddq .Lquad_double_6(%rip), %ymm2, %ymm2
-	vpaddq %ymm0, %ymm2, %ymm2
-	vpsrlq $25, %ymm2, %ymm0
-	vpand .Lquad_double_7(%rip), %ymm2, %ymm2
-	vpaddq 128(%r8), %ymm0, %ymm0
-	vpsrlq $26, %ymm0, %ymm1
-	vpand .Lquad_double_5(%rip), %ymm0, %ymm0
-	vpaddq 192(%r8), %ymm1, %ymm1
+	vpxor .Lquad_double_2(%rip), %ymm11, %ymm1
+	vpermq $198, %ymm11, %ymm11
+	vpand .Lquad_double_3(%rip), %ymm11, %ymm11
+	vpaddq %ymm11, %ymm1, %ymm1
+	vpshufb .Lquad_double_4(%rip), %ymm1, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq .Lquad_double_7(%rip), %ymm1, %ymm1
+	vpaddq %ymm0, %ymm1, %ymm1
+	vpsrlq $25, %ymm1, %ymm0
+	vpand .Lquad_double_8(%rip), %ymm1, %ymm1
+	vpaddq 96(%r8), %ymm0, %ymm0
+	vpsrlq $26, %ymm0, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm0, %ymm0
+	vpaddq 192(%r8), %ymm3, %ymm3
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
-	vpermq $230, %ymm4, %ymm3
-	vpermq $67, %ymm10, %ymm6
-	vpmuludq %ymm6, %ymm3, %ymm7
-	vpermq $230, %ymm10, %ymm10
-	vpermq $67, %ymm4, %ymm4
-	vpmuludq %ymm4, %ymm10, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
-	vpermq $230, 288(%r8), %ymm11
-	vpermq $67, %ymm9, %ymm13
-	vpmuludq %ymm13, %ymm11, %ymm14
+	vpermq $217, %ymm2, %ymm5
+	vpermq $131, %ymm10, %ymm6
+	vpmuludq %ymm6, %ymm5, %ymm7
+	vpermq $217, %ymm10, %ymm10
+	vpermq $131, %ymm2, %ymm2
+	vpmuludq %ymm2, %ymm10, %ymm9
+	vpaddq %ymm9, %ymm7, %ymm7
+	vpermq $217, 256(%r8), %ymm9
+	vpermq $131, %ymm8, %ymm11
+	vpmuludq %ymm11, %ymm9, %ymm13
+	vpaddq %ymm13, %ymm7, %ymm7
+	vpermq $217, %ymm8, %ymm8
+	vpermq $131, 256(%r8), %ymm13
+	vpmuludq %ymm13, %ymm8, %ymm14
 	vpaddq %ymm14, %ymm7, %ymm7
-	vpermq $230, %ymm9, %ymm9
-	vpermq $67, 288(%r8), %ymm14
-	vpmuludq %ymm14, %ymm9, %ymm15
-	vpaddq %ymm15, %ymm7, %ymm7
-	vpermq $230, %ymm0, %ymm15
-	vpermq $67, %ymm0, %ymm0
-	vmovdqa %ymm1, 288(%r8)
-	vpmuludq .Lquad_double_8(%rip), %ymm0, %ymm1
-	vmovdqa %ymm2, 192(%r8)
-	vpmuludq %ymm1, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
-	vpmuludq %ymm6, %ymm10, %ymm2
-	vmovdqa %ymm7, 128(%r8)
-	vpmuludq %ymm13, %ymm3, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm4, %ymm9, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm0, %ymm11, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm14, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm14, %ymm11, %ymm7
-	vmovdqa %ymm2, 224(%r8)
-	vpmuludq .Lquad_double_8(%rip), %ymm13, %ymm2
-	vmovdqa %ymm0, 256(%r8)
-	vpmuludq %ymm2, %ymm10, %ymm0
+	vpermq $217, %ymm0, %ymm14
+	vpermq $131, %ymm0, %ymm0
+	vpmuludq .Lquad_double_9(%rip), %ymm0, %ymm15
+	vmovdqa %ymm3, 256(%r8)
+	vpmuludq %ymm15, %ymm14, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm7
+	vpmuludq %ymm6, %ymm10, %ymm3
+	vmovdqa %ymm7, 192(%r8)
+	vpmuludq %ymm11, %ymm5, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm2, %ymm8, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm0, %ymm9, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm13, %ymm14, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm13, %ymm9, %ymm7
+	vmovdqa %ymm3, 96(%r8)
+	vpmuludq .Lquad_double_9(%rip), %ymm11, %ymm3
+	vmovdqa %ymm0, 224(%r8)
+	vpmuludq %ymm3, %ymm10, %ymm0
 	vpaddq %ymm0, %ymm7, %ymm7
-	vpmuludq .Lquad_double_8(%rip), %ymm6, %ymm0
-	vmovdqa %ymm13, 160(%r8)
-	vpmuludq %ymm0, %ymm9, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
-	vpmuludq %ymm1, %ymm3, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
-	vpmuludq .Lquad_double_8(%rip), %ymm4, %ymm13
-	vmovdqa %ymm5, 32(%r8)
-	vpmuludq %ymm13, %ymm15, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpmuludq %ymm4, %ymm11, %ymm5
-	vmovdqa %ymm7, 96(%r8)
-	vpmuludq %ymm14, %ymm3, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm2, %ymm9, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm1, %ymm10, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm0, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm4, %ymm3, %ymm7
-	vmovdqa %ymm5, 0(%r8)
-	vpmuludq %ymm6, %ymm11, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpmuludq %ymm14, %ymm10, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpmuludq %ymm1, %ymm9, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpmuludq %ymm2, %ymm15, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpermq $230, %ymm8, %ymm5
-	vmovdqa %ymm7, 64(%r8)
-	vpermq $67, %ymm12, %ymm7
-	vmovdqa %ymm13, 320(%r8)
-	vpmuludq %ymm7, %ymm5, %ymm13
-	vpermq $230, %ymm12, %ymm12
-	vpermq $67, %ymm8, %ymm8
+	vpmuludq .Lquad_double_9(%rip), %ymm6, %ymm0
+	vmovdqa %ymm11, 128(%r8)
+	vpmuludq %ymm0, %ymm8, %ymm11
+	vpaddq %ymm11, %ymm7, %ymm7
+	vpmuludq %ymm15, %ymm5, %ymm11
+	vpaddq %ymm11, %ymm7, %ymm7
+	vpmuludq .Lquad_double_9(%rip), %ymm2, %ymm11
+	vmovdqa %ymm1, 32(%r8)
+	vpmuludq %ymm11, %ymm14, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm2, %ymm9, %ymm1
+	vmovdqa %ymm7, 160(%r8)
+	vpmuludq %ymm13, %ymm5, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm1
+	vpmuludq %ymm3, %ymm8, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm1
+	vpmuludq %ymm15, %ymm10, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm14, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm1
+	vpmuludq %ymm2, %ymm5, %ymm7
+	vmovdqa %ymm1, 64(%r8)
+	vpmuludq %ymm6, %ymm9, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm13, %ymm10, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm15, %ymm8, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm3, %ymm14, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpermq $217, %ymm4, %ymm1
+	vmovdqa %ymm7, 288(%r8)
+	vpermq $131, %ymm12, %ymm7
+	vmovdqa %ymm11, 320(%r8)
+	vpmuludq %ymm7, %ymm1, %ymm11
+	vpermq $217, %ymm12, %ymm12
+	vpermq $131, %ymm4, %ymm4
 	vmovdqa %ymm0, 352(%r8)
-	vpmuludq %ymm8, %ymm12, %ymm0
-	vpaddq %ymm0, %ymm13, %ymm13
-	vpermq $230, 32(%r8), %ymm0
-	vmovdqa %ymm2, 384(%r8)
-	vpermq $67, 192(%r8), %ymm2
-	vmovdqa %ymm1, 416(%r8)
-	vpmuludq %ymm2, %ymm0, %ymm1
-	vpaddq %ymm1, %ymm13, %ymm13
-	vpermq $230, 192(%r8), %ymm1
-	vmovdqa %ymm15, 192(%r8)
-	vpermq $67, 32(%r8), %ymm15
+	vpmuludq %ymm4, %ymm12, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm11
+	vpermq $217, 0(%r8), %ymm0
+	vmovdqa %ymm3, 384(%r8)
+	vpermq $131, 32(%r8), %ymm3
+	vmovdqa %ymm15, 416(%r8)
+	vpmuludq %ymm3, %ymm0, %ymm15
+	vpaddq %ymm15, %ymm11, %ymm11
+	vpermq $217, 32(%r8), %ymm15
 	vmovdqa %ymm14, 32(%r8)
-	vpmuludq %ymm15, %ymm1, %ymm14
-	vpaddq %ymm14, %ymm13, %ymm13
-	vpermq $230, 288(%r8), %ymm14
-	vmovdqa %ymm9, 448(%r8)
-	vpermq $67, 288(%r8), %ymm9
-	vmovdqa %ymm11, 288(%r8)
-	vpmuludq .Lquad_double_8(%rip), %ymm9, %ymm11
-	vmovdqa %ymm4, 480(%r8)
-	vpmuludq %ymm11, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm13, %ymm13
-	vpmuludq %ymm7, %ymm12, %ymm4
-	vmovdqa %ymm13, 512(%r8)
-	vpmuludq %ymm2, %ymm5, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpmuludq %ymm8, %ymm1, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpmuludq %ymm9, %ymm0, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpmuludq %ymm15, %ymm14, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpmuludq %ymm15, %ymm0, %ymm13
-	vmovdqa %ymm4, 544(%r8)
-	vpmuludq .Lquad_double_8(%rip), %ymm2, %ymm4
-	vmovdqa %ymm9, 576(%r8)
-	vpmuludq %ymm4, %ymm12, %ymm9
-	vpaddq %ymm9, %ymm13, %ymm13
-	vpmuludq .Lquad_double_8(%rip), %ymm7, %ymm9
-	vmovdqa %ymm2, 608(%r8)
-	vpmuludq %ymm9, %ymm1, %ymm2
-	vpaddq %ymm2, %ymm13, %ymm13
-	vpmuludq %ymm11, %ymm5, %ymm2
-	vpaddq %ymm2, %ymm13, %ymm13
-	vpmuludq .Lquad_double_8(%rip), %ymm8, %ymm2
+	vpermq $131, 0(%r8), %ymm14
+	vmovdqa %ymm13, 0(%r8)
+	vpmuludq %ymm14, %ymm15, %ymm13
+	vpaddq %ymm13, %ymm11, %ymm11
+	vpermq $217, 256(%r8), %ymm13
+	vmovdqa %ymm8, 448(%r8)
+	vpermq $131, 256(%r8), %ymm8
+	vmovdqa %ymm9, 256(%r8)
+	vpmuludq .Lquad_double_9(%rip), %ymm8, %ymm9
+	vmovdqa %ymm2, 480(%r8)
+	vpmuludq %ymm9, %ymm13, %ymm2
+	vpaddq %ymm2, %ymm11, %ymm11
+	vpmuludq %ymm7, %ymm12, %ymm2
+	vmovdqa %ymm11, 512(%r8)
+	vpmuludq %ymm3, %ymm1, %ymm11
+	vpaddq %ymm11, %ymm2, %ymm2
+	vpmuludq %ymm4, %ymm15, %ymm11
+	vpaddq %ymm11, %ymm2, %ymm2
+	vpmuludq %ymm8, %ymm0, %ymm11
+	vpaddq %ymm11, %ymm2, %ymm2
+	vpmuludq %ymm14, %ymm13, %ymm11
+	vpaddq %ymm11, %ymm2, %ymm2
+	vpmuludq %ymm14, %ymm0, %ymm11
+	vmovdqa %ymm2, 544(%r8)
+	vpmuludq .Lquad_double_9(%rip), %ymm3, %ymm2
+	vmovdqa %ymm8, 576(%r8)
+	vpmuludq %ymm2, %ymm12, %ymm8
+	vpaddq %ymm8, %ymm11, %ymm11
+	vpmuludq .Lquad_double_9(%rip), %ymm7, %ymm8
+	vmovdqa %ymm3, 608(%r8)
+	vpmuludq %ymm8, %ymm15, %ymm3
+	vpaddq %ymm3, %ymm11, %ymm11
+	vpmuludq %ymm9, %ymm1, %ymm3
+	vpaddq %ymm3, %ymm11, %ymm11
+	vpmuludq .Lquad_double_9(%rip), %ymm4, %ymm3
 	vmovdqa %ymm10, 640(%r8)
-	vpmuludq %ymm2, %ymm14, %ymm10
-	vpaddq %ymm10, %ymm13, %ymm13
-	vpmuludq %ymm8, %ymm0, %ymm10
-	vmovdqa %ymm13, 672(%r8)
-	vpmuludq %ymm15, %ymm5, %ymm13
-	vpaddq %ymm13, %ymm10, %ymm10
-	vpmuludq %ymm4, %ymm1, %ymm13
-	vpaddq %ymm13, %ymm10, %ymm10
-	vpmuludq %ymm11, %ymm12, %ymm13
-	vpaddq %ymm13, %ymm10, %ymm10
-	vpmuludq %ymm9, %ymm14, %ymm13
-	vpaddq %ymm13, %ymm10, %ymm10
-	vpmuludq %ymm8, %ymm5, %ymm13
+	vpmuludq %ymm3, %ymm13, %ymm10
+	vpaddq %ymm10, %ymm11, %ymm11
+	vpmuludq %ymm4, %ymm0, %ymm10
+	vmovdqa %ymm11, 672(%r8)
+	vpmuludq %ymm14, %ymm1, %ymm11
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmuludq %ymm2, %ymm15, %ymm11
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmuludq %ymm9, %ymm12, %ymm11
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmuludq %ymm8, %ymm13, %ymm11
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmuludq %ymm4, %ymm1, %ymm11
 	vmovdqa %ymm10, 704(%r8)
 	vpmuludq %ymm7, %ymm0, %ymm10
-	vpaddq %ymm10, %ymm13, %ymm13
-	vpmuludq %ymm15, %ymm12, %ymm10
-	vpaddq %ymm10, %ymm13, %ymm13
-	vpmuludq %ymm11, %ymm1, %ymm10
-	vpaddq %ymm10, %ymm13, %ymm13
-	vpmuludq %ymm4, %ymm14, %ymm10
-	vpaddq %ymm10, %ymm13, %ymm13
-	vpaddq %ymm5, %ymm3, %ymm3
+	vpaddq %ymm10, %ymm11, %ymm11
+	vpmuludq %ymm14, %ymm12, %ymm10
+	vpaddq %ymm10, %ymm11, %ymm11
+	vpmuludq %ymm9, %ymm15, %ymm10
+	vpaddq %ymm10, %ymm11, %ymm11
+	vpmuludq %ymm2, %ymm13, %ymm10
+	vpaddq %ymm10, %ymm11, %ymm11
+	vpaddq %ymm1, %ymm5, %ymm5
 	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm3, %ymm5
+	vpmuludq %ymm6, %ymm5, %ymm1
 	vpaddq 640(%r8), %ymm12, %ymm12
-	vpaddq 480(%r8), %ymm8, %ymm8
-	vpmuludq %ymm8, %ymm12, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpaddq 288(%r8), %ymm0, %ymm0
-	vmovdqa 160(%r8), %ymm7
+	vpaddq 480(%r8), %ymm4, %ymm4
+	vpmuludq %ymm4, %ymm12, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq 256(%r8), %ymm0, %ymm0
+	vmovdqa 128(%r8), %ymm7
 	vpaddq 608(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm0, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpaddq 448(%r8), %ymm1, %ymm1
-	vpaddq 32(%r8), %ymm15, %ymm15
-	vpmuludq %ymm15, %ymm1, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpaddq 192(%r8), %ymm14, %ymm14
-	vpaddq 416(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm14, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq 448(%r8), %ymm15, %ymm15
+	vpaddq 0(%r8), %ymm14, %ymm14
+	vpmuludq %ymm14, %ymm15, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq 32(%r8), %ymm13, %ymm13
+	vpaddq 416(%r8), %ymm9, %ymm9
+	vpmuludq %ymm9, %ymm13, %ymm10
+	vpaddq %ymm10, %ymm1, %ymm1
 	vpmuludq %ymm6, %ymm12, %ymm10
-	vpmuludq %ymm7, %ymm3, %ymm7
+	vpmuludq %ymm7, %ymm5, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vpmuludq %ymm8, %ymm1, %ymm7
+	vpmuludq %ymm4, %ymm15, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vmovdqa 256(%r8), %ymm7
+	vmovdqa 224(%r8), %ymm7
 	vpaddq 576(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm0, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm14, %ymm7
+	vpmuludq %ymm14, %ymm13, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm0, %ymm7
-	vpaddq 384(%r8), %ymm4, %ymm4
-	vmovdqa %ymm5, 384(%r8)
-	vpmuludq %ymm4, %ymm12, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpaddq 352(%r8), %ymm9, %ymm9
-	vpmuludq %ymm9, %ymm1, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpmuludq %ymm11, %ymm3, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vpaddq 320(%r8), %ymm2, %ymm2
-	vpmuludq %ymm2, %ymm14, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
-	vpmuludq %ymm8, %ymm0, %ymm2
-	vpmuludq %ymm15, %ymm3, %ymm5
-	vpaddq %ymm5, %ymm2, %ymm2
-	vpmuludq %ymm4, %ymm1, %ymm5
-	vpaddq %ymm5, %ymm2, %ymm2
-	vpmuludq %ymm11, %ymm12, %ymm5
-	vpaddq %ymm5, %ymm2, %ymm2
-	vpmuludq %ymm9, %ymm14, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpmuludq %ymm8, %ymm3, %ymm3
+	vpmuludq %ymm14, %ymm0, %ymm7
+	vpaddq 384(%r8), %ymm2, %ymm2
+	vmovdqa %ymm1, 384(%r8)
+	vpmuludq %ymm2, %ymm12, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq 352(%r8), %ymm8, %ymm8
+	vpmuludq %ymm8, %ymm15, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm9, %ymm5, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq 320(%r8), %ymm3, %ymm3
+	vpmuludq %ymm3, %ymm13, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm7
+	vpmuludq %ymm4, %ymm0, %ymm1
+	vpmuludq %ymm14, %ymm5, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm2, %ymm15, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm9, %ymm12, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm8, %ymm13, %ymm8
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpmuludq %ymm4, %ymm5, %ymm5
 	vpmuludq %ymm6, %ymm0, %ymm0
-	vpaddq %ymm0, %ymm3, %ymm3
-	vpmuludq %ymm15, %ymm12, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm11, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm3, %ymm3
-	vpmuludq %ymm4, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm3, %ymm3
+	vpaddq %ymm0, %ymm5, %ymm5
+	vpmuludq %ymm14, %ymm12, %ymm12
+	vpaddq %ymm12, %ymm5, %ymm5
+	vpmuludq %ymm9, %ymm15, %ymm15
+	vpaddq %ymm15, %ymm5, %ymm5
+	vpmuludq %ymm2, %ymm13, %ymm13
+	vpaddq %ymm13, %ymm5, %ymm5
 	vmovdqa 512(%r8), %ymm0
-	vpaddq %ymm0, %ymm0, %ymm1
-	vpaddq 224(%r8), %ymm1, %ymm1
-	vpsrlq $26, %ymm1, %ymm4
-	vpand .Lquad_double_5(%rip), %ymm1, %ymm1
-	vpsubq 224(%r8), %ymm10, %ymm10
+	vpaddq %ymm0, %ymm0, %ymm2
+	vpaddq 96(%r8), %ymm2, %ymm2
+	vpsrlq $26, %ymm2, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
+	vpsubq 96(%r8), %ymm10, %ymm10
 	vpsubq 544(%r8), %ymm10, %ymm10
-	vpaddq %ymm4, %ymm10, %ymm10
-	vpsrlq $25, %ymm10, %ymm4
-	vpand .Lquad_double_7(%rip), %ymm10, %ymm10
-	vmovdqa 544(%r8), %ymm5
-	vpaddq %ymm5, %ymm5, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm6
-	vpsllq $4, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm6, %ymm6
-	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 96(%r8), %ymm6, %ymm6
-	vpmuludq .Lquad_double_8(%rip), %ymm4, %ymm4
+	vpaddq %ymm3, %ymm10, %ymm10
+	vpsrlq $25, %ymm10, %ymm3
+	vpand .Lquad_double_8(%rip), %ymm10, %ymm10
+	vmovdqa 544(%r8), %ymm4
+	vpaddq %ymm4, %ymm4, %ymm6
+	vpaddq %ymm6, %ymm4, %ymm6
+	vpsllq $4, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm6, %ymm6
-	vpsrlq $26, %ymm6, %ymm4
-	vpand .Lquad_double_5(%rip), %ymm6, %ymm6
-	vpsubq 96(%r8), %ymm7, %ymm7
+	vpaddq %ymm6, %ymm6, %ymm6
+	vpaddq 160(%r8), %ymm6, %ymm6
+	vpmuludq .Lquad_double_9(%rip), %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm6
+	vpsrlq $26, %ymm6, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm6, %ymm6
+	vpsubq 160(%r8), %ymm7, %ymm7
 	vpsubq 672(%r8), %ymm7, %ymm7
-	vpaddq %ymm4, %ymm7, %ymm7
-	vpsrlq $25, %ymm7, %ymm4
-	vpand .Lquad_double_7(%rip), %ymm7, %ymm7
-	vmovdqa 672(%r8), %ymm5
-	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq 0(%r8), %ymm5, %ymm5
-	vpaddq %ymm4, %ymm5, %ymm5
-	vpsrlq $26, %ymm5, %ymm4
-	vpand .Lquad_double_5(%rip), %ymm5, %ymm5
-	vpsubq 0(%r8), %ymm2, %ymm2
-	vpsubq 704(%r8), %ymm2, %ymm2
-	vpaddq %ymm4, %ymm2, %ymm2
-	vpsrlq $25, %ymm2, %ymm4
-	vpand .Lquad_double_7(%rip), %ymm2, %ymm2
+	vpaddq %ymm3, %ymm7, %ymm7
+	vpsrlq $25, %ymm7, %ymm3
+	vpand .Lquad_double_8(%rip), %ymm7, %ymm7
+	vmovdqa 672(%r8), %ymm4
+	vpaddq %ymm4, %ymm4, %ymm4
+	vpaddq 64(%r8), %ymm4, %ymm4
+	vpaddq %ymm3, %ymm4, %ymm4
+	vpsrlq $26, %ymm4, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm4, %ymm4
+	vpsubq 64(%r8), %ymm1, %ymm1
+	vpsubq 704(%r8), %ymm1, %ymm1
+	vpaddq %ymm3, %ymm1, %ymm1
+	vpsrlq $25, %ymm1, %ymm3
+	vpand .Lquad_double_8(%rip), %ymm1, %ymm1
 	vmovdqa 704(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 64(%r8), %ymm8, %ymm8
-	vpaddq %ymm4, %ymm8, %ymm8
-	vpsrlq $26, %ymm8, %ymm4
-	vpand .Lquad_double_5(%rip), %ymm8, %ymm8
-	vpsubq 64(%r8), %ymm3, %ymm3
-	vpsubq %ymm13, %ymm3, %ymm3
-	vpaddq %ymm4, %ymm3, %ymm3
-	vpsrlq $25, %ymm3, %ymm4
-	vpand .Lquad_double_7(%rip), %ymm3, %ymm3
-	vpaddq %ymm13, %ymm13, %ymm13
-	vpaddq 128(%r8), %ymm13, %ymm13
-	vpaddq %ymm4, %ymm13, %ymm13
-	vpsrlq $26, %ymm13, %ymm4
-	vpand .Lquad_double_5(%rip), %ymm13, %ymm13
+	vpaddq 288(%r8), %ymm8, %ymm8
+	vpaddq %ymm3, %ymm8, %ymm8
+	vpsrlq $26, %ymm8, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
+	vpsubq 288(%r8), %ymm5, %ymm5
+	vpsubq %ymm11, %ymm5, %ymm5
+	vpaddq %ymm3, %ymm5, %ymm5
+	vpsrlq $25, %ymm5, %ymm3
+	vpand .Lquad_double_8(%rip), %ymm5, %ymm5
+	vpaddq %ymm11, %ymm11, %ymm11
+	vpaddq 192(%r8), %ymm11, %ymm11
+	vpaddq %ymm3, %ymm11, %ymm11
+	vpsrlq $26, %ymm11, %ymm3
+	vpand .Lquad_double_6(%rip), %ymm11, %ymm11
 	vmovdqa 384(%r8), %ymm9
-	vpsubq 128(%r8), %ymm9, %ymm9
+	vpsubq 192(%r8), %ymm9, %ymm9
 	vpsubq %ymm0, %ymm9, %ymm9
-	vpaddq %ymm4, %ymm9, %ymm9
+	vpaddq %ymm3, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm0
-	vpand .Lquad_double_7(%rip), %ymm9, %ymm9
-	vpaddq %ymm0, %ymm1, %ymm1
-	vpsrlq $26, %ymm1, %ymm0
-	vpand .Lquad_double_5(%rip), %ymm1, %ymm1
+	vpand .Lquad_double_8(%rip), %ymm9, %ymm9
+	vpaddq %ymm0, %ymm2, %ymm2
+	vpsrlq $26, %ymm2, %ymm0
+	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
 	vpaddq %ymm0, %ymm10, %ymm10
 	vmovdqa %ymm6, 0(%rdi)
 	vmovdqa %ymm7, 32(%rdi)
-	vmovdqa %ymm5, 64(%rdi)
-	vmovdqa %ymm2, 96(%rdi)
+	vmovdqa %ymm4, 64(%rdi)
+	vmovdqa %ymm1, 96(%rdi)
 	vmovdqa %ymm8, 128(%rdi)
-	vmovdqa %ymm3, 160(%rdi)
-	vmovdqa %ymm13, 192(%rdi)
+	vmovdqa %ymm5, 160(%rdi)
+	vmovdqa %ymm11, 192(%rdi)
 	vmovdqa %ymm9, 224(%rdi)
-	vmovdqa %ymm1, 256(%rdi)
+	vmovdqa %ymm2, 256(%rdi)
 	vmovdqa %ymm10, 288(%rdi)
 
 	vzeroupper
@@ -586,16 +565,17 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 END(CRYPTO_NAMESPACE(quad_double))
 .section .rodata
 .p2align 5
-.Lquad_double_0: .quad 0x26, 0x26, 0x26, 0x26
-.Lquad_double_1: .quad 0x0, 0xffffffffffffffff, 0x0, 0xffffffffffffffff
-.Lquad_double_2: .quad 0x40, 0x40, 0x0, 0x1
-.Lquad_double_3: .quad 0x0, 0x0, 0xffffffffffffffff, 0x0
-.Lquad_double_4: .quad 0x0, 0x9a39c483318ed5a, 0x268e7120c063b568, 0x9a39c483318ed5a
-.Lquad_double_5: .quad 0x3ffffff, 0x3ffffff, 0x3ffffff, 0x3ffffff
-.Lquad_double_6: .quad 0x0, 0x4d1ce22e518ed5a, 0x1347388b8e63b568, 0x4d1ce22e518ed5a
-.Lquad_double_7: .quad 0x1ffffff, 0x1ffffff, 0x1ffffff, 0x1ffffff
-.Lquad_double_8: .quad 0x13, 0x13, 0x13, 0x13
-.Lquad_double_9: .quad 0x0, 0x9a39c1cd2d99d9c, 0x268e70733f6676a6, 0x9a39c1cd2d99d9c
+.Lquad_double_0: .quad 0xffffffffffffffff, 0x706050403020100, 0xffffffffffffffff, 0xffffffffffffffff
+.Lquad_double_1: .quad 0x26, 0x26, 0x26, 0x26
+.Lquad_double_2: .quad 0x0, 0xffffffffffffffff, 0xffffffffffffffff, 0x0
+.Lquad_double_3: .quad 0xffffffffffffffff, 0x0, 0xffffffffffffffff, 0xffffffffffffffff
+.Lquad_double_4: .quad 0xffffffffffffffff, 0x706050403020100, 0xffffffffffffffff, 0x706050403020100
+.Lquad_double_5: .quad 0x0, 0x268e7120c063b568, 0x9a39c483318ed5a, 0x9a39c483318ed5a
+.Lquad_double_6: .quad 0x3ffffff, 0x3ffffff, 0x3ffffff, 0x3ffffff
+.Lquad_double_7: .quad 0x0, 0x1347388b8e63b568, 0x4d1ce22e518ed5a, 0x4d1ce22e518ed5a
+.Lquad_double_8: .quad 0x1ffffff, 0x1ffffff, 0x1ffffff, 0x1ffffff
+.Lquad_double_9: .quad 0x13, 0x13, 0x13, 0x13
+.Lquad_double_10: .quad 0x0, 0x268e70733f6676a6, 0x9a39c1cd2d99d9c, 0x9a39c1cd2d99d9c
 
 FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	sub $768, %rsp; .cfi_adjust_cfa_offset 768

@@ -16,6 +16,7 @@
 #include "secret.h"
 
 #define fe8_mul CRYPTO_NAMESPACE(fe8_mul)
+#define fe8_mul_half CRYPTO_NAMESPACE(fe8_mul_half)
 #define fe8_square_times CRYPTO_NAMESPACE(fe8_square_times)
 #define fe8_square_two_times CRYPTO_NAMESPACE(fe8_square_two_times)
 #define fe8_square_half_times CRYPTO_NAMESPACE(fe8_square_half_times)
@@ -37,6 +38,8 @@ typedef struct {
 
 /* r = a b. r may not be a or b. */
 void fe8_mul(fe8 *r, const fe8 *a, const fe8 *b);
+/* The same in the first four lanes alone, which is quicker. */
+void fe8_mul_half(fe8 *r, const fe8 *a, const fe8 *b);
 /* r = r^(2^n), for a public n >= 1. */
 void fe8_square_times(fe8 *r, unsigned n);
 /* The same for r[0] and r[1], each of which works while the other waits. */

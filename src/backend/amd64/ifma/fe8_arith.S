@@ -33,11 +33,11 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpaddq %zmm11, %zmm11, %zmm11
 	vmovdqa64 0(%rsi), %zmm13
 	vpmadd52huq %zmm7, %zmm13, %zmm2
-	vpsllq $3, %zmm11, %zmm14
+	vpsllq $4, %zmm11, %zmm14
 	vpmadd52huq %zmm12, %zmm10, %zmm4
 	vpaddq %zmm14, %zmm11, %zmm14
-	vpmadd52luq %zmm1, %zmm0, %zmm11
 	vpaddq %zmm8, %zmm8, %zmm8
+	vpmadd52luq %zmm1, %zmm0, %zmm14
 	vpaddq %zmm6, %zmm6, %zmm6
 	vpmadd52luq %zmm7, %zmm10, %zmm8
 	vmovdqa64 0(%rcx), %zmm15
@@ -45,77 +45,77 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpaddq %zmm4, %zmm4, %zmm4
 	vpmadd52luq %zmm7, %zmm5, %zmm6
 	vpmadd52luq %zmm3, %zmm5, %zmm4
-	vpmadd52huq %zmm1, %zmm9, %zmm14
-	vpsllq $3, %zmm8, %zmm16
+	vpmadd52huq %zmm1, %zmm9, %zmm11
+	vpsllq $4, %zmm8, %zmm16
 	vpaddq %zmm2, %zmm2, %zmm2
-	vpmadd52luq %zmm3, %zmm9, %zmm11
+	vpmadd52luq %zmm3, %zmm9, %zmm14
 	vpmadd52luq %zmm3, %zmm0, %zmm2
 	vpaddq %zmm16, %zmm8, %zmm16
 	vpmadd52luq %zmm3, %zmm10, %zmm6
 	vpmadd52luq %zmm7, %zmm0, %zmm4
-	vpmadd52huq %zmm12, %zmm0, %zmm14
+	vpmadd52huq %zmm12, %zmm0, %zmm11
 	vpmadd52luq %zmm1, %zmm5, %zmm2
-	vpmadd52luq %zmm1, %zmm9, %zmm8
-	vpsllq $3, %zmm6, %zmm17
-	vpmadd52luq %zmm12, %zmm5, %zmm11
+	vpmadd52luq %zmm1, %zmm9, %zmm16
+	vpsllq $4, %zmm6, %zmm17
+	vpmadd52luq %zmm12, %zmm5, %zmm14
 	vpaddq %zmm17, %zmm6, %zmm17
-	vpmadd52huq %zmm12, %zmm9, %zmm16
-	vpmadd52luq %zmm7, %zmm9, %zmm2
 	vpmadd52luq %zmm1, %zmm10, %zmm4
-	vpmadd52huq %zmm3, %zmm13, %zmm14
-	vpmadd52luq %zmm12, %zmm0, %zmm8
-	vpmadd52luq %zmm12, %zmm9, %zmm6
+	vpmadd52luq %zmm7, %zmm9, %zmm2
+	vpmadd52huq %zmm12, %zmm9, %zmm8
+	vpmadd52huq %zmm3, %zmm13, %zmm11
+	vpmadd52luq %zmm12, %zmm0, %zmm16
+	vpsllq $4, %zmm4, %zmm18
 	vpmadd52luq %zmm12, %zmm10, %zmm2
-	vpsllq $3, %zmm4, %zmm18
-	vpmadd52luq %zmm7, %zmm13, %zmm11
 	vpaddq %zmm18, %zmm4, %zmm18
-	vpmadd52huq %zmm1, %zmm13, %zmm16
-	vpmadd52huq %zmm12, %zmm13, %zmm17
-	vpmadd52huq %zmm15, %zmm5, %zmm14
-	vpsllq $3, %zmm2, %zmm7
-	vpmadd52luq %zmm3, %zmm13, %zmm8
+	vpmadd52luq %zmm12, %zmm9, %zmm17
+	vpmadd52luq %zmm7, %zmm13, %zmm14
+	vpmadd52huq %zmm1, %zmm13, %zmm8
+	vpmadd52huq %zmm12, %zmm13, %zmm6
+	vpsllq $4, %zmm2, %zmm7
+	vpmadd52huq %zmm15, %zmm5, %zmm11
 	vpaddq %zmm7, %zmm2, %zmm7
-	vpmadd52luq %zmm1, %zmm13, %zmm6
-	vpaddq %zmm7, %zmm7, %zmm7
-	vpmadd52luq %zmm12, %zmm13, %zmm4
-	vpmadd52luq %zmm15, %zmm10, %zmm11
-	vpaddq %zmm14, %zmm14, %zmm14
-	vpmadd52luq %zmm15, %zmm13, %zmm2
-	vpmadd52huq %zmm15, %zmm0, %zmm16
-	vpmadd52huq %zmm15, %zmm9, %zmm17
-	vpmadd52huq %zmm15, %zmm13, %zmm18
-	vpaddq %zmm14, %zmm11, %zmm11
-	vpmadd52luq %zmm15, %zmm5, %zmm8
-	vpaddq %zmm7, %zmm2, %zmm2
-	vpmadd52luq %zmm15, %zmm0, %zmm6
+	vpmadd52luq %zmm3, %zmm13, %zmm16
+	vpaddq %zmm2, %zmm2, %zmm2
+	vpmadd52luq %zmm1, %zmm13, %zmm17
+	vpmadd52luq %zmm12, %zmm13, %zmm18
+	vpmadd52luq %zmm15, %zmm10, %zmm14
+	vpaddq %zmm11, %zmm11, %zmm11
+	vpmadd52luq %zmm15, %zmm13, %zmm7
+	vpmadd52huq %zmm15, %zmm0, %zmm8
+	vpmadd52huq %zmm15, %zmm9, %zmm6
+	vpmadd52huq %zmm15, %zmm13, %zmm4
+	vpaddq %zmm11, %zmm14, %zmm14
+	vpmadd52luq %zmm15, %zmm5, %zmm16
+	vpaddq %zmm2, %zmm7, %zmm7
+	vpmadd52luq %zmm15, %zmm0, %zmm17
 	vmovdqa64 .Lfe8_mul_1(%rip), %zmm0
-	vpandq %zmm0, %zmm2, %zmm1
-	vpmadd52luq %zmm15, %zmm9, %zmm4
-	vpsrlq $51, %zmm11, %zmm3
-	vpaddq %zmm16, %zmm16, %zmm16
-	vpmadd52luq .Lfe8_mul_2(%rip), %zmm3, %zmm1
-	vpaddq %zmm17, %zmm17, %zmm17
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpaddq %zmm16, %zmm8, %zmm8
-	vpaddq %zmm17, %zmm6, %zmm6
+	vpandq %zmm0, %zmm7, %zmm1
+	vpmadd52luq %zmm15, %zmm9, %zmm18
+	vpsrlq $51, %zmm14, %zmm2
+	vpaddq %zmm8, %zmm8, %zmm8
+	vpmadd52luq .Lfe8_mul_2(%rip), %zmm2, %zmm1
+	vpaddq %zmm6, %zmm6, %zmm6
+	vpaddq %zmm4, %zmm4, %zmm4
+	vpaddq %zmm8, %zmm16, %zmm16
+	vpaddq %zmm6, %zmm17, %zmm17
 	vmovdqa64 %zmm1, 0(%rdi)
-	vpaddq %zmm18, %zmm4, %zmm4
-	vpandq %zmm0, %zmm4, %zmm1
-	vpsrlq $51, %zmm2, %zmm2
-	vpandq %zmm0, %zmm6, %zmm3
-	vpsrlq $51, %zmm4, %zmm4
-	vpandq %zmm0, %zmm8, %zmm5
-	vpsrlq $51, %zmm6, %zmm6
-	vpandq %zmm0, %zmm11, %zmm11
-	vpsrlq $51, %zmm8, %zmm8
-	vpaddq %zmm2, %zmm1, %zmm1
-	vpaddq %zmm4, %zmm3, %zmm3
+	vpaddq %zmm4, %zmm18, %zmm18
+	vpandq %zmm0, %zmm18, %zmm1
+	vpsrlq $51, %zmm7, %zmm7
+	vpandq %zmm0, %zmm17, %zmm2
+	vpsrlq $51, %zmm18, %zmm18
+	vpandq %zmm0, %zmm16, %zmm3
+	vpsrlq $51, %zmm17, %zmm17
+	vpandq %zmm0, %zmm14, %zmm14
+	vpsrlq $51, %zmm16, %zmm16
+	vpaddq %zmm7, %zmm1, %zmm1
+	vpaddq %zmm18, %zmm2, %zmm2
 	vmovdqa64 %zmm1, 64(%rdi)
-	vpaddq %zmm6, %zmm5, %zmm5
-	vmovdqa64 %zmm3, 128(%rdi)
-	vpaddq %zmm8, %zmm11, %zmm11
-	vmovdqa64 %zmm5, 192(%rdi)
-	vmovdqa64 %zmm11, 256(%rdi)
+	vpaddq %zmm17, %zmm3, %zmm3
+	vmovdqa64 %zmm2, 128(%rdi)
+	vpaddq %zmm16, %zmm14, %zmm14
+	vmovdqa64 %zmm3, 192(%rdi)
+	vmovdqa64 %zmm14, 256(%rdi)
 
 	vzeroupper
 	ret
@@ -129,6 +129,140 @@ END(CRYPTO_NAMESPACE(fe8_mul))
 .Lfe8_mul_2: .quad 0x13, 0x13, 0x13, 0x13
 	.quad 0x13, 0x13, 0x13, 0x13
 
+FUNCTION(CRYPTO_NAMESPACE(fe8_mul_half))
+	mov %rdx, %rcx
+	vmovdqa64 128(%rsi), %ymm0
+	vmovdqa64 128(%rcx), %ymm1
+	vpxorq %xmm2, %xmm2, %xmm2
+	vpmadd52huq %ymm1, %ymm0, %ymm2
+
+	/* r = a * b */
+	vmovdqa64 256(%rsi), %ymm3
+	vmovdqa64 256(%rcx), %ymm4
+	vpxorq %xmm5, %xmm5, %xmm5
+	vpmadd52huq %ymm4, %ymm3, %ymm5
+	vmovdqa64 192(%rsi), %ymm6
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52huq %ymm4, %ymm6, %ymm7
+	vmovdqa64 192(%rcx), %ymm8
+	vpxorq %xmm9, %xmm9, %xmm9
+	vpmadd52huq %ymm8, %ymm6, %ymm9
+	vpxorq %xmm10, %xmm10, %xmm10
+	vpmadd52huq %ymm8, %ymm0, %ymm10
+	vpxorq %xmm11, %xmm11, %xmm11
+	vpmadd52luq %ymm8, %ymm0, %ymm11
+	vpxorq %xmm12, %xmm12, %xmm12
+	vpmadd52luq %ymm4, %ymm3, %ymm12
+	vpxorq %xmm13, %xmm13, %xmm13
+	vpmadd52luq %ymm4, %ymm6, %ymm13
+	vmovdqa64 64(%rsi), %ymm14
+	vpmadd52huq %ymm8, %ymm14, %ymm2
+	vpaddq %ymm5, %ymm5, %ymm5
+	vpxorq %xmm15, %xmm15, %xmm15
+	vpmadd52luq %ymm8, %ymm6, %ymm15
+	vpsllq $4, %ymm5, %ymm16
+	vpmadd52huq %ymm8, %ymm3, %ymm7
+	vpmadd52huq %ymm4, %ymm0, %ymm9
+	vpmadd52huq %ymm1, %ymm6, %ymm10
+	vpaddq %ymm16, %ymm5, %ymm16
+	vpmadd52luq %ymm1, %ymm6, %ymm11
+	vpmadd52luq %ymm1, %ymm0, %ymm16
+	vpmadd52huq %ymm1, %ymm14, %ymm5
+	vmovdqa64 64(%rcx), %ymm17
+	vpmadd52huq %ymm17, %ymm6, %ymm2
+	vpmadd52luq %ymm8, %ymm3, %ymm13
+	vpaddq %ymm7, %ymm7, %ymm7
+	vpmadd52huq %ymm1, %ymm3, %ymm9
+	vpmadd52luq %ymm4, %ymm0, %ymm15
+	vpmadd52huq %ymm4, %ymm14, %ymm10
+	vpaddq %ymm7, %ymm12, %ymm12
+	vpmadd52luq %ymm4, %ymm14, %ymm11
+	vpmadd52luq %ymm8, %ymm14, %ymm16
+	vpsllq $4, %ymm12, %ymm7
+	vpmadd52huq %ymm17, %ymm0, %ymm5
+	vmovdqa64 0(%rsi), %ymm18
+	vpmadd52huq %ymm4, %ymm18, %ymm2
+	vpaddq %ymm7, %ymm12, %ymm7
+	vpmadd52huq %ymm17, %ymm14, %ymm12
+	vpaddq %ymm9, %ymm9, %ymm9
+	vpmadd52luq %ymm1, %ymm14, %ymm7
+	vpmadd52luq %ymm1, %ymm3, %ymm15
+	vpmadd52huq %ymm17, %ymm3, %ymm10
+	vpaddq %ymm9, %ymm13, %ymm13
+	vpmadd52luq %ymm17, %ymm3, %ymm11
+	vpmadd52luq %ymm17, %ymm6, %ymm16
+	vpsllq $4, %ymm13, %ymm9
+	vpmadd52huq %ymm8, %ymm18, %ymm5
+	vmovdqa64 0(%rcx), %ymm19
+	vpmadd52huq %ymm19, %ymm3, %ymm2
+	vpaddq %ymm9, %ymm13, %ymm9
+	vpmadd52huq %ymm1, %ymm18, %ymm12
+	vpmadd52luq %ymm17, %ymm0, %ymm7
+	vpmadd52luq %ymm17, %ymm14, %ymm9
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpmadd52huq %ymm17, %ymm18, %ymm13
+	vpaddq %ymm10, %ymm15, %ymm15
+	vpmadd52luq %ymm4, %ymm18, %ymm16
+	vpmadd52huq %ymm19, %ymm6, %ymm5
+	vpaddq %ymm2, %ymm2, %ymm2
+	vpsllq $4, %ymm15, %ymm4
+	vpmadd52huq %ymm19, %ymm0, %ymm12
+	vmovdqa64 %ymm15, %ymm10
+	vpmadd52huq %ymm19, %ymm18, %ymm10
+	vpaddq %ymm2, %ymm11, %ymm11
+	vpaddq %ymm4, %ymm15, %ymm15
+	vpmadd52luq %ymm8, %ymm18, %ymm7
+	vpmadd52luq %ymm1, %ymm18, %ymm9
+	vpsllq $4, %ymm11, %ymm1
+	vpmadd52luq %ymm17, %ymm18, %ymm15
+	vpmadd52huq %ymm19, %ymm14, %ymm13
+	vpaddq %ymm11, %ymm11, %ymm2
+	vpaddq %ymm1, %ymm11, %ymm11
+	vpmadd52luq %ymm19, %ymm3, %ymm16
+	vpaddq %ymm5, %ymm5, %ymm5
+	vpmadd52luq %ymm19, %ymm18, %ymm11
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpmadd52luq %ymm19, %ymm6, %ymm7
+	vpmadd52luq %ymm19, %ymm0, %ymm9
+	vpmadd52luq %ymm19, %ymm14, %ymm15
+	vpaddq %ymm13, %ymm13, %ymm13
+	vpaddq %ymm5, %ymm16, %ymm16
+	vpaddq %ymm2, %ymm11, %ymm11
+	vpsrlq $51, %ymm16, %ymm0
+	vmovdqa64 .Lfe8_mul_half_1(%rip), %ymm1
+	vpandq %ymm1, %ymm11, %ymm2
+	vpaddq %ymm12, %ymm7, %ymm7
+	vpmadd52luq .Lfe8_mul_half_2(%rip), %ymm0, %ymm2
+	vpaddq %ymm13, %ymm9, %ymm9
+	vpaddq %ymm10, %ymm15, %ymm15
+	vpandq %ymm1, %ymm15, %ymm0
+	vpsrlq $51, %ymm11, %ymm11
+	vpandq %ymm1, %ymm9, %ymm3
+	vpsrlq $51, %ymm15, %ymm15
+	vpandq %ymm1, %ymm7, %ymm4
+	vpsrlq $51, %ymm9, %ymm9
+	vpandq %ymm1, %ymm16, %ymm16
+	vpsrlq $51, %ymm7, %ymm7
+	vmovdqa64 %ymm2, 0(%rdi)
+	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm15, %ymm3, %ymm3
+	vpaddq %ymm9, %ymm4, %ymm4
+	vpaddq %ymm7, %ymm16, %ymm16
+	vmovdqa64 %ymm0, 64(%rdi)
+	vmovdqa64 %ymm3, 128(%rdi)
+	vmovdqa64 %ymm4, 192(%rdi)
+	vmovdqa64 %ymm16, 256(%rdi)
+
+	vzeroupper
+	ret
+END(CRYPTO_NAMESPACE(fe8_mul_half))
+.section .rodata
+.p2align 5
+.Lfe8_mul_half_0: .quad 0x0, 0x0, 0x0, 0x0
+.Lfe8_mul_half_1: .quad 0x7ffffffffffff, 0x7ffffffffffff, 0x7ffffffffffff, 0x7ffffffffffff
+.Lfe8_mul_half_2: .quad 0x13, 0x13, 0x13, 0x13
+
 FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vmovdqa64 0(%rdi), %zmm0
 	vmovdqa64 64(%rdi), %zmm1
@@ -137,15 +271,15 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vmovdqa64 256(%rdi), %zmm4
 1:
 	vpxorq %xmm5, %xmm5, %xmm5
-	vpmadd52huq %zmm3, %zmm2, %zmm5
+	vpmadd52huq %zmm3, %zmm1, %zmm5
 	vpxorq %xmm6, %xmm6, %xmm6
-	vpmadd52huq %zmm3, %zmm1, %zmm6
+	vpmadd52huq %zmm3, %zmm2, %zmm6
 	vpxorq %xmm7, %xmm7, %xmm7
 	vpmadd52huq %zmm4, %zmm3, %zmm7
 	vpxorq %xmm8, %xmm8, %xmm8
 	vpmadd52huq %zmm4, %zmm2, %zmm8
-	vpmadd52huq %zmm4, %zmm1, %zmm5
-	vpmadd52huq %zmm4, %zmm0, %zmm6
+	vpmadd52huq %zmm4, %zmm0, %zmm5
+	vpmadd52huq %zmm4, %zmm1, %zmm6
 
 	/* r = r^2 */
 	vpxorq %xmm9, %xmm9, %xmm9
@@ -154,81 +288,81 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vpaddq %zmm7, %zmm7, %zmm7
 	vpaddq %zmm5, %zmm5, %zmm5
 	vpmadd52luq %zmm4, %zmm4, %zmm7
+	vpmadd52luq %zmm3, %zmm2, %zmm5
 	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52luq %zmm4, %zmm2, %zmm5
-	vpmadd52luq %zmm3, %zmm2, %zmm6
 	vpaddq %zmm8, %zmm8, %zmm8
+	vpmadd52luq %zmm4, %zmm2, %zmm6
 	vpmadd52luq %zmm4, %zmm3, %zmm8
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpsllq $2, %zmm9, %zmm10
 	vmovdqa64 %zmm7, %zmm11
 	vpmadd52luq %zmm2, %zmm1, %zmm11
-	vpaddq %zmm5, %zmm5, %zmm5
-	vpmadd52huq %zmm2, %zmm1, %zmm10
-	vpmadd52huq %zmm2, %zmm2, %zmm6
+	vpmadd52huq %zmm2, %zmm2, %zmm5
 	vpsllq $2, %zmm7, %zmm12
-	vpmadd52luq %zmm3, %zmm3, %zmm5
+	vpaddq %zmm6, %zmm6, %zmm6
+	vpmadd52huq %zmm2, %zmm1, %zmm10
 	vpmadd52huq %zmm3, %zmm3, %zmm8
+	vpmadd52luq %zmm3, %zmm3, %zmm6
+	vpmadd52luq %zmm4, %zmm1, %zmm5
 	vmovdqa64 %zmm9, %zmm13
 	vpmadd52luq %zmm3, %zmm1, %zmm13
-	vpmadd52luq %zmm4, %zmm1, %zmm6
-	vpsllq $3, %zmm5, %zmm14
 	vpmadd52huq %zmm3, %zmm0, %zmm10
-	vpmadd52huq %zmm1, %zmm1, %zmm11
-	vpaddq %zmm14, %zmm5, %zmm14
 	vpaddq %zmm8, %zmm8, %zmm8
+	vpmadd52huq %zmm1, %zmm1, %zmm11
+	vpsllq $2, %zmm8, %zmm14
+	vpaddq %zmm5, %zmm5, %zmm5
+	vmovdqa64 %zmm6, %zmm15
+	vpmadd52luq %zmm1, %zmm0, %zmm15
 	vpmadd52luq %zmm4, %zmm0, %zmm13
-	vpmadd52luq %zmm1, %zmm0, %zmm14
-	vpaddq %zmm6, %zmm6, %zmm6
-	vpsllq $2, %zmm8, %zmm4
+	vpsllq $4, %zmm5, %zmm4
+	vpaddq %zmm4, %zmm5, %zmm4
 	vpmadd52luq %zmm2, %zmm2, %zmm9
 	vpmadd52huq %zmm2, %zmm0, %zmm12
 	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52huq %zmm1, %zmm0, %zmm4
-	vpsllq $3, %zmm6, %zmm15
-	vmovdqa64 %zmm6, %zmm16
-	vpmadd52luq %zmm0, %zmm0, %zmm16
+	vpmadd52huq %zmm1, %zmm0, %zmm14
+	vpaddq %zmm5, %zmm5, %zmm5
+	vpmadd52luq %zmm0, %zmm0, %zmm4
 	vpaddq %zmm10, %zmm13, %zmm13
 	vpmadd52luq %zmm3, %zmm0, %zmm11
-	vpaddq %zmm15, %zmm6, %zmm6
+	vpaddq %zmm13, %zmm13, %zmm13
 	vmovdqa64 %zmm8, %zmm3
 	vpmadd52luq %zmm2, %zmm0, %zmm3
-	vpaddq %zmm13, %zmm13, %zmm13
-	vpmadd52huq %zmm0, %zmm0, %zmm14
-	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52luq %zmm1, %zmm1, %zmm8
 	vpaddq %zmm13, %zmm9, %zmm9
+	vpmadd52huq %zmm0, %zmm0, %zmm15
 	vpaddq %zmm12, %zmm12, %zmm12
-	vpaddq %zmm4, %zmm4, %zmm4
-	vpaddq %zmm6, %zmm16, %zmm16
-	vpaddq %zmm12, %zmm11, %zmm11
-	vpaddq %zmm4, %zmm3, %zmm3
-	vmovdqa64 .Lfe8_square_times_1(%rip), %zmm0
-	vpandq %zmm0, %zmm16, %zmm1
-	vpsrlq $51, %zmm9, %zmm2
-	vpaddq %zmm11, %zmm11, %zmm11
-	vpmadd52luq .Lfe8_square_times_2(%rip), %zmm2, %zmm1
-	vpaddq %zmm3, %zmm3, %zmm3
+	vpmadd52luq %zmm1, %zmm1, %zmm8
 	vpaddq %zmm14, %zmm14, %zmm14
+	vpaddq %zmm5, %zmm4, %zmm4
+	vpaddq %zmm12, %zmm11, %zmm11
+	vpaddq %zmm14, %zmm3, %zmm3
+	vpsllq $4, %zmm6, %zmm0
+	vmovdqa64 .Lfe8_square_times_1(%rip), %zmm1
+	vpandq %zmm1, %zmm4, %zmm2
+	vpsrlq $51, %zmm9, %zmm5
+	vpaddq %zmm11, %zmm11, %zmm11
+	vpmadd52luq .Lfe8_square_times_2(%rip), %zmm5, %zmm2
+	vpaddq %zmm3, %zmm3, %zmm3
+	vpaddq %zmm0, %zmm6, %zmm6
+	vpaddq %zmm15, %zmm15, %zmm15
 	vpaddq %zmm11, %zmm7, %zmm7
 	vpaddq %zmm3, %zmm8, %zmm8
-	vpaddq %zmm14, %zmm5, %zmm5
-	vpandq %zmm0, %zmm5, %zmm2
-	vpsrlq $51, %zmm16, %zmm16
-	vpandq %zmm0, %zmm8, %zmm3
-	vpsrlq $51, %zmm5, %zmm5
-	vpandq %zmm0, %zmm7, %zmm4
+	vpaddq %zmm15, %zmm6, %zmm6
+	vpandq %zmm1, %zmm6, %zmm0
+	vpsrlq $51, %zmm4, %zmm4
+	vpandq %zmm1, %zmm8, %zmm3
+	vpsrlq $51, %zmm6, %zmm6
+	vpandq %zmm1, %zmm7, %zmm5
 	vpsrlq $51, %zmm8, %zmm8
-	vpandq %zmm0, %zmm9, %zmm9
+	vpandq %zmm1, %zmm9, %zmm9
 	vpsrlq $51, %zmm7, %zmm7
-	vpaddq %zmm16, %zmm2, %zmm2
-	vpaddq %zmm5, %zmm3, %zmm3
-	vpaddq %zmm8, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm0, %zmm0
+	vpaddq %zmm6, %zmm3, %zmm3
+	vpaddq %zmm8, %zmm5, %zmm5
 	vpaddq %zmm7, %zmm9, %zmm9
-	vmovdqa64 %zmm1, %zmm0
-	vmovdqa64 %zmm2, %zmm1
+	vmovdqa64 %zmm0, %zmm1
+	vmovdqa64 %zmm2, %zmm0
 	vmovdqa64 %zmm3, %zmm2
-	vmovdqa64 %zmm4, %zmm3
+	vmovdqa64 %zmm5, %zmm3
 	vmovdqa64 %zmm9, %zmm4
 	dec %esi
 	jnz 1b
@@ -263,15 +397,15 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vmovdqa64 576(%rdi), %zmm9
 1:
 	vpxorq %xmm10, %xmm10, %xmm10
-	vpmadd52huq %zmm3, %zmm2, %zmm10
+	vpmadd52huq %zmm3, %zmm1, %zmm10
 	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52huq %zmm3, %zmm1, %zmm11
+	vpmadd52huq %zmm3, %zmm2, %zmm11
 	vpxorq %xmm12, %xmm12, %xmm12
 	vpmadd52huq %zmm4, %zmm3, %zmm12
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52huq %zmm4, %zmm2, %zmm13
-	vpmadd52huq %zmm4, %zmm1, %zmm10
-	vpmadd52huq %zmm4, %zmm0, %zmm11
+	vpmadd52huq %zmm4, %zmm0, %zmm10
+	vpmadd52huq %zmm4, %zmm1, %zmm11
 
 	/* r = r^2 */
 	vpxorq %xmm14, %xmm14, %xmm14
@@ -280,53 +414,54 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpaddq %zmm12, %zmm12, %zmm12
 	vpaddq %zmm10, %zmm10, %zmm10
 	vpmadd52luq %zmm4, %zmm4, %zmm12
+	vpmadd52luq %zmm3, %zmm2, %zmm10
 	vpaddq %zmm11, %zmm11, %zmm11
-	vpmadd52luq %zmm4, %zmm2, %zmm10
-	vpmadd52luq %zmm3, %zmm2, %zmm11
 	vpaddq %zmm13, %zmm13, %zmm13
+	vpmadd52luq %zmm4, %zmm2, %zmm11
 	vpmadd52luq %zmm4, %zmm3, %zmm13
 	vpaddq %zmm14, %zmm14, %zmm14
 	vpsllq $2, %zmm14, %zmm15
 	vmovdqa64 %zmm12, %zmm16
 	vpmadd52luq %zmm2, %zmm1, %zmm16
-	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52huq %zmm2, %zmm1, %zmm15
-	vpmadd52huq %zmm2, %zmm2, %zmm11
+	vpmadd52huq %zmm2, %zmm2, %zmm10
 	vpsllq $2, %zmm12, %zmm17
-	vpmadd52luq %zmm3, %zmm3, %zmm10
+	vpaddq %zmm11, %zmm11, %zmm11
+	vpmadd52huq %zmm2, %zmm1, %zmm15
 	vpmadd52huq %zmm3, %zmm3, %zmm13
+	vpmadd52luq %zmm3, %zmm3, %zmm11
+	vpmadd52luq %zmm4, %zmm1, %zmm10
 	vmovdqa64 %zmm14, %zmm18
 	vpmadd52luq %zmm3, %zmm1, %zmm18
-	vpmadd52luq %zmm4, %zmm1, %zmm11
-	vpsllq $3, %zmm10, %zmm19
 	vpmadd52huq %zmm3, %zmm0, %zmm15
-	vpmadd52huq %zmm1, %zmm1, %zmm16
-	vpaddq %zmm19, %zmm10, %zmm19
 	vpaddq %zmm13, %zmm13, %zmm13
+	vpmadd52huq %zmm1, %zmm1, %zmm16
+	vpsllq $2, %zmm13, %zmm19
+	vpaddq %zmm10, %zmm10, %zmm10
+	vmovdqa64 %zmm11, %zmm20
+	vpmadd52luq %zmm1, %zmm0, %zmm20
 	vpmadd52luq %zmm4, %zmm0, %zmm18
-	vpmadd52luq %zmm1, %zmm0, %zmm19
-	vpaddq %zmm11, %zmm11, %zmm11
-	vpsllq $2, %zmm13, %zmm4
+	vpsllq $4, %zmm10, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vpmadd52luq %zmm2, %zmm2, %zmm14
 	vpmadd52huq %zmm2, %zmm0, %zmm17
 	vpaddq %zmm15, %zmm15, %zmm15
 
 	/* r = r^2 */
-	vpxorq %xmm20, %xmm20, %xmm20
-	vpmadd52huq %zmm9, %zmm9, %zmm20
-	vpsllq $3, %zmm11, %zmm21
+	vpxorq %xmm21, %xmm21, %xmm21
+	vpmadd52huq %zmm9, %zmm9, %zmm21
+	vpaddq %zmm10, %zmm10, %zmm10
 	vpxorq %xmm22, %xmm22, %xmm22
 	vpmadd52huq %zmm9, %zmm8, %zmm22
 	vpaddq %zmm15, %zmm18, %zmm18
-	vpmadd52huq %zmm1, %zmm0, %zmm4
-	vpaddq %zmm21, %zmm11, %zmm21
+	vpmadd52huq %zmm1, %zmm0, %zmm19
+	vpaddq %zmm18, %zmm18, %zmm18
 	vpxorq %xmm15, %xmm15, %xmm15
 	vpmadd52huq %zmm9, %zmm7, %zmm15
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpaddq %zmm20, %zmm20, %zmm20
-	vpmadd52luq %zmm0, %zmm0, %zmm11
-	vpxorq %xmm23, %xmm23, %xmm23
-	vpmadd52huq %zmm8, %zmm7, %zmm23
+	vpaddq %zmm18, %zmm14, %zmm14
+	vpaddq %zmm21, %zmm21, %zmm21
+	vpmadd52luq %zmm0, %zmm0, %zmm4
+	vpxorq %xmm18, %xmm18, %xmm18
+	vpmadd52huq %zmm8, %zmm7, %zmm18
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpmadd52luq %zmm3, %zmm0, %zmm16
@@ -334,121 +469,122 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpaddq %zmm15, %zmm15, %zmm15
 	vpxorq %xmm3, %xmm3, %xmm3
 	vpmadd52huq %zmm8, %zmm6, %zmm3
-	vpaddq %zmm21, %zmm21, %zmm21
-	vpmadd52huq %zmm9, %zmm6, %zmm23
-	vpaddq %zmm18, %zmm14, %zmm14
-	vpmadd52luq %zmm9, %zmm8, %zmm15
 	vpaddq %zmm17, %zmm17, %zmm17
-	vmovdqa64 %zmm13, %zmm18
-	vpmadd52luq %zmm2, %zmm0, %zmm18
-	vpaddq %zmm4, %zmm4, %zmm4
-	vpmadd52huq %zmm9, %zmm5, %zmm3
-	vpaddq %zmm21, %zmm11, %zmm11
-	vpaddq %zmm23, %zmm23, %zmm23
-	vmovdqa64 %zmm20, %zmm2
-	vpmadd52luq %zmm8, %zmm6, %zmm2
-	vpmadd52luq %zmm9, %zmm7, %zmm23
-	vpsllq $2, %zmm20, %zmm21
-	vpmadd52huq %zmm7, %zmm6, %zmm21
+	vpmadd52huq %zmm9, %zmm6, %zmm18
+	vpaddq %zmm19, %zmm19, %zmm19
+	vpmadd52luq %zmm9, %zmm8, %zmm15
+	vpaddq %zmm10, %zmm4, %zmm4
+	vmovdqa64 %zmm13, %zmm10
+	vpmadd52luq %zmm2, %zmm0, %zmm10
 	vpaddq %zmm17, %zmm16, %zmm16
+	vpmadd52huq %zmm9, %zmm5, %zmm3
+	vpsllq $4, %zmm11, %zmm2
+	vpaddq %zmm18, %zmm18, %zmm18
+	vmovdqa64 %zmm21, %zmm17
+	vpmadd52luq %zmm8, %zmm6, %zmm17
+	vpmadd52luq %zmm9, %zmm7, %zmm18
+	vpsllq $2, %zmm21, %zmm23
+	vpmadd52huq %zmm7, %zmm6, %zmm23
+	vpaddq %zmm19, %zmm10, %zmm10
 	vpaddq %zmm3, %zmm3, %zmm3
 	vpmadd52huq %zmm8, %zmm8, %zmm15
 	vpmadd52luq %zmm8, %zmm7, %zmm3
-	vpaddq %zmm4, %zmm18, %zmm18
-	vpaddq %zmm23, %zmm23, %zmm23
-	vmovdqa64 %zmm22, %zmm4
-	vpmadd52luq %zmm7, %zmm6, %zmm4
-	vpmadd52luq %zmm8, %zmm8, %zmm23
-	vpsllq $2, %zmm22, %zmm17
-	vpmadd52huq %zmm8, %zmm5, %zmm21
+	vmovdqa64 .Lfe8_square_two_times_1(%rip), %zmm19
+	vpandq %zmm19, %zmm4, %zmm24
+	vpaddq %zmm18, %zmm18, %zmm18
+	vmovdqa64 %zmm22, %zmm25
+	vpmadd52luq %zmm7, %zmm6, %zmm25
+	vpmadd52luq %zmm8, %zmm8, %zmm18
+	vpsllq $2, %zmm22, %zmm26
+	vpmadd52huq %zmm8, %zmm5, %zmm23
 	vpaddq %zmm15, %zmm15, %zmm15
 	vpmadd52huq %zmm7, %zmm7, %zmm3
-	vmovdqa64 .Lfe8_square_two_times_1(%rip), %zmm24
-	vpandq %zmm24, %zmm11, %zmm25
-	vpmadd52huq %zmm6, %zmm6, %zmm4
-	vpsllq $2, %zmm15, %zmm26
-	vpmadd52luq %zmm9, %zmm5, %zmm2
 	vpsrlq $51, %zmm14, %zmm27
-	vpmadd52luq %zmm7, %zmm7, %zmm20
-	vpaddq %zmm21, %zmm21, %zmm21
-	vpmadd52luq %zmm9, %zmm6, %zmm3
-	vpsllq $3, %zmm23, %zmm9
-	vpaddq %zmm9, %zmm23, %zmm9
-	vpmadd52huq %zmm7, %zmm5, %zmm17
-	vpmadd52luq %zmm6, %zmm5, %zmm9
-	vpaddq %zmm21, %zmm2, %zmm2
-	vpmadd52huq %zmm6, %zmm5, %zmm26
-	vpaddq %zmm2, %zmm2, %zmm2
-	vpaddq %zmm3, %zmm3, %zmm3
-	vpmadd52luq %zmm8, %zmm5, %zmm4
-	vmovdqa64 %zmm3, %zmm8
-	vpmadd52luq %zmm5, %zmm5, %zmm8
-	vpsllq $3, %zmm3, %zmm21
-	vmovdqa64 %zmm15, %zmm28
-	vpmadd52luq %zmm7, %zmm5, %zmm28
-	vpaddq %zmm21, %zmm3, %zmm3
-	vpmadd52huq %zmm0, %zmm0, %zmm19
-	vpaddq %zmm3, %zmm3, %zmm3
-	vpmadd52huq %zmm5, %zmm5, %zmm9
-	vpaddq %zmm2, %zmm20, %zmm20
-	vpmadd52luq %zmm1, %zmm1, %zmm13
-	vpaddq %zmm17, %zmm17, %zmm17
-	vpmadd52luq %zmm6, %zmm6, %zmm15
-	vpaddq %zmm26, %zmm26, %zmm26
-	vpaddq %zmm3, %zmm8, %zmm8
-	vpmadd52luq .Lfe8_square_two_times_2(%rip), %zmm27, %zmm25
-	vpaddq %zmm17, %zmm4, %zmm4
-	vpaddq %zmm26, %zmm28, %zmm28
-	vpandq %zmm24, %zmm8, %zmm0
-	vpsrlq $51, %zmm20, %zmm1
+	vpmadd52huq %zmm6, %zmm6, %zmm25
+	vpsllq $2, %zmm15, %zmm28
+	vpmadd52luq %zmm9, %zmm5, %zmm17
 	vpaddq %zmm16, %zmm16, %zmm16
-	vpmadd52luq .Lfe8_square_two_times_2(%rip), %zmm1, %zmm0
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpaddq %zmm19, %zmm19, %zmm19
-	vpaddq %zmm4, %zmm4, %zmm4
+	vpmadd52luq %zmm7, %zmm7, %zmm21
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpmadd52luq %zmm9, %zmm6, %zmm3
+	vpsllq $4, %zmm18, %zmm9
+	vmovdqa64 %zmm18, %zmm29
+	vpmadd52luq %zmm6, %zmm5, %zmm29
+	vpaddq %zmm10, %zmm10, %zmm10
+	vpmadd52huq %zmm7, %zmm5, %zmm26
+	vpaddq %zmm23, %zmm17, %zmm17
+	vpmadd52huq %zmm6, %zmm5, %zmm28
+	vpaddq %zmm17, %zmm17, %zmm17
+	vpaddq %zmm3, %zmm3, %zmm3
+	vpmadd52luq %zmm8, %zmm5, %zmm25
+	vpsllq $4, %zmm3, %zmm8
+	vmovdqa64 %zmm15, %zmm23
+	vpmadd52luq %zmm7, %zmm5, %zmm23
+	vpaddq %zmm8, %zmm3, %zmm8
+	vpmadd52huq %zmm0, %zmm0, %zmm20
+	vpmadd52luq %zmm5, %zmm5, %zmm8
+	vpaddq %zmm3, %zmm3, %zmm3
+	vpmadd52huq %zmm5, %zmm5, %zmm29
+	vpaddq %zmm17, %zmm21, %zmm21
+	vpmadd52luq %zmm1, %zmm1, %zmm13
+	vpaddq %zmm26, %zmm26, %zmm26
+	vpmadd52luq %zmm6, %zmm6, %zmm15
 	vpaddq %zmm28, %zmm28, %zmm28
-	vpaddq %zmm9, %zmm9, %zmm9
+	vpaddq %zmm3, %zmm8, %zmm8
+	vpmadd52luq .Lfe8_square_two_times_2(%rip), %zmm27, %zmm24
+	vpaddq %zmm26, %zmm25, %zmm25
+	vpaddq %zmm28, %zmm23, %zmm23
+	vpandq %zmm19, %zmm8, %zmm0
+	vpsrlq $51, %zmm21, %zmm1
+	vpaddq %zmm2, %zmm11, %zmm11
+	vpmadd52luq .Lfe8_square_two_times_2(%rip), %zmm1, %zmm0
+	vpaddq %zmm20, %zmm20, %zmm20
+	vpaddq %zmm25, %zmm25, %zmm25
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpaddq %zmm9, %zmm18, %zmm18
+	vpaddq %zmm29, %zmm29, %zmm29
 	vpaddq %zmm16, %zmm12, %zmm12
-	vpaddq %zmm18, %zmm13, %zmm13
-	vpaddq %zmm19, %zmm10, %zmm10
-	vpaddq %zmm4, %zmm22, %zmm22
-	vpaddq %zmm28, %zmm15, %zmm15
-	vpaddq %zmm9, %zmm23, %zmm23
-	vpandq %zmm24, %zmm10, %zmm1
+	vpaddq %zmm10, %zmm13, %zmm13
+	vpaddq %zmm20, %zmm11, %zmm11
+	vpaddq %zmm25, %zmm22, %zmm22
+	vpaddq %zmm23, %zmm15, %zmm15
+	vpaddq %zmm29, %zmm18, %zmm18
+	vpandq %zmm19, %zmm11, %zmm1
+	vpsrlq $51, %zmm4, %zmm4
+	vpandq %zmm19, %zmm13, %zmm2
 	vpsrlq $51, %zmm11, %zmm11
-	vpandq %zmm24, %zmm13, %zmm2
-	vpsrlq $51, %zmm10, %zmm10
-	vpandq %zmm24, %zmm12, %zmm3
+	vpandq %zmm19, %zmm12, %zmm3
 	vpsrlq $51, %zmm13, %zmm13
-	vpandq %zmm24, %zmm14, %zmm14
+	vpandq %zmm19, %zmm14, %zmm14
 	vpsrlq $51, %zmm12, %zmm12
-	vpandq %zmm24, %zmm23, %zmm4
+	vpandq %zmm19, %zmm18, %zmm5
 	vpsrlq $51, %zmm8, %zmm8
-	vpandq %zmm24, %zmm15, %zmm5
-	vpsrlq $51, %zmm23, %zmm23
-	vpandq %zmm24, %zmm22, %zmm6
+	vpandq %zmm19, %zmm15, %zmm6
+	vpsrlq $51, %zmm18, %zmm18
+	vpandq %zmm19, %zmm22, %zmm7
 	vpsrlq $51, %zmm15, %zmm15
-	vpandq %zmm24, %zmm20, %zmm20
+	vpandq %zmm19, %zmm21, %zmm21
 	vpsrlq $51, %zmm22, %zmm22
-	vpaddq %zmm11, %zmm1, %zmm1
-	vpaddq %zmm10, %zmm2, %zmm2
+	vpaddq %zmm4, %zmm1, %zmm1
+	vpaddq %zmm11, %zmm2, %zmm2
 	vpaddq %zmm13, %zmm3, %zmm3
 	vpaddq %zmm12, %zmm14, %zmm14
-	vpaddq %zmm8, %zmm4, %zmm4
-	vpaddq %zmm23, %zmm5, %zmm5
-	vpaddq %zmm15, %zmm6, %zmm6
-	vpaddq %zmm22, %zmm20, %zmm20
-	vmovdqa64 %zmm0, %zmm7
-	vmovdqa64 %zmm25, %zmm0
+	vpaddq %zmm8, %zmm5, %zmm5
+	vpaddq %zmm18, %zmm6, %zmm6
+	vpaddq %zmm15, %zmm7, %zmm7
+	vpaddq %zmm22, %zmm21, %zmm21
+	vmovdqa64 %zmm0, %zmm4
+	vmovdqa64 %zmm24, %zmm0
 	vmovdqa64 %zmm4, %zmm8
 	vmovdqa64 %zmm14, %zmm4
 	vmovdqa64 %zmm5, %zmm9
-	vmovdqa64 %zmm7, %zmm5
-	vmovdqa64 %zmm6, %zmm7
-	vmovdqa64 %zmm8, %zmm6
-	vmovdqa64 %zmm7, %zmm8
-	vmovdqa64 %zmm9, %zmm7
-	vmovdqa64 %zmm20, %zmm9
+	vmovdqa64 %zmm8, %zmm5
+	vmovdqa64 %zmm6, %zmm8
+	vmovdqa64 %zmm9, %zmm6
+	vmovdqa64 %zmm7, %zmm9
+	vmovdqa64 %zmm8, %zmm7
+	vmovdqa64 %zmm9, %zmm8
+	vmovdqa64 %zmm21, %zmm9
 	dec %esi
 	jnz 1b
 	vmovdqa64 %zmm0, 0(%rdi)
@@ -482,110 +618,115 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_half_times))
 	vmovdqa64 256(%rdi), %ymm4
 1:
 	vpxorq %xmm5, %xmm5, %xmm5
-	vpmadd52huq %ymm3, %ymm2, %ymm5
+	vpmadd52luq %ymm3, %ymm2, %ymm5
 	vpxorq %xmm6, %xmm6, %xmm6
 	vpmadd52huq %ymm4, %ymm3, %ymm6
 	vpxorq %xmm7, %xmm7, %xmm7
-	vpmadd52luq %ymm3, %ymm2, %ymm7
-
-	/* r = r^2 */
+	vpmadd52huq %ymm3, %ymm2, %ymm7
 	vpxorq %xmm8, %xmm8, %xmm8
-	vpmadd52huq %ymm4, %ymm4, %ymm8
+	vpmadd52huq %ymm3, %ymm1, %ymm8
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52luq %ymm4, %ymm4, %ymm9
+
+	/* r = r^2 */
 	vpxorq %xmm10, %xmm10, %xmm10
-	vpmadd52luq %ymm4, %ymm3, %ymm10
+	vpmadd52huq %ymm4, %ymm4, %ymm10
 	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52luq %ymm4, %ymm2, %ymm11
+	vpmadd52luq %ymm4, %ymm3, %ymm11
 	vpxorq %xmm12, %xmm12, %xmm12
-	vpmadd52huq %ymm3, %ymm1, %ymm12
-	vpmadd52huq %ymm4, %ymm1, %ymm5
+	vpmadd52luq %ymm4, %ymm2, %ymm12
+	vpmadd52huq %ymm2, %ymm2, %ymm5
 	vpaddq %ymm6, %ymm6, %ymm6
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52luq %ymm3, %ymm3, %ymm13
-	vpmadd52huq %ymm2, %ymm2, %ymm7
-	vpaddq %ymm8, %ymm8, %ymm8
+	vpmadd52huq %ymm4, %ymm1, %ymm7
 	vpaddq %ymm6, %ymm6, %ymm6
+	vpmadd52huq %ymm4, %ymm0, %ymm8
+	vpaddq %ymm6, %ymm9, %ymm9
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpxorq %xmm6, %xmm6, %xmm6
+	vpmadd52huq %ymm2, %ymm1, %ymm6
 	vpxorq %xmm14, %xmm14, %xmm14
 	vpmadd52huq %ymm4, %ymm2, %ymm14
-	vpaddq %ymm6, %ymm9, %ymm9
-	vpsllq $2, %ymm8, %ymm6
-	vpmadd52huq %ymm3, %ymm3, %ymm10
-	vmovdqa64 %ymm8, %ymm15
-	vpmadd52luq %ymm3, %ymm1, %ymm15
-	vpmadd52huq %ymm4, %ymm0, %ymm12
-	vpmadd52huq %ymm2, %ymm1, %ymm6
-	vpsllq $2, %ymm9, %ymm16
-	vpaddq %ymm5, %ymm5, %ymm5
-	vmovdqa64 %ymm9, %ymm17
-	vpmadd52luq %ymm2, %ymm1, %ymm17
-	vpmadd52luq %ymm2, %ymm2, %ymm8
-	vpaddq %ymm5, %ymm11, %ymm11
-	vpmadd52luq %ymm4, %ymm1, %ymm7
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpmadd52huq %ymm2, %ymm0, %ymm16
-	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq %ymm14, %ymm10, %ymm10
-	vpmadd52luq %ymm4, %ymm0, %ymm15
-	vpaddq %ymm11, %ymm13, %ymm13
-	vpaddq %ymm12, %ymm12, %ymm12
+	vmovdqa64 %ymm9, %ymm15
+	vpmadd52luq %ymm2, %ymm1, %ymm15
+	vmovdqa64 %ymm10, %ymm16
+	vpmadd52luq %ymm3, %ymm1, %ymm16
+	vpsllq $4, %ymm10, %ymm17
+	vpsllq $4, %ymm9, %ymm18
+	vpmadd52luq %ymm4, %ymm1, %ymm5
+	vpmadd52huq %ymm3, %ymm3, %ymm11
+	vpaddq %ymm17, %ymm10, %ymm10
+	vpaddq %ymm18, %ymm9, %ymm9
+	vpaddq %ymm7, %ymm7, %ymm7
+	vpaddq %ymm8, %ymm8, %ymm8
+	vpmadd52luq %ymm2, %ymm2, %ymm10
+	vpxorq %xmm17, %xmm17, %xmm17
+	vpmadd52huq %ymm2, %ymm0, %ymm17
+	vpaddq %ymm7, %ymm12, %ymm12
 	vpmadd52huq %ymm3, %ymm0, %ymm6
-	vpsllq $3, %ymm13, %ymm4
-	vpmadd52huq %ymm1, %ymm1, %ymm17
-	vpaddq %ymm10, %ymm10, %ymm10
-	vpaddq %ymm4, %ymm13, %ymm4
-	vpaddq %ymm12, %ymm7, %ymm7
-	vmovdqa64 %ymm10, %ymm5
-	vpmadd52luq %ymm2, %ymm0, %ymm5
-	vmovdqa64 %ymm10, %ymm2
-	vpmadd52luq %ymm1, %ymm1, %ymm2
-	vpmadd52luq %ymm1, %ymm0, %ymm4
-	vpaddq %ymm7, %ymm7, %ymm7
-	vpsllq $2, %ymm10, %ymm10
-	vpmadd52huq %ymm1, %ymm0, %ymm10
-	vmovdqa64 %ymm7, %ymm1
-	vpmadd52luq %ymm0, %ymm0, %ymm1
-	vpaddq %ymm6, %ymm6, %ymm6
-	vpsllq $3, %ymm7, %ymm11
-	vpmadd52luq %ymm3, %ymm0, %ymm17
-	vpaddq %ymm6, %ymm15, %ymm15
-	vpaddq %ymm11, %ymm7, %ymm7
-	vpaddq %ymm15, %ymm15, %ymm15
-	vpaddq %ymm7, %ymm7, %ymm7
-	vpmadd52huq %ymm0, %ymm0, %ymm4
-	vpaddq %ymm15, %ymm8, %ymm8
-	vpaddq %ymm16, %ymm16, %ymm16
-	vpaddq %ymm10, %ymm10, %ymm10
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpaddq %ymm16, %ymm17, %ymm17
-	vpaddq %ymm10, %ymm5, %ymm5
-	vmovdqa64 .Lfe8_square_half_times_1(%rip), %ymm0
-	vpandq %ymm0, %ymm1, %ymm3
-	vpsrlq $51, %ymm8, %ymm6
-	vpaddq %ymm17, %ymm17, %ymm17
+	vpaddq %ymm14, %ymm14, %ymm14
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52huq %ymm1, %ymm0, %ymm7
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpmadd52huq %ymm1, %ymm1, %ymm15
+	vpmadd52luq %ymm4, %ymm0, %ymm16
+	vpaddq %ymm8, %ymm5, %ymm5
+	vpaddq %ymm12, %ymm13, %ymm13
 	vpaddq %ymm5, %ymm5, %ymm5
-	vpmadd52luq .Lfe8_square_half_times_2(%rip), %ymm6, %ymm3
+	vmovdqa64 %ymm13, %ymm4
+	vpmadd52luq %ymm1, %ymm0, %ymm4
+	vpaddq %ymm14, %ymm11, %ymm11
+	vpsllq $4, %ymm5, %ymm8
+	vpaddq %ymm11, %ymm11, %ymm11
+	vpaddq %ymm8, %ymm5, %ymm8
+	vpaddq %ymm6, %ymm6, %ymm6
+	vpmadd52luq %ymm3, %ymm0, %ymm15
+	vmovdqa64 %ymm11, %ymm3
+	vpmadd52luq %ymm2, %ymm0, %ymm3
+	vpmadd52luq %ymm0, %ymm0, %ymm8
+	vpsllq $4, %ymm11, %ymm2
+	vpaddq %ymm6, %ymm16, %ymm16
+	vpaddq %ymm2, %ymm11, %ymm11
+	vpmadd52huq %ymm0, %ymm0, %ymm4
+	vpaddq %ymm16, %ymm16, %ymm16
+	vpmadd52luq %ymm1, %ymm1, %ymm11
+	vpaddq %ymm5, %ymm5, %ymm5
+	vpaddq %ymm16, %ymm10, %ymm10
+	vpaddq %ymm17, %ymm17, %ymm17
+	vpaddq %ymm7, %ymm7, %ymm7
+	vpaddq %ymm5, %ymm8, %ymm8
+	vpaddq %ymm17, %ymm15, %ymm15
+	vpaddq %ymm7, %ymm3, %ymm3
+	vpsllq $4, %ymm13, %ymm0
+	vmovdqa64 .Lfe8_square_half_times_1(%rip), %ymm1
+	vpandq %ymm1, %ymm8, %ymm2
+	vpsrlq $51, %ymm10, %ymm5
+	vpaddq %ymm15, %ymm15, %ymm15
+	vpaddq %ymm3, %ymm3, %ymm3
+	vpmadd52luq .Lfe8_square_half_times_2(%rip), %ymm5, %ymm2
+	vpaddq %ymm0, %ymm13, %ymm13
 	vpaddq %ymm4, %ymm4, %ymm4
-	vpaddq %ymm17, %ymm9, %ymm9
-	vpaddq %ymm5, %ymm2, %ymm2
+	vpaddq %ymm15, %ymm9, %ymm9
+	vpaddq %ymm3, %ymm11, %ymm11
 	vpaddq %ymm4, %ymm13, %ymm13
-	vpandq %ymm0, %ymm13, %ymm4
-	vpsrlq $51, %ymm1, %ymm1
-	vpandq %ymm0, %ymm2, %ymm5
+	vpsrlq $51, %ymm8, %ymm8
+	vpandq %ymm1, %ymm13, %ymm0
+	vpandq %ymm1, %ymm11, %ymm3
 	vpsrlq $51, %ymm13, %ymm13
-	vpandq %ymm0, %ymm9, %ymm6
-	vpsrlq $51, %ymm2, %ymm2
-	vpandq %ymm0, %ymm8, %ymm8
+	vpandq %ymm1, %ymm9, %ymm4
+	vpsrlq $51, %ymm11, %ymm11
+	vpandq %ymm1, %ymm10, %ymm10
 	vpsrlq $51, %ymm9, %ymm9
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq %ymm13, %ymm5, %ymm5
-	vpaddq %ymm2, %ymm6, %ymm6
-	vpaddq %ymm9, %ymm8, %ymm8
-	vmovdqa64 %ymm3, %ymm0
-	vmovdqa64 %ymm4, %ymm1
-	vmovdqa64 %ymm5, %ymm2
-	vmovdqa64 %ymm6, %ymm3
-	vmovdqa64 %ymm8, %ymm4
+	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm13, %ymm3, %ymm3
+	vpaddq %ymm11, %ymm4, %ymm4
+	vpaddq %ymm9, %ymm10, %ymm10
+	vmovdqa64 %ymm0, %ymm1
+	vmovdqa64 %ymm2, %ymm0
+	vmovdqa64 %ymm3, %ymm2
+	vmovdqa64 %ymm4, %ymm3
+	vmovdqa64 %ymm10, %ymm4
 	dec %esi
 	jnz 1b
 	vmovdqa64 %ymm0, 0(%rdi)

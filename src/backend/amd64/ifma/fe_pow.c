@@ -10,6 +10,7 @@ void fe_pow_p58(fe *a, int count) {
     void (*const square_times)(fe8 *, unsigned) = used > 8   ? fe8_square_two_times
                                                   : used > 4 ? fe8_square_times
                                                              : fe8_square_half_times;
+    void (*const mul)(fe8 *, const fe8 *, const fe8 *) = used > 4 ? fe8_mul : fe8_mul_half;
     fe8 power[CHAIN_POWERS][2], squared[2];
 
     memset(power[A1], 0, sizeof power[A1]);
@@ -17,8 +18,7 @@ void fe_pow_p58(fe *a, int count) {
     for (int i = A2; i < CHAIN_POWERS; i++) {
       for (int v = 0; v < vectors; v++) squared[v] = power[chain[i].base][v];
       if (chain[i].squarings) square_times(squared, chain[i].squarings);
-      for (int v = 0; v < vectors; v++)
-        fe8_mul(&power[i][v], &squared[v], &power[chain[i].factor][v]);
+      for (int v = 0; v < vectors; v++) mul(&power[i][v], &squared[v], &power[chain[i].factor][v]);
     }
     for (int k = 0; k < used; k++) FE_FROM_LANE(&a[k], &power[P58][k / 8], k % 8);
   }

@@ -57,176 +57,176 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vpaddq %zmm15, %zmm15, %zmm15
 	vpaddq %zmm5, %zmm5, %zmm5
 	vmovdqa64 %zmm15, %zmm17
-	vpmadd52luq %zmm4, %zmm2, %zmm17
+	vpmadd52huq %zmm4, %zmm3, %zmm17
 	vpmadd52luq %zmm8, %zmm2, %zmm5
-	vpsllq $3, %zmm15, %zmm18
+	vpsllq $4, %zmm15, %zmm18
+	vpaddq %zmm18, %zmm15, %zmm15
 	vpaddq %zmm14, %zmm14, %zmm14
+	vpmadd52luq %zmm4, %zmm2, %zmm15
 	vpaddq %zmm12, %zmm12, %zmm12
 	vpmadd52luq %zmm13, %zmm10, %zmm14
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52luq %zmm13, %zmm7, %zmm12
-	vpaddq %zmm18, %zmm15, %zmm15
 	vpmadd52luq %zmm8, %zmm7, %zmm9
-	vpmadd52huq %zmm4, %zmm3, %zmm15
 	vpmadd52luq %zmm4, %zmm7, %zmm5
-	vpsllq $3, %zmm14, %zmm18
-	vpmadd52luq %zmm8, %zmm3, %zmm17
-	vpaddq %zmm18, %zmm14, %zmm18
+	vpmadd52luq %zmm8, %zmm3, %zmm15
+	vpsllq $4, %zmm14, %zmm18
 	vpmadd52luq %zmm8, %zmm10, %zmm12
+	vpaddq %zmm18, %zmm14, %zmm18
 	vpmadd52luq %zmm13, %zmm2, %zmm9
-	vpmadd52huq %zmm11, %zmm2, %zmm15
-	vpmadd52luq %zmm4, %zmm3, %zmm14
 	vpmadd52luq %zmm13, %zmm3, %zmm5
-	vpsllq $3, %zmm12, %zmm19
-	vpmadd52luq %zmm11, %zmm7, %zmm17
+	vpmadd52huq %zmm11, %zmm2, %zmm17
+	vpmadd52luq %zmm4, %zmm3, %zmm18
+	vpsllq $4, %zmm12, %zmm19
+	vpmadd52luq %zmm11, %zmm7, %zmm15
 	vpaddq %zmm19, %zmm12, %zmm19
-	vpmadd52huq %zmm11, %zmm3, %zmm18
+	vpmadd52luq %zmm4, %zmm10, %zmm9
 	vmovdqa64 320(%rsi), %zmm20
 	vpsubq 0(%rsi), %zmm20, %zmm21
-	vpmadd52luq %zmm4, %zmm10, %zmm9
+	vpmadd52luq %zmm11, %zmm10, %zmm5
 	vmovdqa64 576(%rsi), %zmm22
 	vpsubq 256(%rsi), %zmm22, %zmm23
-	vpmadd52huq %zmm8, %zmm6, %zmm15
+	vpmadd52huq %zmm11, %zmm3, %zmm14
 	vpaddq .Lge8_to_addend_8(%rip), %zmm21, %zmm21
-	vpmadd52luq %zmm11, %zmm2, %zmm14
+	vpmadd52huq %zmm8, %zmm6, %zmm17
 	vmovdqa64 .Lge8_to_addend_9(%rip), %zmm24
 	vpaddq %zmm24, %zmm23, %zmm23
-	vpmadd52luq %zmm11, %zmm3, %zmm12
-	vpandq %zmm1, %zmm21, %zmm25
-	vpmadd52luq %zmm11, %zmm10, %zmm5
-	vpsllq $3, %zmm9, %zmm26
-	vpmadd52luq %zmm13, %zmm6, %zmm17
-	vpaddq %zmm26, %zmm9, %zmm26
-	vpmadd52huq %zmm4, %zmm6, %zmm18
-	vpsrlq $51, %zmm23, %zmm13
-	vpmadd52huq %zmm11, %zmm6, %zmm19
-	vmovdqa64 384(%rsi), %zmm27
-	vpsubq 64(%rsi), %zmm27, %zmm28
-	vpmadd52huq %zmm16, %zmm7, %zmm15
-	vpsllq $3, %zmm5, %zmm29
-	vpmadd52luq %zmm8, %zmm6, %zmm14
-	vpaddq %zmm29, %zmm5, %zmm29
-	vpmadd52luq %zmm4, %zmm6, %zmm12
-	vpaddq %zmm29, %zmm29, %zmm29
-	vpmadd52luq %zmm11, %zmm6, %zmm9
-	vmovdqa64 448(%rsi), %zmm4
-	vpsubq 128(%rsi), %zmm4, %zmm8
-	vpmadd52luq %zmm16, %zmm10, %zmm17
-	vpaddq %zmm15, %zmm15, %zmm15
-	vpmadd52luq %zmm16, %zmm6, %zmm5
+	vpmadd52luq %zmm11, %zmm2, %zmm18
+	vpsllq $4, %zmm9, %zmm25
+	vpmadd52luq %zmm11, %zmm3, %zmm19
+	vpaddq %zmm25, %zmm9, %zmm25
+	vpmadd52luq %zmm13, %zmm6, %zmm15
+	vpsllq $4, %zmm5, %zmm13
+	vpmadd52huq %zmm4, %zmm6, %zmm14
+	vpaddq %zmm13, %zmm5, %zmm13
+	vpmadd52huq %zmm11, %zmm6, %zmm12
+	vpaddq %zmm5, %zmm5, %zmm5
+	vpmadd52huq %zmm16, %zmm7, %zmm17
+	vpandq %zmm1, %zmm21, %zmm26
+	vpmadd52luq %zmm8, %zmm6, %zmm18
+	vpsrlq $51, %zmm23, %zmm8
+	vpmadd52luq %zmm4, %zmm6, %zmm19
+	vmovdqa64 384(%rsi), %zmm4
+	vpsubq 64(%rsi), %zmm4, %zmm27
+	vpmadd52luq %zmm11, %zmm6, %zmm25
+	vmovdqa64 448(%rsi), %zmm11
+	vpsubq 128(%rsi), %zmm11, %zmm28
+	vpmadd52luq %zmm16, %zmm10, %zmm15
+	vpaddq %zmm17, %zmm17, %zmm17
+	vpmadd52luq %zmm16, %zmm6, %zmm13
 	vpaddq 0(%rsi), %zmm20, %zmm20
-	vpmadd52huq %zmm16, %zmm2, %zmm18
+	vpmadd52huq %zmm16, %zmm2, %zmm14
 	vpaddq 256(%rsi), %zmm22, %zmm22
-	vpmadd52huq %zmm16, %zmm3, %zmm19
+	vpmadd52huq %zmm16, %zmm3, %zmm12
 	vpandq %zmm1, %zmm20, %zmm10
-	vpmadd52huq %zmm16, %zmm6, %zmm26
-	vpaddq %zmm15, %zmm17, %zmm17
-	vpmadd52luq %zmm16, %zmm7, %zmm14
-	vpaddq %zmm29, %zmm5, %zmm5
-	vpmadd52luq %zmm16, %zmm2, %zmm12
+	vpmadd52huq %zmm16, %zmm6, %zmm9
+	vpaddq %zmm17, %zmm15, %zmm15
+	vpmadd52luq %zmm16, %zmm7, %zmm18
+	vpaddq %zmm5, %zmm13, %zmm13
+	vpmadd52luq %zmm16, %zmm2, %zmm19
 	vpsrlq $51, %zmm22, %zmm2
-	vpmadd52luq %zmm16, %zmm3, %zmm9
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpaddq %zmm19, %zmm19, %zmm19
-	vpmadd52luq %zmm0, %zmm13, %zmm25
-	vpaddq %zmm26, %zmm26, %zmm26
+	vpmadd52luq %zmm16, %zmm3, %zmm25
+	vpaddq %zmm14, %zmm14, %zmm14
+	vpaddq %zmm12, %zmm12, %zmm12
+	vpmadd52luq %zmm0, %zmm8, %zmm26
+	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52luq %zmm0, %zmm2, %zmm10
 	vmovdqa64 512(%rsi), %zmm2
 	vpsubq 192(%rsi), %zmm2, %zmm3
-	vpaddq %zmm18, %zmm14, %zmm14
-	vpaddq %zmm19, %zmm12, %zmm12
-	vmovdqa64 %zmm25, 0(%rdi)
-	vpaddq %zmm26, %zmm9, %zmm9
+	vpaddq %zmm14, %zmm18, %zmm18
+	vpaddq %zmm12, %zmm19, %zmm19
+	vmovdqa64 %zmm26, 0(%rdi)
+	vpaddq %zmm9, %zmm25, %zmm25
 	vmovdqa64 %zmm10, 320(%rdi)
-	vpandq %zmm1, %zmm5, %zmm6
-	vpsrlq $51, %zmm17, %zmm7
-	vpmadd52luq %zmm0, %zmm7, %zmm6
+	vpandq %zmm1, %zmm13, %zmm5
+	vpsrlq $51, %zmm15, %zmm6
+	vpmadd52luq %zmm0, %zmm6, %zmm5
+	vpaddq %zmm24, %zmm27, %zmm27
 	vpaddq %zmm24, %zmm28, %zmm28
-	vpaddq %zmm24, %zmm8, %zmm8
 	vpaddq %zmm24, %zmm3, %zmm3
-	vpaddq 64(%rsi), %zmm27, %zmm27
-	vpaddq 128(%rsi), %zmm4, %zmm4
+	vpaddq 64(%rsi), %zmm4, %zmm4
+	vpaddq 128(%rsi), %zmm11, %zmm11
 	vpaddq 192(%rsi), %zmm2, %zmm2
-	vpandq %zmm1, %zmm28, %zmm7
+	vpandq %zmm1, %zmm27, %zmm6
 	vpsrlq $51, %zmm21, %zmm21
-	vpandq %zmm1, %zmm8, %zmm10
+	vpandq %zmm1, %zmm28, %zmm7
+	vpsrlq $51, %zmm27, %zmm27
+	vpandq %zmm1, %zmm3, %zmm8
 	vpsrlq $51, %zmm28, %zmm28
-	vpandq %zmm1, %zmm3, %zmm11
-	vpsrlq $51, %zmm8, %zmm8
-	vmovdqa64 %zmm6, 640(%rdi)
+	vmovdqa64 %zmm5, 640(%rdi)
 	vpandq %zmm1, %zmm23, %zmm23
 	vpsrlq $51, %zmm3, %zmm3
-	vpandq %zmm1, %zmm27, %zmm6
-	vmovdqa64 960(%rsi), %zmm13
-	vpaddq %zmm13, %zmm13, %zmm13
-	vpandq %zmm1, %zmm13, %zmm15
-	vmovdqa64 1216(%rsi), %zmm16
-	vpaddq %zmm16, %zmm16, %zmm16
-	vpsrlq $51, %zmm16, %zmm18
-	vpmadd52luq %zmm0, %zmm18, %zmm15
+	vpandq %zmm1, %zmm4, %zmm5
+	vmovdqa64 960(%rsi), %zmm9
+	vpaddq %zmm9, %zmm9, %zmm9
+	vpandq %zmm1, %zmm9, %zmm10
+	vmovdqa64 1216(%rsi), %zmm12
+	vpaddq %zmm12, %zmm12, %zmm12
+	vpsrlq $51, %zmm12, %zmm14
+	vpmadd52luq %zmm0, %zmm14, %zmm10
 	vpsrlq $51, %zmm20, %zmm20
 	vmovdqa64 1024(%rsi), %zmm0
 	vpaddq %zmm0, %zmm0, %zmm0
-	vpandq %zmm1, %zmm4, %zmm18
-	vpsrlq $51, %zmm27, %zmm27
-	vmovdqa64 1088(%rsi), %zmm19
-	vpaddq %zmm19, %zmm19, %zmm19
-	vpandq %zmm1, %zmm2, %zmm24
+	vpandq %zmm1, %zmm11, %zmm14
 	vpsrlq $51, %zmm4, %zmm4
+	vmovdqa64 1088(%rsi), %zmm16
+	vpaddq %zmm16, %zmm16, %zmm16
+	vpandq %zmm1, %zmm2, %zmm17
+	vpsrlq $51, %zmm11, %zmm11
 	vpandq %zmm1, %zmm22, %zmm22
-	vmovdqa64 1152(%rsi), %zmm25
-	vpaddq %zmm25, %zmm25, %zmm25
+	vmovdqa64 1152(%rsi), %zmm24
+	vpaddq %zmm24, %zmm24, %zmm24
 	vpsrlq $51, %zmm2, %zmm2
-	vpandq %zmm1, %zmm9, %zmm26
-	vpsrlq $51, %zmm5, %zmm5
-	vpandq %zmm1, %zmm12, %zmm29
-	vpsrlq $51, %zmm9, %zmm9
-	vpandq %zmm1, %zmm14, %zmm30
-	vpsrlq $51, %zmm12, %zmm12
-	vmovdqa64 %zmm15, 960(%rdi)
-	vpandq %zmm1, %zmm17, %zmm17
-	vpsrlq $51, %zmm14, %zmm14
-	vpandq %zmm1, %zmm0, %zmm15
+	vpandq %zmm1, %zmm25, %zmm26
 	vpsrlq $51, %zmm13, %zmm13
-	vpandq %zmm1, %zmm19, %zmm31
+	vpandq %zmm1, %zmm19, %zmm29
+	vpsrlq $51, %zmm25, %zmm25
+	vpandq %zmm1, %zmm18, %zmm30
+	vpsrlq $51, %zmm19, %zmm19
+	vmovdqa64 %zmm10, 960(%rdi)
+	vpandq %zmm1, %zmm15, %zmm15
+	vpsrlq $51, %zmm18, %zmm18
+	vpandq %zmm1, %zmm0, %zmm10
+	vpsrlq $51, %zmm9, %zmm9
+	vpandq %zmm1, %zmm16, %zmm31
 	vpsrlq $51, %zmm0, %zmm0
 	vmovdqa64 %zmm31, 0(%r8)
-	vpandq %zmm1, %zmm25, %zmm31
-	vpsrlq $51, %zmm19, %zmm19
-	vpandq %zmm1, %zmm16, %zmm16
-	vpsrlq $51, %zmm25, %zmm25
-	vpaddq %zmm21, %zmm7, %zmm7
-	vpaddq %zmm28, %zmm10, %zmm10
-	vmovdqa64 %zmm7, 64(%rdi)
-	vpaddq %zmm8, %zmm11, %zmm11
-	vmovdqa64 %zmm10, 128(%rdi)
+	vpandq %zmm1, %zmm24, %zmm31
+	vpsrlq $51, %zmm16, %zmm16
+	vpandq %zmm1, %zmm12, %zmm12
+	vpsrlq $51, %zmm24, %zmm24
+	vpaddq %zmm21, %zmm6, %zmm6
+	vpaddq %zmm27, %zmm7, %zmm7
+	vmovdqa64 %zmm6, 64(%rdi)
+	vpaddq %zmm28, %zmm8, %zmm8
+	vmovdqa64 %zmm7, 128(%rdi)
 	vpaddq %zmm3, %zmm23, %zmm23
-	vmovdqa64 %zmm11, 192(%rdi)
-	vpaddq %zmm20, %zmm6, %zmm6
+	vmovdqa64 %zmm8, 192(%rdi)
+	vpaddq %zmm20, %zmm5, %zmm5
 	vmovdqa64 %zmm23, 256(%rdi)
-	vpaddq %zmm27, %zmm18, %zmm18
-	vmovdqa64 %zmm6, 384(%rdi)
-	vpaddq %zmm4, %zmm24, %zmm24
-	vmovdqa64 %zmm18, 448(%rdi)
+	vpaddq %zmm4, %zmm14, %zmm14
+	vmovdqa64 %zmm5, 384(%rdi)
+	vpaddq %zmm11, %zmm17, %zmm17
+	vmovdqa64 %zmm14, 448(%rdi)
 	vpaddq %zmm2, %zmm22, %zmm22
-	vmovdqa64 %zmm24, 512(%rdi)
-	vpaddq %zmm5, %zmm26, %zmm26
+	vmovdqa64 %zmm17, 512(%rdi)
+	vpaddq %zmm13, %zmm26, %zmm26
 	vmovdqa64 %zmm22, 576(%rdi)
-	vpaddq %zmm9, %zmm29, %zmm29
+	vpaddq %zmm25, %zmm29, %zmm29
 	vmovdqa64 %zmm26, 704(%rdi)
-	vpaddq %zmm12, %zmm30, %zmm30
+	vpaddq %zmm19, %zmm30, %zmm30
 	vmovdqa64 %zmm29, 768(%rdi)
-	vpaddq %zmm14, %zmm17, %zmm17
+	vpaddq %zmm18, %zmm15, %zmm15
 	vmovdqa64 %zmm30, 832(%rdi)
-	vpaddq %zmm13, %zmm15, %zmm15
-	vmovdqa64 %zmm17, 896(%rdi)
+	vpaddq %zmm9, %zmm10, %zmm10
+	vmovdqa64 %zmm15, 896(%rdi)
 	vpaddq 0(%r8), %zmm0, %zmm0
-	vmovdqa64 %zmm15, 1024(%rdi)
-	vpaddq %zmm19, %zmm31, %zmm31
+	vmovdqa64 %zmm10, 1024(%rdi)
+	vpaddq %zmm16, %zmm31, %zmm31
 	vmovdqa64 %zmm0, 1088(%rdi)
-	vpaddq %zmm25, %zmm16, %zmm16
+	vpaddq %zmm24, %zmm12, %zmm12
 	vmovdqa64 %zmm31, 1152(%rdi)
-	vmovdqa64 %zmm16, 1216(%rdi)
+	vmovdqa64 %zmm12, 1216(%rdi)
 
 	vzeroupper
 	add $128, %rsp; .cfi_adjust_cfa_offset -128
@@ -256,7 +256,7 @@ END(CRYPTO_NAMESPACE(ge8_to_addend))
 	.quad 0x2007fffffffffbff, 0x2007fffffffffbff, 0x2007fffffffffbff, 0x2007fffffffffbff
 
 FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
-	sub $960, %rsp; .cfi_adjust_cfa_offset 960
+	sub $1216, %rsp; .cfi_adjust_cfa_offset 1216
 	lea 63(%rsp), %r8
 	and $-64, %r8
 	vmovdqa64 384(%rdi), %zmm0
@@ -328,907 +328,896 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm12, %zmm12, %zmm12
 	vpaddq %zmm14, %zmm14, %zmm14
 	vmovdqa64 %zmm12, %zmm22
-	vpmadd52luq %zmm13, %zmm6, %zmm22
+	vpmadd52huq %zmm13, %zmm1, %zmm22
 	vpmadd52luq %zmm9, %zmm6, %zmm14
-	vpsllq $3, %zmm12, %zmm23
+	vpsllq $4, %zmm12, %zmm23
 	vpmadd52luq %zmm9, %zmm17, %zmm3
-	vpsllq $3, %zmm18, %zmm24
+	vpsllq $4, %zmm18, %zmm24
 	vpmadd52luq %zmm4, %zmm6, %zmm10
 	vpaddq %zmm23, %zmm12, %zmm12
-	vmovdqa64 %zmm18, %zmm23
-	vpmadd52luq %zmm13, %zmm1, %zmm23
-	vpaddq %zmm24, %zmm18, %zmm18
+	vpaddq %zmm24, %zmm18, %zmm24
+	vpmadd52luq %zmm13, %zmm6, %zmm12
 	vpmadd52luq %zmm13, %zmm16, %zmm14
-	vmovdqa64 %zmm3, %zmm24
-	vpmadd52luq %zmm20, %zmm1, %zmm24
-	vpsllq $3, %zmm3, %zmm25
+	vpsllq $4, %zmm3, %zmm23
+	vpmadd52luq %zmm13, %zmm1, %zmm24
 	vpmadd52luq %zmm13, %zmm17, %zmm10
-	vpaddq %zmm25, %zmm3, %zmm3
+	vpaddq %zmm23, %zmm3, %zmm23
 
 	/* B = (Y + X) q.y_plus_x */
 	vpaddq 0(%rdi), %zmm7, %zmm7
-	vpmadd52huq %zmm20, %zmm8, %zmm3
+	vpmadd52luq %zmm20, %zmm1, %zmm23
 	vpaddq 256(%rdi), %zmm15, %zmm15
 	vpmadd52luq %zmm4, %zmm1, %zmm14
 	vpaddq 64(%rdi), %zmm0, %zmm0
-	vpmadd52huq %zmm13, %zmm1, %zmm12
+	vpmadd52huq %zmm20, %zmm8, %zmm3
 	vpandq %zmm5, %zmm0, %zmm25
 	vpmadd52huq %zmm20, %zmm1, %zmm18
 	vpaddq 128(%rdi), %zmm2, %zmm2
-	vpmadd52luq %zmm13, %zmm8, %zmm24
+	vpmadd52luq %zmm13, %zmm8, %zmm23
 	vpandq %zmm5, %zmm2, %zmm26
-	vmovdqa64 %zmm10, %zmm27
-	vpmadd52luq %zmm20, %zmm8, %zmm27
+	vpmadd52luq %zmm9, %zmm1, %zmm12
 	vpsrlq $51, %zmm0, %zmm0
-	vpmadd52luq %zmm9, %zmm1, %zmm22
+	vpmadd52luq %zmm20, %zmm6, %zmm24
 	vpaddq %zmm0, %zmm26, %zmm26
-	vpmadd52luq %zmm20, %zmm6, %zmm23
+	vpmadd52luq %zmm20, %zmm17, %zmm14
 	vpaddq 192(%rdi), %zmm11, %zmm11
 	vpmadd52huq %zmm19, %zmm1, %zmm3
 	vpsrlq $51, %zmm7, %zmm0
-	vpmadd52luq %zmm20, %zmm17, %zmm14
+	vmovdqa64 %zmm10, %zmm27
+	vpmadd52huq %zmm19, %zmm8, %zmm27
 	vpandq %zmm5, %zmm11, %zmm28
-	vpmadd52huq %zmm20, %zmm6, %zmm12
+	vpmadd52huq %zmm20, %zmm6, %zmm22
 	vpsrlq $51, %zmm2, %zmm2
 	vpmadd52huq %zmm13, %zmm8, %zmm18
 	vpaddq %zmm0, %zmm25, %zmm25
-	vpmadd52luq %zmm19, %zmm6, %zmm24
+	vpmadd52luq %zmm19, %zmm6, %zmm23
 	vpaddq %zmm2, %zmm28, %zmm28
-	vpmadd52luq %zmm19, %zmm1, %zmm27
+	vpmadd52luq %zmm20, %zmm16, %zmm12
 	vmovdqa64 512(%rsi), %zmm0
-	vpxorq %xmm1, %xmm1, %xmm1
-	vpmadd52huq %zmm0, %zmm28, %zmm1
-	vpandq %zmm5, %zmm7, %zmm7
-	vpsrlq $51, %zmm15, %zmm2
-	vmovdqa64 576(%rsi), %zmm13
-	vpxorq %xmm29, %xmm29, %xmm29
-	vpmadd52huq %zmm13, %zmm28, %zmm29
-	vpxorq %xmm30, %xmm30, %xmm30
-	vpmadd52huq %zmm0, %zmm26, %zmm30
-	vpandq %zmm5, %zmm15, %zmm15
-	vpmadd52luq %zmm21, %zmm2, %zmm7
-	vpsrlq $51, %zmm11, %zmm11
-	vpmadd52huq %zmm13, %zmm26, %zmm1
-	vpaddq %zmm11, %zmm15, %zmm15
-	vpmadd52huq %zmm0, %zmm15, %zmm29
-	vpsllq $3, %zmm10, %zmm2
-	vmovdqa64 448(%rsi), %zmm11
-	vpxorq %xmm31, %xmm31, %xmm31
-	vpmadd52huq %zmm11, %zmm26, %zmm31
-	vpaddq %zmm2, %zmm10, %zmm10
-	vpmadd52huq %zmm11, %zmm28, %zmm30
-	vpaddq %zmm3, %zmm3, %zmm3
-	vpmadd52huq %zmm11, %zmm15, %zmm1
-	vpaddq %zmm3, %zmm24, %zmm24
 	vpxorq %xmm2, %xmm2, %xmm2
+	vpmadd52huq %zmm0, %zmm28, %zmm2
+	vpandq %zmm5, %zmm7, %zmm7
+	vpsrlq $51, %zmm15, %zmm13
+	vmovdqa64 576(%rsi), %zmm29
+	vpxorq %xmm30, %xmm30, %xmm30
+	vpmadd52huq %zmm29, %zmm28, %zmm30
+	vpxorq %xmm31, %xmm31, %xmm31
+	vpmadd52huq %zmm0, %zmm26, %zmm31
+	vpandq %zmm5, %zmm15, %zmm15
+	vpmadd52luq %zmm21, %zmm13, %zmm7
+	vpsrlq $51, %zmm11, %zmm11
+	vpmadd52huq %zmm29, %zmm26, %zmm2
+	vpaddq %zmm11, %zmm15, %zmm15
+	vpmadd52huq %zmm0, %zmm15, %zmm30
+	vpsllq $4, %zmm10, %zmm11
+	vmovdqa64 448(%rsi), %zmm13
+	vpxorq %xmm21, %xmm21, %xmm21
+	vpmadd52huq %zmm13, %zmm26, %zmm21
+	vpaddq %zmm11, %zmm10, %zmm10
+	vpmadd52huq %zmm13, %zmm28, %zmm31
+	vpsllq $4, %zmm14, %zmm11
 	vpmadd52huq %zmm13, %zmm15, %zmm2
-	vpaddq %zmm29, %zmm29, %zmm29
-	vpmadd52huq %zmm0, %zmm25, %zmm31
-	vpsllq $3, %zmm14, %zmm3
-	vpmadd52huq %zmm13, %zmm25, %zmm30
-	vpaddq %zmm3, %zmm14, %zmm3
-	vpaddq %zmm1, %zmm1, %zmm1
-	vpmadd52luq %zmm13, %zmm15, %zmm29
-	vpmadd52luq %zmm13, %zmm28, %zmm1
-	vpaddq %zmm2, %zmm2, %zmm2
-	vmovdqa64 384(%rsi), %zmm21
-	vpmadd52huq %zmm21, %zmm28, %zmm31
-	vpsllq $3, %zmm2, %zmm5
-	vpmadd52huq %zmm21, %zmm15, %zmm30
-	vpaddq %zmm5, %zmm2, %zmm5
-	vpmadd52luq %zmm11, %zmm26, %zmm2
 	vpaddq %zmm3, %zmm3, %zmm3
-	vpmadd52luq %zmm0, %zmm15, %zmm1
-	vpmadd52huq %zmm13, %zmm7, %zmm31
+	vpxorq %xmm5, %xmm5, %xmm5
+	vpmadd52huq %zmm29, %zmm15, %zmm5
 	vpaddq %zmm30, %zmm30, %zmm30
+	vpmadd52huq %zmm0, %zmm25, %zmm21
+	vpaddq %zmm27, %zmm27, %zmm27
+	vpmadd52huq %zmm29, %zmm25, %zmm31
+	vpaddq %zmm11, %zmm14, %zmm11
+	vpaddq %zmm2, %zmm2, %zmm2
+	vpmadd52luq %zmm29, %zmm15, %zmm30
+	vpmadd52luq %zmm29, %zmm28, %zmm2
+	vpaddq %zmm5, %zmm5, %zmm5
 	vmovdqa64 %zmm17, 0(%r8)
-	vmovdqa64 %zmm29, %zmm17
-	vpmadd52luq %zmm11, %zmm25, %zmm17
-	vpmadd52luq %zmm0, %zmm28, %zmm30
-	vmovdqa64 %zmm3, 64(%r8)
-	vpsllq $3, %zmm29, %zmm3
-	vpaddq %zmm3, %zmm29, %zmm29
-	vpmadd52huq %zmm11, %zmm25, %zmm5
-	vmovdqa64 320(%rsi), %zmm3
-	vpmadd52huq %zmm3, %zmm15, %zmm31
-	vpmadd52huq %zmm21, %zmm25, %zmm29
-	vpmadd52luq %zmm13, %zmm26, %zmm30
-	vmovdqa64 %zmm1, %zmm4
-	vpmadd52luq %zmm21, %zmm25, %zmm4
+	vmovdqa64 384(%rsi), %zmm17
+	vpmadd52huq %zmm17, %zmm28, %zmm21
+	vmovdqa64 %zmm16, 64(%r8)
+	vpsllq $4, %zmm5, %zmm16
+	vpmadd52huq %zmm17, %zmm15, %zmm31
+	vpaddq %zmm16, %zmm5, %zmm16
+	vpmadd52luq %zmm13, %zmm26, %zmm16
+	vpaddq %zmm3, %zmm23, %zmm23
+	vpmadd52luq %zmm0, %zmm15, %zmm2
+	vpsllq $4, %zmm30, %zmm3
+	vpmadd52huq %zmm29, %zmm7, %zmm21
+	vpaddq %zmm3, %zmm30, %zmm3
 	vpaddq %zmm31, %zmm31, %zmm31
-	vpmadd52luq %zmm0, %zmm25, %zmm2
-	vpmadd52luq %zmm0, %zmm26, %zmm31
+	vpmadd52luq %zmm13, %zmm25, %zmm3
+	vpmadd52luq %zmm0, %zmm28, %zmm31
+	vpaddq %zmm14, %zmm14, %zmm14
+	vpmadd52luq %zmm20, %zmm8, %zmm10
+	vmovdqa64 320(%rsi), %zmm20
+	vpmadd52huq %zmm20, %zmm15, %zmm21
+	vpmadd52huq %zmm13, %zmm25, %zmm5
+	vpmadd52luq %zmm29, %zmm26, %zmm31
 	vmovdqa64 %zmm14, 128(%r8)
-	vpsllq $3, %zmm1, %zmm14
-	vpmadd52luq %zmm11, %zmm15, %zmm30
-	vpaddq %zmm14, %zmm1, %zmm1
-	vpmadd52huq %zmm21, %zmm7, %zmm1
-	vpmadd52luq %zmm11, %zmm7, %zmm4
-	vpmadd52luq %zmm11, %zmm28, %zmm31
-	vmovdqa64 %zmm30, %zmm14
-	vpmadd52luq %zmm21, %zmm7, %zmm14
-	vpmadd52luq %zmm21, %zmm26, %zmm17
-	vmovdqa64 %zmm24, 192(%r8)
-	vpsllq $3, %zmm30, %zmm24
-	vpaddq %zmm24, %zmm30, %zmm30
-	vpmadd52huq %zmm19, %zmm8, %zmm10
-	vpmadd52luq %zmm13, %zmm25, %zmm31
-	vpmadd52huq %zmm3, %zmm25, %zmm1
-	vpmadd52huq %zmm3, %zmm7, %zmm30
-	vpmadd52huq %zmm21, %zmm26, %zmm5
-	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52luq %zmm21, %zmm15, %zmm31
-	vpaddq %zmm10, %zmm27, %zmm27
-	vpmadd52huq %zmm11, %zmm7, %zmm29
-	vpaddq %zmm1, %zmm1, %zmm1
-	vpmadd52luq %zmm3, %zmm26, %zmm4
-	vpaddq %zmm30, %zmm30, %zmm30
-	vpmadd52luq %zmm3, %zmm25, %zmm14
-	vpmadd52luq %zmm20, %zmm16, %zmm22
-	vpsllq $3, %zmm31, %zmm10
-	vpmadd52luq %zmm9, %zmm8, %zmm23
-	vpaddq %zmm10, %zmm31, %zmm10
-	vpmadd52luq %zmm21, %zmm28, %zmm2
-	vpaddq %zmm1, %zmm4, %zmm4
-	vpmadd52luq %zmm0, %zmm7, %zmm17
-	vpaddq %zmm30, %zmm14, %zmm14
-	vpmadd52huq %zmm9, %zmm8, %zmm12
-	vpsubq %zmm27, %zmm14, %zmm1
+	vpsllq $4, %zmm2, %zmm14
+	vpaddq %zmm14, %zmm2, %zmm14
+	vpmadd52huq %zmm17, %zmm25, %zmm30
+	vpaddq %zmm21, %zmm21, %zmm21
+	vpmadd52luq %zmm17, %zmm25, %zmm14
+	vpmadd52luq %zmm0, %zmm26, %zmm21
+	vpmadd52luq %zmm13, %zmm15, %zmm31
+	vpmadd52huq %zmm17, %zmm7, %zmm2
+	vpmadd52luq %zmm13, %zmm7, %zmm14
+	vpmadd52luq %zmm13, %zmm28, %zmm21
+	vpsllq $4, %zmm31, %zmm4
+	vpmadd52luq %zmm0, %zmm25, %zmm16
+	vpaddq %zmm4, %zmm31, %zmm4
+	vpmadd52luq %zmm17, %zmm26, %zmm3
+	vpmadd52luq %zmm17, %zmm7, %zmm4
+	vpmadd52luq %zmm29, %zmm25, %zmm21
+	vpmadd52huq %zmm20, %zmm25, %zmm2
+	vpmadd52huq %zmm20, %zmm7, %zmm31
+	vpmadd52luq %zmm19, %zmm1, %zmm10
+	vpmadd52luq %zmm17, %zmm15, %zmm21
+	vpmadd52huq %zmm17, %zmm26, %zmm5
+	vpaddq %zmm2, %zmm2, %zmm2
+	vpmadd52huq %zmm13, %zmm7, %zmm30
+	vpaddq %zmm31, %zmm31, %zmm31
+	vpmadd52luq %zmm20, %zmm26, %zmm14
+	vpaddq %zmm27, %zmm10, %zmm10
+	vpmadd52luq %zmm20, %zmm25, %zmm4
+	vpsllq $4, %zmm21, %zmm1
+	vpmadd52luq %zmm9, %zmm8, %zmm24
+	vpaddq %zmm1, %zmm21, %zmm1
+	vpmadd52luq %zmm17, %zmm28, %zmm16
+	vpaddq %zmm21, %zmm21, %zmm21
+	vpmadd52luq %zmm0, %zmm7, %zmm3
+	vpaddq %zmm2, %zmm14, %zmm14
+	vpmadd52huq %zmm9, %zmm8, %zmm22
+	vpaddq %zmm31, %zmm4, %zmm4
 	vpmadd52huq %zmm19, %zmm6, %zmm18
-	vpsubq 192(%r8), %zmm4, %zmm6
-	vmovdqa64 128(%r8), %zmm9
-	vpmadd52luq %zmm19, %zmm8, %zmm9
-	vmovdqa64 .Lge8_add_addend_5(%rip), %zmm11
-	vpaddq %zmm11, %zmm1, %zmm1
+	vpsubq %zmm10, %zmm4, %zmm2
+	vpmadd52luq %zmm19, %zmm8, %zmm11
+	vpsubq %zmm23, %zmm14, %zmm6
 	vpmadd52huq %zmm0, %zmm7, %zmm5
-	vpaddq %zmm11, %zmm6, %zmm6
-	vpmadd52huq %zmm3, %zmm26, %zmm29
-	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52luq %zmm3, %zmm7, %zmm31
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm0
-	vpandq %zmm0, %zmm6, %zmm20
-	vpmadd52luq 256(%rsi), %zmm8, %zmm22
-	vpsrlq $51, %zmm1, %zmm8
-	vpmadd52luq %zmm19, %zmm16, %zmm23
+	vmovdqa64 .Lge8_add_addend_5(%rip), %zmm0
+	vpaddq %zmm0, %zmm2, %zmm2
+	vpmadd52huq %zmm20, %zmm26, %zmm30
+	vpaddq %zmm0, %zmm6, %zmm6
+	vpmadd52luq %zmm20, %zmm7, %zmm1
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm9
+	vpandq %zmm9, %zmm6, %zmm13
+	vpmadd52luq 256(%rsi), %zmm8, %zmm12
+	vpsrlq $51, %zmm2, %zmm8
+	vmovdqa64 64(%r8), %zmm17
+	vpmadd52luq %zmm19, %zmm17, %zmm24
 	vpaddq %zmm18, %zmm18, %zmm18
-	vpmadd52luq %zmm13, %zmm7, %zmm2
-	vpaddq %zmm27, %zmm14, %zmm14
-	vpmadd52luq %zmm3, %zmm28, %zmm17
-	vpaddq 64(%r8), %zmm9, %zmm9
-	vpaddq 192(%r8), %zmm4, %zmm4
-	vpmadd52huq %zmm19, %zmm16, %zmm12
-	vpandq %zmm0, %zmm4, %zmm7
-	vpmadd52huq %zmm3, %zmm28, %zmm5
-	vpsrlq $51, %zmm14, %zmm13
-	vmovdqa64 0(%r8), %zmm16
-	vpmadd52luq %zmm19, %zmm16, %zmm22
-	vpaddq %zmm29, %zmm29, %zmm29
-	vpmadd52luq %zmm3, %zmm15, %zmm2
-	vpaddq %zmm10, %zmm31, %zmm31
-	vpaddq %zmm8, %zmm20, %zmm20
-	vpaddq %zmm13, %zmm7, %zmm7
+	vpmadd52luq %zmm29, %zmm7, %zmm16
+	vpaddq %zmm10, %zmm4, %zmm4
+	vpmadd52luq %zmm20, %zmm28, %zmm3
+	vpaddq 128(%r8), %zmm11, %zmm11
+	vpaddq %zmm23, %zmm14, %zmm14
+	vpmadd52huq %zmm19, %zmm17, %zmm22
+	vpandq %zmm9, %zmm14, %zmm7
+	vpmadd52huq %zmm20, %zmm28, %zmm5
+	vpsrlq $51, %zmm4, %zmm10
+	vmovdqa64 0(%r8), %zmm17
+	vpmadd52luq %zmm19, %zmm17, %zmm12
+	vpaddq %zmm30, %zmm30, %zmm30
+	vpmadd52luq %zmm20, %zmm15, %zmm16
+	vpaddq %zmm21, %zmm1, %zmm1
+	vpaddq %zmm8, %zmm13, %zmm13
+	vpaddq %zmm10, %zmm7, %zmm7
 
 	/* C = T q.t2d */
-	vpandq 640(%rdi), %zmm0, %zmm3
-	vmovdqa64 896(%rdi), %zmm8
-	vpsrlq $51, %zmm8, %zmm10
-	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm13
-	vpmadd52luq %zmm13, %zmm10, %zmm3
-	vpaddq %zmm18, %zmm23, %zmm23
-	vpandq 704(%rdi), %zmm0, %zmm10
-	vmovdqa64 640(%rdi), %zmm15
-	vpsrlq $51, %zmm15, %zmm15
-	vpandq 768(%rdi), %zmm0, %zmm16
-	vmovdqa64 704(%rdi), %zmm18
+	vpandq 640(%rdi), %zmm9, %zmm8
+	vmovdqa64 896(%rdi), %zmm10
+	vpsrlq $51, %zmm10, %zmm15
+	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm17
+	vpmadd52luq %zmm17, %zmm15, %zmm8
+	vpaddq %zmm18, %zmm24, %zmm24
+	vpandq 704(%rdi), %zmm9, %zmm15
+	vmovdqa64 640(%rdi), %zmm18
 	vpsrlq $51, %zmm18, %zmm18
-	vpaddq %zmm18, %zmm16, %zmm16
-	vpandq 832(%rdi), %zmm0, %zmm18
-	vmovdqa64 768(%rdi), %zmm19
-	vpsrlq $51, %zmm19, %zmm19
-	vpaddq %zmm15, %zmm10, %zmm10
-	vpaddq %zmm19, %zmm18, %zmm18
-	vpandq %zmm0, %zmm8, %zmm8
-	vmovdqa64 832(%rdi), %zmm15
-	vpsrlq $51, %zmm15, %zmm15
-	vpaddq %zmm15, %zmm8, %zmm8
-	vmovdqa64 896(%rsi), %zmm15
-	vpxorq %xmm19, %xmm19, %xmm19
-	vpmadd52huq %zmm15, %zmm8, %zmm19
-	vpaddq %zmm29, %zmm17, %zmm17
+	vpandq 768(%rdi), %zmm9, %zmm19
+	vmovdqa64 704(%rdi), %zmm20
+	vpsrlq $51, %zmm20, %zmm20
+	vpaddq %zmm20, %zmm19, %zmm19
+	vpandq 832(%rdi), %zmm9, %zmm20
+	vmovdqa64 768(%rdi), %zmm21
+	vpsrlq $51, %zmm21, %zmm21
+	vpaddq %zmm18, %zmm15, %zmm15
+	vpaddq %zmm21, %zmm20, %zmm20
+	vpandq %zmm9, %zmm10, %zmm10
+	vmovdqa64 832(%rdi), %zmm18
+	vpsrlq $51, %zmm18, %zmm18
+	vpaddq %zmm18, %zmm10, %zmm10
+	vmovdqa64 896(%rsi), %zmm18
 	vpxorq %xmm21, %xmm21, %xmm21
-	vpmadd52huq %zmm15, %zmm18, %zmm21
-	vpsubq %zmm9, %zmm31, %zmm24
-	vpaddq .Lge8_add_addend_6(%rip), %zmm24, %zmm24
-	vmovdqa64 832(%rsi), %zmm25
-	vpxorq %xmm26, %xmm26, %xmm26
-	vpmadd52huq %zmm25, %zmm18, %zmm26
-	vpaddq %zmm23, %zmm17, %zmm27
-	vpaddq %zmm19, %zmm19, %zmm19
-	vpmadd52huq %zmm25, %zmm8, %zmm21
-	vpandq %zmm0, %zmm1, %zmm1
-	vpsrlq $51, %zmm24, %zmm28
-	vpxorq %xmm29, %xmm29, %xmm29
-	vpmadd52huq %zmm25, %zmm16, %zmm29
-	vpandq %zmm0, %zmm27, %zmm30
-	vpmadd52huq %zmm15, %zmm16, %zmm26
-	vpsrlq $51, %zmm4, %zmm4
+	vpmadd52huq %zmm18, %zmm10, %zmm21
+	vpaddq %zmm30, %zmm3, %zmm3
+	vpxorq %xmm23, %xmm23, %xmm23
+	vpmadd52huq %zmm18, %zmm20, %zmm23
+	vpsubq %zmm11, %zmm1, %zmm25
+	vpaddq .Lge8_add_addend_6(%rip), %zmm25, %zmm25
+	vmovdqa64 832(%rsi), %zmm26
+	vpxorq %xmm27, %xmm27, %xmm27
+	vpmadd52huq %zmm26, %zmm20, %zmm27
+	vpaddq %zmm24, %zmm3, %zmm28
 	vpaddq %zmm21, %zmm21, %zmm21
-	vpmadd52luq %zmm15, %zmm8, %zmm21
-	vpaddq %zmm12, %zmm12, %zmm12
-	vmovdqa64 768(%rsi), %zmm13
-	vpmadd52huq %zmm13, %zmm18, %zmm29
+	vpmadd52huq %zmm26, %zmm10, %zmm23
+	vpandq %zmm9, %zmm2, %zmm2
+	vpsrlq $51, %zmm25, %zmm29
+	vpxorq %xmm30, %xmm30, %xmm30
+	vpmadd52huq %zmm26, %zmm19, %zmm30
+	vpandq %zmm9, %zmm28, %zmm31
+	vpmadd52huq %zmm18, %zmm19, %zmm27
+	vpsrlq $51, %zmm14, %zmm14
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpmadd52luq %zmm18, %zmm10, %zmm23
+	vpaddq %zmm22, %zmm22, %zmm22
+	vmovdqa64 768(%rsi), %zmm17
+	vpmadd52huq %zmm17, %zmm20, %zmm30
 	vpaddq %zmm5, %zmm5, %zmm5
-	vpxorq %xmm0, %xmm0, %xmm0
-	vpmadd52huq %zmm13, %zmm16, %zmm0
-	vpaddq %zmm28, %zmm1, %zmm1
-	vpmadd52huq %zmm13, %zmm8, %zmm26
-	vpaddq %zmm4, %zmm30, %zmm30
-	vpaddq %zmm12, %zmm22, %zmm22
-	vpmadd52huq %zmm15, %zmm10, %zmm29
-	vpaddq %zmm5, %zmm2, %zmm2
-	vpmadd52huq %zmm25, %zmm10, %zmm0
-	vpsubq %zmm23, %zmm17, %zmm17
-	vpaddq %zmm26, %zmm26, %zmm26
-	vmovdqa64 %zmm19, %zmm4
-	vpmadd52luq %zmm13, %zmm16, %zmm4
-	vpmadd52luq %zmm15, %zmm18, %zmm26
-	vpsubq %zmm22, %zmm2, %zmm5
-	vmovdqa64 704(%rsi), %zmm12
-	vpmadd52huq %zmm12, %zmm8, %zmm29
-	vpaddq %zmm11, %zmm17, %zmm17
-	vpmadd52huq %zmm12, %zmm18, %zmm0
-	vpsllq $3, %zmm19, %zmm23
-	vpaddq %zmm23, %zmm19, %zmm19
-	vpmadd52luq %zmm25, %zmm10, %zmm4
-	vpmadd52luq %zmm25, %zmm8, %zmm26
-	vpaddq %zmm9, %zmm31, %zmm31
-	vpaddq %zmm29, %zmm29, %zmm29
-	vpmadd52huq %zmm13, %zmm10, %zmm19
-	vpmadd52huq %zmm15, %zmm3, %zmm0
-	vpaddq %zmm11, %zmm5, %zmm5
-	vpmadd52luq %zmm25, %zmm18, %zmm29
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm9
-	vpandq %zmm9, %zmm17, %zmm23
-	vmovdqa64 %zmm21, %zmm28
-	vpmadd52luq %zmm13, %zmm10, %zmm28
-	vpsllq $3, %zmm21, %zmm11
-	vpaddq %zmm11, %zmm21, %zmm21
-	vpmadd52huq %zmm12, %zmm16, %zmm19
-	vmovdqa64 640(%rsi), %zmm11
-	vpmadd52huq %zmm11, %zmm8, %zmm0
+	vpxorq %xmm9, %xmm9, %xmm9
+	vpmadd52huq %zmm17, %zmm19, %zmm9
+	vpaddq %zmm29, %zmm2, %zmm2
+	vpmadd52huq %zmm17, %zmm10, %zmm27
+	vpaddq %zmm14, %zmm31, %zmm31
+	vpaddq %zmm22, %zmm12, %zmm12
+	vpmadd52huq %zmm18, %zmm15, %zmm30
+	vpaddq %zmm5, %zmm16, %zmm16
+	vpmadd52huq %zmm26, %zmm15, %zmm9
+	vpsubq %zmm24, %zmm3, %zmm3
+	vpaddq %zmm27, %zmm27, %zmm27
+	vpmadd52luq %zmm18, %zmm20, %zmm27
+	vpsllq $4, %zmm21, %zmm5
+	vmovdqa64 704(%rsi), %zmm14
+	vpmadd52huq %zmm14, %zmm10, %zmm30
+	vpaddq %zmm5, %zmm21, %zmm5
+	vpmadd52huq %zmm14, %zmm20, %zmm9
+	vpsubq %zmm12, %zmm16, %zmm22
+	vpmadd52luq %zmm17, %zmm19, %zmm5
+	vpaddq %zmm0, %zmm3, %zmm3
+	vpmadd52luq %zmm26, %zmm10, %zmm27
+	vpaddq %zmm11, %zmm1, %zmm1
+	vpaddq %zmm30, %zmm30, %zmm30
+	vpmadd52huq %zmm17, %zmm15, %zmm21
+	vpmadd52huq %zmm18, %zmm8, %zmm9
+	vpsllq $4, %zmm23, %zmm11
+	vpmadd52luq %zmm26, %zmm20, %zmm30
+	vpaddq %zmm11, %zmm23, %zmm11
+	vpmadd52luq %zmm17, %zmm15, %zmm11
+	vpaddq %zmm0, %zmm22, %zmm22
+	vpmadd52huq %zmm14, %zmm15, %zmm23
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm24
+	vpandq %zmm24, %zmm3, %zmm29
+	vmovdqa64 640(%rsi), %zmm0
+	vpmadd52huq %zmm0, %zmm10, %zmm9
 	vpsrlq $51, %zmm6, %zmm6
-	vpmadd52luq %zmm15, %zmm16, %zmm29
-	vpandq %zmm9, %zmm14, %zmm14
-	vmovdqa64 %zmm26, %zmm9
-	vpmadd52luq %zmm12, %zmm10, %zmm9
-	vmovdqa64 %zmm1, 0(%r8)
-	vpsrlq $51, %zmm31, %zmm1
-	vmovdqa64 %zmm30, 192(%r8)
-	vpsllq $3, %zmm26, %zmm30
-	vpmadd52huq %zmm12, %zmm10, %zmm21
-	vpaddq %zmm0, %zmm0, %zmm0
-	vpmadd52luq %zmm12, %zmm16, %zmm28
-	vpmadd52luq %zmm25, %zmm16, %zmm0
-	vpaddq %zmm30, %zmm26, %zmm26
-	vpmadd52luq %zmm13, %zmm8, %zmm29
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm30
-	vpandq %zmm30, %zmm24, %zmm24
-	vpmadd52huq %zmm12, %zmm3, %zmm26
-	vpsrlq $51, %zmm5, %zmm30
-	vpmadd52luq %zmm13, %zmm3, %zmm9
-	vpaddq %zmm6, %zmm23, %zmm23
-	vpmadd52luq %zmm13, %zmm18, %zmm0
-	vpaddq %zmm1, %zmm14, %zmm14
-	vmovdqa64 %zmm29, %zmm1
-	vpmadd52luq %zmm12, %zmm3, %zmm1
-	vpsllq $3, %zmm29, %zmm6
+	vpmadd52luq %zmm18, %zmm19, %zmm30
+	vpandq %zmm24, %zmm4, %zmm4
+	vpsllq $4, %zmm27, %zmm24
+	vpmadd52luq %zmm14, %zmm19, %zmm11
+	vpaddq %zmm24, %zmm27, %zmm24
+	vpmadd52luq %zmm26, %zmm15, %zmm5
+	vpaddq %zmm9, %zmm9, %zmm9
+	vpmadd52luq %zmm14, %zmm15, %zmm24
+	vpmadd52luq %zmm26, %zmm19, %zmm9
+	vmovdqa64 %zmm2, 0(%r8)
+	vpsrlq $51, %zmm1, %zmm2
+	vpmadd52luq %zmm17, %zmm10, %zmm30
+	vmovdqa64 %zmm31, 64(%r8)
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
+	vpandq %zmm31, %zmm25, %zmm25
+	vpmadd52huq %zmm14, %zmm8, %zmm27
+	vpsrlq $51, %zmm22, %zmm31
+	vpmadd52luq %zmm17, %zmm8, %zmm24
 	vpaddq %zmm6, %zmm29, %zmm29
-	vpmadd52huq %zmm13, %zmm3, %zmm21
+	vpmadd52luq %zmm17, %zmm20, %zmm9
+	vpaddq %zmm2, %zmm4, %zmm4
+	vpsllq $4, %zmm30, %zmm2
+	vpmadd52huq %zmm17, %zmm8, %zmm23
+	vpaddq %zmm2, %zmm30, %zmm2
+	vpmadd52huq %zmm0, %zmm15, %zmm27
 
 	/* D = Z q.twice_z */
 	vmovdqa64 960(%rdi), %zmm6
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm13
-	vmovdqa64 %zmm14, 64(%r8)
-	vpandq %zmm13, %zmm6, %zmm14
-	vpmadd52huq %zmm11, %zmm10, %zmm26
-	vmovdqa64 %zmm23, 128(%r8)
-	vpandq 1024(%rdi), %zmm13, %zmm23
-	vpmadd52luq %zmm15, %zmm10, %zmm0
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm17
+	vmovdqa64 %zmm4, 128(%r8)
+	vpandq %zmm17, %zmm6, %zmm4
+	vpmadd52luq %zmm14, %zmm8, %zmm2
+	vmovdqa64 1216(%rdi), %zmm17
+	vmovdqa64 %zmm29, 192(%r8)
+	vpsrlq $51, %zmm17, %zmm29
+	vpmadd52luq %zmm18, %zmm15, %zmm9
+	vmovdqa64 %zmm25, 256(%r8)
+	vmovdqa64 1024(%rdi), %zmm25
+	vmovdqa64 %zmm31, 320(%r8)
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
+	vmovdqa64 %zmm13, 384(%r8)
+	vpandq %zmm31, %zmm25, %zmm13
+	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm31
+	vpmadd52luq %zmm31, %zmm29, %zmm4
+	vmovdqa64 1088(%rdi), %zmm29
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
+	vmovdqa64 %zmm7, 448(%r8)
+	vpandq %zmm31, %zmm29, %zmm7
+	vpmadd52huq %zmm0, %zmm8, %zmm30
+	vpsrlq $51, %zmm25, %zmm25
+	vpmadd52huq %zmm14, %zmm19, %zmm21
+	vpaddq %zmm25, %zmm7, %zmm7
+	vpmadd52luq %zmm14, %zmm10, %zmm9
 	vpsrlq $51, %zmm6, %zmm6
-	vpmadd52huq %zmm11, %zmm3, %zmm29
-	vmovdqa64 %zmm24, 256(%r8)
-	vpandq 1088(%rdi), %zmm13, %zmm24
-	vpmadd52luq %zmm25, %zmm3, %zmm28
-	vmovdqa64 1024(%rdi), %zmm13
-	vpsrlq $51, %zmm13, %zmm13
-	vpmadd52luq %zmm11, %zmm16, %zmm9
-	vpaddq %zmm13, %zmm24, %zmm24
-	vpmadd52luq %zmm12, %zmm8, %zmm0
-	vmovdqa64 1152(%rdi), %zmm13
-	vmovdqa64 %zmm30, 320(%r8)
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm30
-	vmovdqa64 %zmm20, 384(%r8)
-	vpandq %zmm30, %zmm13, %zmm20
-	vpmadd52luq %zmm11, %zmm10, %zmm1
-	vmovdqa64 1088(%rdi), %zmm10
-	vpsrlq $51, %zmm10, %zmm10
-	vpmadd52luq %zmm12, %zmm18, %zmm4
-	vpaddq %zmm6, %zmm23, %zmm23
-	vpmadd52huq %zmm11, %zmm16, %zmm21
-	vpaddq %zmm10, %zmm20, %zmm20
-	vpmadd52huq %zmm25, %zmm3, %zmm19
+	vpmadd52luq %zmm26, %zmm8, %zmm11
+	vpandq 1152(%rdi), %zmm31, %zmm25
+	vpmadd52luq %zmm0, %zmm19, %zmm24
+	vpsrlq $51, %zmm29, %zmm29
+	vpmadd52luq %zmm0, %zmm15, %zmm2
+	vpaddq %zmm6, %zmm13, %zmm13
+	vpmadd52luq %zmm14, %zmm20, %zmm5
+	vpaddq %zmm29, %zmm25, %zmm25
+	vpmadd52huq %zmm0, %zmm19, %zmm23
 	vmovdqa64 1152(%rsi), %zmm6
-	vpxorq %xmm10, %xmm10, %xmm10
-	vpmadd52huq %zmm6, %zmm20, %zmm10
-	vmovdqa64 1216(%rdi), %zmm12
-	vpsrlq $51, %zmm12, %zmm16
-	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm25
-	vpmadd52luq %zmm25, %zmm16, %zmm14
-	vpandq %zmm30, %zmm12, %zmm12
-	vpsrlq $51, %zmm13, %zmm13
-	vmovdqa64 1216(%rsi), %zmm16
-	vpxorq %xmm25, %xmm25, %xmm25
-	vpmadd52huq %zmm16, %zmm20, %zmm25
-	vpxorq %xmm30, %xmm30, %xmm30
-	vpmadd52huq %zmm6, %zmm24, %zmm30
-	vpaddq %zmm13, %zmm12, %zmm12
-	vpmadd52huq %zmm16, %zmm24, %zmm10
-	vpaddq %zmm26, %zmm26, %zmm26
-	vpxorq %xmm13, %xmm13, %xmm13
-	vpmadd52huq %zmm16, %zmm12, %zmm13
-	vpaddq %zmm29, %zmm29, %zmm29
-	vpmadd52huq %zmm6, %zmm12, %zmm25
-	vpaddq %zmm26, %zmm9, %zmm9
-	vmovdqa64 1088(%rsi), %zmm26
-	vmovdqa64 %zmm9, 448(%r8)
-	vpxorq %xmm9, %xmm9, %xmm9
-	vpmadd52huq %zmm26, %zmm24, %zmm9
-	vpaddq %zmm29, %zmm1, %zmm1
-	vpmadd52huq %zmm26, %zmm20, %zmm30
-	vpsllq $3, %zmm0, %zmm29
-	vpmadd52huq %zmm26, %zmm12, %zmm10
-	vpaddq %zmm13, %zmm13, %zmm13
-	vpaddq %zmm25, %zmm25, %zmm25
-	vpmadd52luq %zmm11, %zmm18, %zmm28
-	vpmadd52huq %zmm6, %zmm23, %zmm9
-	vpaddq %zmm29, %zmm0, %zmm29
-	vpmadd52huq %zmm16, %zmm23, %zmm30
-	vpaddq %zmm21, %zmm21, %zmm21
-	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52luq %zmm16, %zmm12, %zmm25
-	vpmadd52luq %zmm16, %zmm20, %zmm10
-	vpaddq %zmm29, %zmm29, %zmm29
-	vmovdqa64 %zmm1, 512(%r8)
-	vmovdqa64 1024(%rsi), %zmm1
-	vpmadd52huq %zmm1, %zmm20, %zmm9
-	vmovdqa64 %zmm7, 576(%r8)
-	vpsllq $3, %zmm13, %zmm7
-	vpmadd52huq %zmm1, %zmm12, %zmm30
-	vpaddq %zmm7, %zmm13, %zmm7
-	vpmadd52luq %zmm26, %zmm24, %zmm13
-	vpaddq %zmm21, %zmm28, %zmm28
-	vpmadd52luq %zmm6, %zmm12, %zmm10
-	vpaddq %zmm22, %zmm2, %zmm2
-	vpmadd52huq %zmm16, %zmm14, %zmm9
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm21
-	vpandq %zmm21, %zmm2, %zmm22
+	vpxorq %xmm14, %xmm14, %xmm14
+	vpmadd52huq %zmm6, %zmm25, %zmm14
+	vpandq %zmm31, %zmm17, %zmm17
+	vmovdqa64 1152(%rdi), %zmm15
+	vpsrlq $51, %zmm15, %zmm15
+	vmovdqa64 1216(%rsi), %zmm19
+	vpxorq %xmm29, %xmm29, %xmm29
+	vpmadd52huq %zmm19, %zmm25, %zmm29
+	vpaddq %zmm15, %zmm17, %zmm17
+	vpmadd52huq %zmm26, %zmm8, %zmm21
+	vpxorq %xmm15, %xmm15, %xmm15
+	vpmadd52huq %zmm6, %zmm7, %zmm15
+	vpsllq $4, %zmm9, %zmm26
+	vpmadd52huq %zmm19, %zmm7, %zmm14
+	vpaddq %zmm27, %zmm27, %zmm27
+	vpmadd52huq %zmm6, %zmm17, %zmm29
 	vpaddq %zmm30, %zmm30, %zmm30
-	vmovdqa64 %zmm25, %zmm21
-	vpmadd52luq %zmm26, %zmm23, %zmm21
-	vpmadd52luq %zmm6, %zmm20, %zmm30
-	vmovdqa64 %zmm28, 640(%r8)
-	vpsllq $3, %zmm25, %zmm28
-	vpaddq %zmm28, %zmm25, %zmm25
-	vpmadd52huq %zmm26, %zmm23, %zmm7
-	vmovdqa64 960(%rsi), %zmm28
-	vpmadd52huq %zmm28, %zmm12, %zmm9
-	vpsrlq $51, %zmm27, %zmm27
-	vmovdqa64 %zmm8, 704(%r8)
-	vmovdqa64 %zmm10, %zmm8
-	vpmadd52luq %zmm1, %zmm23, %zmm8
-	vmovdqa64 %zmm18, 768(%r8)
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm18
-	vpandq %zmm18, %zmm31, %zmm31
-	vpmadd52luq %zmm16, %zmm24, %zmm30
-	vpsrlq $51, %zmm2, %zmm2
-	vpsllq $3, %zmm10, %zmm18
-	vpmadd52huq %zmm1, %zmm23, %zmm25
+	vpxorq %xmm31, %xmm31, %xmm31
+	vpmadd52huq %zmm19, %zmm17, %zmm31
+	vpaddq %zmm26, %zmm9, %zmm26
+	vmovdqa64 %zmm10, 512(%r8)
+	vmovdqa64 1088(%rsi), %zmm10
+	vmovdqa64 %zmm21, 576(%r8)
+	vpxorq %xmm21, %xmm21, %xmm21
+	vpmadd52huq %zmm10, %zmm7, %zmm21
+	vpaddq %zmm27, %zmm24, %zmm24
+	vpmadd52huq %zmm10, %zmm25, %zmm15
+	vpaddq %zmm30, %zmm2, %zmm2
+	vpmadd52huq %zmm10, %zmm17, %zmm14
+	vpaddq %zmm29, %zmm29, %zmm29
+	vpmadd52luq %zmm19, %zmm17, %zmm29
+	vpaddq %zmm31, %zmm31, %zmm31
+	vpmadd52huq %zmm6, %zmm13, %zmm21
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpmadd52huq %zmm19, %zmm13, %zmm15
+	vpsllq $4, %zmm31, %zmm27
+	vpaddq %zmm14, %zmm14, %zmm14
+	vpmadd52luq %zmm0, %zmm20, %zmm11
+	vpmadd52luq %zmm19, %zmm25, %zmm14
+	vpaddq %zmm27, %zmm31, %zmm27
+	vmovdqa64 1024(%rsi), %zmm30
+	vpmadd52huq %zmm30, %zmm25, %zmm21
 	vpaddq %zmm9, %zmm9, %zmm9
-	vpmadd52luq %zmm1, %zmm24, %zmm21
-	vpmadd52luq %zmm6, %zmm24, %zmm9
-	vpaddq %zmm18, %zmm10, %zmm10
-	vpmadd52luq %zmm26, %zmm12, %zmm30
-	vpaddq %zmm27, %zmm22, %zmm22
-	vpmadd52huq %zmm1, %zmm14, %zmm10
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm18
-	vpandq %zmm18, %zmm5, %zmm5
-	vpmadd52luq %zmm26, %zmm14, %zmm8
-	vpsrlq $51, %zmm17, %zmm17
-	vpmadd52luq %zmm26, %zmm20, %zmm9
-	vpaddq %zmm17, %zmm5, %zmm5
-	vmovdqa64 %zmm30, %zmm17
-	vpmadd52luq %zmm1, %zmm14, %zmm17
-	vpsllq $3, %zmm30, %zmm27
-	vpmadd52luq %zmm6, %zmm23, %zmm13
-	vpaddq %zmm27, %zmm30, %zmm30
-	vpmadd52huq %zmm26, %zmm14, %zmm25
-	vpmadd52luq %zmm16, %zmm23, %zmm9
-	vpmadd52huq %zmm28, %zmm23, %zmm10
-	vpmadd52huq %zmm28, %zmm14, %zmm30
-	vpmadd52huq %zmm1, %zmm24, %zmm7
-	vpmadd52luq %zmm1, %zmm12, %zmm9
-	vpmadd52luq %zmm6, %zmm14, %zmm21
-	vpaddq %zmm10, %zmm10, %zmm10
-	vpmadd52luq %zmm28, %zmm24, %zmm8
-	vpaddq %zmm30, %zmm30, %zmm30
-	vpmadd52luq %zmm28, %zmm23, %zmm17
-	vpmadd52luq %zmm1, %zmm20, %zmm13
-	vpsllq $3, %zmm9, %zmm1
-	vpmadd52huq %zmm28, %zmm24, %zmm25
-	vpaddq %zmm1, %zmm9, %zmm1
-	vpmadd52luq %zmm11, %zmm3, %zmm0
-	vpaddq %zmm10, %zmm8, %zmm8
-	vpmadd52huq %zmm6, %zmm14, %zmm7
-	vpaddq %zmm30, %zmm17, %zmm17
-	vpmadd52luq %zmm28, %zmm20, %zmm21
-	vpaddq %zmm1, %zmm1, %zmm1
-	vpmadd52luq %zmm28, %zmm14, %zmm9
-	vpaddq %zmm25, %zmm25, %zmm25
-	vpmadd52luq %zmm15, %zmm3, %zmm4
-	vpaddq %zmm29, %zmm0, %zmm0
-	vpmadd52luq %zmm16, %zmm14, %zmm13
-	vmovdqa64 768(%r8), %zmm3
-	vpmadd52huq %zmm11, %zmm3, %zmm19
-	vpaddq %zmm25, %zmm21, %zmm21
-	vpmadd52huq %zmm28, %zmm20, %zmm7
-	vpaddq %zmm1, %zmm9, %zmm9
-	vmovdqa64 704(%r8), %zmm1
-	vpmadd52luq %zmm11, %zmm1, %zmm4
-	vpmadd52luq %zmm28, %zmm12, %zmm13
-	vmovdqa64 384(%r8), %zmm1
-	vmovdqa64 576(%r8), %zmm3
-	vpxorq %xmm6, %xmm6, %xmm6
-	vpmadd52huq %zmm3, %zmm1, %zmm6
-	vpaddq %zmm19, %zmm19, %zmm19
-	vpaddq %zmm7, %zmm7, %zmm7
-	vmovdqa64 192(%r8), %zmm10
-	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52huq %zmm10, %zmm1, %zmm11
-	vpaddq %zmm19, %zmm4, %zmm4
-	vmovdqa64 320(%r8), %zmm12
-	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm14
-	vmovdqa64 256(%r8), %zmm15
-	vpmadd52luq %zmm14, %zmm12, %zmm15
-	vpaddq %zmm7, %zmm13, %zmm13
-	vmovdqa64 128(%r8), %zmm7
-	vpxorq %xmm12, %xmm12, %xmm12
-	vpmadd52huq %zmm10, %zmm7, %zmm12
-	vmovdqa64 0(%r8), %zmm16
-	vpmadd52huq %zmm10, %zmm16, %zmm6
-	vpmadd52huq %zmm3, %zmm7, %zmm11
-	vpmadd52luq %zmm14, %zmm2, %zmm31
-	vpxorq %xmm2, %xmm2, %xmm2
-	vpmadd52huq %zmm22, %zmm7, %zmm2
-	vmovdqa64 64(%r8), %zmm19
-	vpmadd52huq %zmm19, %zmm7, %zmm6
-	vpmadd52huq %zmm22, %zmm1, %zmm12
-	vpmadd52huq %zmm22, %zmm16, %zmm11
+	vpmadd52huq %zmm30, %zmm17, %zmm15
+	vpaddq %zmm12, %zmm16, %zmm16
+	vpmadd52luq %zmm10, %zmm7, %zmm27
+	vpaddq %zmm23, %zmm11, %zmm11
+	vpmadd52luq %zmm6, %zmm17, %zmm14
+	vpsllq $4, %zmm29, %zmm12
+	vpmadd52huq %zmm19, %zmm4, %zmm21
+	vpaddq %zmm12, %zmm29, %zmm12
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52luq %zmm10, %zmm13, %zmm12
+	vpmadd52luq %zmm6, %zmm25, %zmm15
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm23
+	vmovdqa64 %zmm11, 640(%r8)
+	vpandq %zmm23, %zmm16, %zmm11
+	vpmadd52huq %zmm30, %zmm13, %zmm29
+	vpsrlq $51, %zmm28, %zmm28
+	vmovdqa64 960(%rsi), %zmm23
+	vpmadd52huq %zmm23, %zmm17, %zmm21
+	vmovdqa64 %zmm24, 704(%r8)
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm24
+	vpandq %zmm24, %zmm1, %zmm1
+	vpsllq $4, %zmm14, %zmm24
+	vpmadd52huq %zmm10, %zmm13, %zmm31
+	vpmadd52luq %zmm19, %zmm7, %zmm15
+	vpaddq %zmm24, %zmm14, %zmm24
+	vpmadd52luq %zmm30, %zmm13, %zmm24
+	vpsrlq $51, %zmm16, %zmm16
+	vpaddq %zmm21, %zmm21, %zmm21
+	vpmadd52huq %zmm30, %zmm4, %zmm14
+	vpmadd52luq %zmm6, %zmm7, %zmm21
+	vpaddq %zmm28, %zmm11, %zmm11
+	vpmadd52luq %zmm10, %zmm17, %zmm15
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm28
+	vpandq %zmm28, %zmm22, %zmm22
+	vpmadd52luq %zmm30, %zmm7, %zmm12
+	vpsrlq $51, %zmm3, %zmm3
+	vpmadd52luq %zmm10, %zmm4, %zmm24
+	vpaddq %zmm3, %zmm22, %zmm22
+	vpmadd52luq %zmm10, %zmm25, %zmm21
+	vpsllq $4, %zmm15, %zmm3
+	vpmadd52luq %zmm6, %zmm13, %zmm27
+	vpaddq %zmm3, %zmm15, %zmm3
+	vpmadd52huq %zmm10, %zmm4, %zmm29
+	vpmadd52luq %zmm30, %zmm4, %zmm3
+	vpmadd52luq %zmm19, %zmm13, %zmm21
+	vpmadd52huq %zmm23, %zmm13, %zmm14
+	vpmadd52huq %zmm23, %zmm4, %zmm15
+	vpmadd52huq %zmm30, %zmm7, %zmm31
+	vpmadd52luq %zmm30, %zmm17, %zmm21
+	vpmadd52luq %zmm6, %zmm4, %zmm12
+	vpaddq %zmm14, %zmm14, %zmm14
+	vpmadd52luq %zmm23, %zmm7, %zmm24
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52luq %zmm23, %zmm13, %zmm3
+	vpmadd52luq %zmm30, %zmm25, %zmm27
+	vpsllq $4, %zmm21, %zmm10
+	vpmadd52huq %zmm23, %zmm7, %zmm29
+	vpaddq %zmm10, %zmm21, %zmm10
+	vpmadd52luq %zmm0, %zmm8, %zmm26
+	vpaddq %zmm14, %zmm24, %zmm24
+	vpmadd52huq %zmm6, %zmm4, %zmm31
+	vpaddq %zmm15, %zmm3, %zmm3
+	vpmadd52luq %zmm23, %zmm25, %zmm12
+	vpaddq %zmm21, %zmm21, %zmm21
+	vpmadd52luq %zmm23, %zmm4, %zmm10
+	vpaddq %zmm29, %zmm29, %zmm29
+	vpmadd52luq %zmm18, %zmm8, %zmm5
+	vpaddq %zmm9, %zmm26, %zmm26
+	vpmadd52luq %zmm19, %zmm4, %zmm27
+	vmovdqa64 576(%r8), %zmm4
+	vpmadd52huq %zmm0, %zmm20, %zmm4
+	vpaddq %zmm29, %zmm12, %zmm12
+	vpmadd52huq %zmm23, %zmm25, %zmm31
+	vpaddq %zmm21, %zmm10, %zmm10
+	vmovdqa64 512(%r8), %zmm6
+	vpmadd52luq %zmm0, %zmm6, %zmm5
+	vpmadd52luq %zmm23, %zmm17, %zmm27
+	vmovdqa64 384(%r8), %zmm0
+	vmovdqa64 448(%r8), %zmm6
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52huq %zmm6, %zmm0, %zmm7
+	vpaddq %zmm4, %zmm4, %zmm4
+	vpaddq %zmm31, %zmm31, %zmm31
+	vmovdqa64 64(%r8), %zmm8
+	vpxorq %xmm9, %xmm9, %xmm9
+	vpmadd52huq %zmm8, %zmm0, %zmm9
+	vpaddq %zmm4, %zmm5, %zmm5
+	vmovdqa64 320(%r8), %zmm4
+	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm13
+	vmovdqa64 256(%r8), %zmm14
+	vpmadd52luq %zmm13, %zmm4, %zmm14
+	vpaddq %zmm31, %zmm27, %zmm27
+	vmovdqa64 192(%r8), %zmm4
+	vpxorq %xmm15, %xmm15, %xmm15
+	vpmadd52huq %zmm8, %zmm4, %zmm15
+	vmovdqa64 0(%r8), %zmm17
+	vpmadd52huq %zmm8, %zmm17, %zmm7
+	vpmadd52huq %zmm6, %zmm4, %zmm9
+	vpmadd52luq %zmm13, %zmm16, %zmm1
+	vpxorq %xmm16, %xmm16, %xmm16
+	vpmadd52huq %zmm11, %zmm4, %zmm16
+	vmovdqa64 128(%r8), %zmm18
+	vpmadd52huq %zmm18, %zmm4, %zmm7
+	vpmadd52huq %zmm11, %zmm0, %zmm15
+	vpmadd52huq %zmm11, %zmm17, %zmm9
 
 	/* T = E H */
-	vpxorq %xmm20, %xmm20, %xmm20
-	vpmadd52huq %zmm22, %zmm5, %zmm20
-	vpmadd52huq %zmm22, %zmm15, %zmm6
-	vpmadd52huq %zmm10, %zmm5, %zmm2
-	vpmadd52huq %zmm3, %zmm5, %zmm12
-	vpmadd52huq %zmm19, %zmm5, %zmm11
-	vpaddq %zmm20, %zmm20, %zmm20
-	vpmadd52huq %zmm31, %zmm5, %zmm6
-	vpsllq $3, %zmm20, %zmm23
-	vpaddq %zmm2, %zmm2, %zmm2
-	vmovdqa64 %zmm20, %zmm24
-	vpmadd52luq %zmm3, %zmm1, %zmm24
-	vpaddq %zmm12, %zmm12, %zmm12
-	vpmadd52luq %zmm22, %zmm5, %zmm2
-	vpaddq %zmm11, %zmm11, %zmm11
-	vpmadd52luq %zmm22, %zmm7, %zmm12
-	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52luq %zmm10, %zmm7, %zmm11
-	vpmadd52luq %zmm10, %zmm1, %zmm6
-	vpaddq %zmm23, %zmm20, %zmm20
-	vpmadd52huq %zmm3, %zmm16, %zmm20
-	vpsllq $3, %zmm2, %zmm23
-	vpmadd52luq %zmm10, %zmm5, %zmm12
-	vpaddq %zmm23, %zmm2, %zmm23
-	vpmadd52luq %zmm22, %zmm1, %zmm11
-	vpmadd52luq %zmm3, %zmm7, %zmm6
-	vpmadd52luq %zmm10, %zmm16, %zmm24
-	vpmadd52luq %zmm3, %zmm16, %zmm2
-	vpsllq $3, %zmm12, %zmm25
-	vpmadd52huq %zmm19, %zmm1, %zmm20
-	vpaddq %zmm25, %zmm12, %zmm25
-	vpmadd52huq %zmm19, %zmm16, %zmm23
-	vpmadd52luq %zmm3, %zmm5, %zmm11
-	vpmadd52luq %zmm22, %zmm16, %zmm6
-	vpsubq %zmm0, %zmm9, %zmm26
-	vpmadd52luq %zmm19, %zmm7, %zmm24
-	vpaddq .Lge8_add_addend_6(%rip), %zmm26, %zmm26
-	vpmadd52luq %zmm19, %zmm1, %zmm2
-	vpsubq %zmm4, %zmm13, %zmm27
-	vpmadd52luq %zmm19, %zmm16, %zmm12
-	vmovdqa64 .Lge8_add_addend_5(%rip), %zmm28
-	vpaddq %zmm28, %zmm27, %zmm27
-	vpmadd52huq %zmm10, %zmm15, %zmm20
-	vpsubq 512(%r8), %zmm17, %zmm29
-	vpmadd52huq %zmm3, %zmm15, %zmm23
-	vpaddq %zmm28, %zmm29, %zmm29
-	vpmadd52huq %zmm19, %zmm15, %zmm25
-	vpsubq 448(%r8), %zmm8, %zmm30
-	vpmadd52luq %zmm19, %zmm5, %zmm6
-	vpaddq %zmm28, %zmm30, %zmm30
-	vpmadd52luq %zmm22, %zmm15, %zmm24
-	vpandq %zmm18, %zmm30, %zmm14
-	vpmadd52luq %zmm10, %zmm15, %zmm2
-	vpsrlq $51, %zmm29, %zmm18
-	vpmadd52luq %zmm3, %zmm15, %zmm12
-	vpaddq %zmm18, %zmm14, %zmm14
-	vmovdqa64 %zmm11, %zmm18
-	vpmadd52luq %zmm19, %zmm15, %zmm18
-	vpsubq 640(%r8), %zmm21, %zmm28
-	vpmadd52huq %zmm31, %zmm7, %zmm20
-	vpaddq .Lge8_add_addend_5(%rip), %zmm28, %zmm28
-	vpmadd52huq %zmm31, %zmm1, %zmm23
-	vpaddq %zmm0, %zmm9, %zmm9
-	vpmadd52huq %zmm31, %zmm16, %zmm25
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm0
-	vpandq %zmm0, %zmm29, %zmm29
-	vpmadd52luq %zmm31, %zmm5, %zmm24
-	vpaddq 512(%r8), %zmm17, %zmm17
-	vpmadd52luq %zmm31, %zmm7, %zmm2
-	vpsrlq $51, %zmm26, %zmm0
-	vpmadd52luq %zmm31, %zmm1, %zmm12
-	vpaddq 448(%r8), %zmm8, %zmm8
-	vpmadd52luq %zmm31, %zmm16, %zmm18
-	vmovdqa64 %zmm18, 448(%r8)
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm18
-	vpandq %zmm18, %zmm8, %zmm19
-	vmovdqa64 %zmm6, %zmm18
-	vpmadd52luq %zmm31, %zmm15, %zmm18
-	vmovdqa64 %zmm31, 512(%r8)
-	vpsrlq $51, %zmm17, %zmm31
-	vpaddq %zmm31, %zmm19, %zmm19
-	vpaddq 640(%r8), %zmm21, %zmm21
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
-	vpandq %zmm31, %zmm28, %zmm3
-	vpsrlq $51, %zmm30, %zmm30
-	vpandq %zmm31, %zmm17, %zmm17
-	vpsrlq $51, %zmm9, %zmm31
-	vmovdqa64 %zmm19, 640(%r8)
-	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm19
-	vpandq %zmm19, %zmm21, %zmm10
-	vpsrlq $51, %zmm8, %zmm8
-	vpaddq %zmm0, %zmm29, %zmm29
-	vpaddq %zmm30, %zmm3, %zmm3
-	vpaddq %zmm31, %zmm17, %zmm17
-	vpaddq %zmm8, %zmm10, %zmm10
-	vpaddq %zmm4, %zmm13, %zmm13
-	vpxorq %xmm0, %xmm0, %xmm0
-	vpmadd52huq %zmm3, %zmm7, %zmm0
-	vpandq %zmm19, %zmm26, %zmm26
-	vpsrlq $51, %zmm27, %zmm4
-	vpandq %zmm19, %zmm9, %zmm9
-	vpmadd52luq .Lge8_add_addend_4(%rip), %zmm4, %zmm26
-	vpxorq %xmm4, %xmm4, %xmm4
-	vpmadd52huq %zmm3, %zmm1, %zmm4
-	vpsrlq $51, %zmm13, %zmm8
-	vpmadd52luq .Lge8_add_addend_4(%rip), %zmm8, %zmm9
-	vpandq %zmm19, %zmm27, %zmm27
-	vpsrlq $51, %zmm28, %zmm28
-	vpandq %zmm19, %zmm13, %zmm13
-	vpmadd52huq %zmm14, %zmm7, %zmm4
-	vpsrlq $51, %zmm21, %zmm21
-	vpxorq %xmm8, %xmm8, %xmm8
-	vpmadd52huq %zmm14, %zmm1, %zmm8
-	vpaddq %zmm28, %zmm27, %zmm27
-	vpaddq %zmm21, %zmm13, %zmm13
 	vpxorq %xmm19, %xmm19, %xmm19
-	vpmadd52huq %zmm27, %zmm7, %zmm19
-	vpmadd52huq %zmm27, %zmm1, %zmm0
-	vpsllq $3, %zmm11, %zmm21
-	vpmadd52huq %zmm27, %zmm16, %zmm4
-	vpaddq %zmm21, %zmm11, %zmm11
-	vpmadd52huq %zmm3, %zmm16, %zmm8
-	vpsllq $3, %zmm6, %zmm21
+	vpmadd52huq %zmm11, %zmm22, %zmm19
+	vpmadd52huq %zmm11, %zmm14, %zmm7
+	vpmadd52huq %zmm8, %zmm22, %zmm16
+	vpmadd52huq %zmm6, %zmm22, %zmm15
+	vpmadd52huq %zmm18, %zmm22, %zmm9
+	vpaddq %zmm19, %zmm19, %zmm19
+	vpmadd52huq %zmm1, %zmm22, %zmm7
+	vpsllq $4, %zmm19, %zmm20
+	vpaddq %zmm16, %zmm16, %zmm16
+	vmovdqa64 %zmm19, %zmm21
+	vpmadd52huq %zmm6, %zmm17, %zmm21
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52luq %zmm11, %zmm22, %zmm16
+	vpaddq %zmm9, %zmm9, %zmm9
+	vpmadd52luq %zmm11, %zmm4, %zmm15
+	vpaddq %zmm7, %zmm7, %zmm7
+	vpmadd52luq %zmm8, %zmm4, %zmm9
+	vpmadd52luq %zmm8, %zmm0, %zmm7
+	vpaddq %zmm20, %zmm19, %zmm19
+	vpmadd52luq %zmm6, %zmm0, %zmm19
+	vpsllq $4, %zmm16, %zmm20
+	vpmadd52luq %zmm8, %zmm22, %zmm15
+	vpaddq %zmm20, %zmm16, %zmm20
+	vpmadd52luq %zmm11, %zmm0, %zmm9
+	vpmadd52luq %zmm6, %zmm4, %zmm7
+	vpmadd52luq %zmm8, %zmm17, %zmm19
+	vpmadd52luq %zmm6, %zmm17, %zmm20
+	vpsllq $4, %zmm15, %zmm23
+	vpmadd52luq %zmm6, %zmm22, %zmm9
+	vpaddq %zmm23, %zmm15, %zmm23
+	vpmadd52luq %zmm11, %zmm17, %zmm7
+	vpmadd52huq %zmm18, %zmm0, %zmm21
+	vpmadd52huq %zmm18, %zmm17, %zmm16
+	vpsubq %zmm26, %zmm10, %zmm25
+	vpmadd52luq %zmm18, %zmm4, %zmm19
+	vpaddq .Lge8_add_addend_6(%rip), %zmm25, %zmm25
+	vpmadd52luq %zmm18, %zmm0, %zmm20
+	vpsubq %zmm5, %zmm27, %zmm29
+	vpmadd52luq %zmm18, %zmm17, %zmm23
+	vmovdqa64 .Lge8_add_addend_5(%rip), %zmm30
+	vpaddq %zmm30, %zmm29, %zmm29
+	vpmadd52luq %zmm18, %zmm22, %zmm7
+	vpsubq %zmm2, %zmm3, %zmm31
+	vpmadd52huq %zmm8, %zmm14, %zmm21
+	vpaddq %zmm30, %zmm31, %zmm31
+	vpmadd52huq %zmm6, %zmm14, %zmm16
+	vpsubq 704(%r8), %zmm24, %zmm13
+	vpmadd52huq %zmm18, %zmm14, %zmm15
+	vpaddq %zmm30, %zmm13, %zmm13
+	vpmadd52luq %zmm11, %zmm14, %zmm19
+	vpandq %zmm28, %zmm13, %zmm30
+	vpmadd52luq %zmm8, %zmm14, %zmm20
+	vpsrlq $51, %zmm31, %zmm28
+	vpmadd52luq %zmm6, %zmm14, %zmm23
+	vpaddq %zmm28, %zmm30, %zmm30
+	vpmadd52huq %zmm1, %zmm4, %zmm21
+	vpsubq 640(%r8), %zmm12, %zmm28
+	vpmadd52huq %zmm1, %zmm0, %zmm16
+	vpaddq .Lge8_add_addend_5(%rip), %zmm28, %zmm28
+	vpmadd52huq %zmm1, %zmm17, %zmm15
+	vpaddq %zmm26, %zmm10, %zmm10
+	vmovdqa64 %zmm9, %zmm26
+	vpmadd52huq %zmm1, %zmm14, %zmm26
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm6
+	vpandq %zmm6, %zmm31, %zmm31
+	vpmadd52luq %zmm1, %zmm22, %zmm19
+	vpaddq %zmm2, %zmm3, %zmm3
+	vpmadd52luq %zmm1, %zmm4, %zmm20
+	vpsrlq $51, %zmm25, %zmm2
+	vpmadd52luq %zmm1, %zmm0, %zmm23
+	vpaddq 704(%r8), %zmm24, %zmm24
+	vmovdqa64 %zmm1, 704(%r8)
+	vpandq %zmm6, %zmm24, %zmm1
+	vpsrlq $51, %zmm3, %zmm6
+	vpaddq %zmm6, %zmm1, %zmm1
+	vpaddq 640(%r8), %zmm12, %zmm12
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm6
+	vmovdqa64 %zmm1, 640(%r8)
+	vpandq %zmm6, %zmm28, %zmm1
+	vpsrlq $51, %zmm13, %zmm13
+	vpandq %zmm6, %zmm3, %zmm3
+	vpsrlq $51, %zmm10, %zmm6
+	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm8
+	vpandq %zmm8, %zmm12, %zmm18
+	vpsrlq $51, %zmm24, %zmm24
+	vpaddq %zmm2, %zmm31, %zmm31
+	vpaddq %zmm13, %zmm1, %zmm1
+	vpaddq %zmm6, %zmm3, %zmm3
+	vpaddq %zmm24, %zmm18, %zmm18
+	vpaddq %zmm5, %zmm27, %zmm27
+	vpandq %zmm8, %zmm25, %zmm25
+	vpsrlq $51, %zmm29, %zmm2
+	vpxorq %xmm5, %xmm5, %xmm5
+	vpmadd52huq %zmm1, %zmm4, %zmm5
+	vpandq %zmm8, %zmm10, %zmm10
+	vpmadd52luq .Lge8_add_addend_4(%rip), %zmm2, %zmm25
+	vpsrlq $51, %zmm27, %zmm2
+	vpmadd52luq .Lge8_add_addend_4(%rip), %zmm2, %zmm10
+	vpandq %zmm8, %zmm29, %zmm29
+	vpxorq %xmm2, %xmm2, %xmm2
+	vpmadd52huq %zmm1, %zmm0, %zmm2
+	vpsrlq $51, %zmm28, %zmm28
+	vpandq %zmm8, %zmm27, %zmm27
+	vpsrlq $51, %zmm12, %zmm12
+	vpaddq %zmm28, %zmm29, %zmm29
+	vpmadd52huq %zmm30, %zmm4, %zmm2
+	vpaddq %zmm12, %zmm27, %zmm27
+	vpxorq %xmm6, %xmm6, %xmm6
+	vpmadd52huq %zmm30, %zmm0, %zmm6
+	vpsllq $4, %zmm9, %zmm8
+	vpxorq %xmm12, %xmm12, %xmm12
+	vpmadd52huq %zmm29, %zmm4, %zmm12
+	vpaddq %zmm8, %zmm9, %zmm9
+	vpmadd52huq %zmm29, %zmm0, %zmm5
+	vpsllq $4, %zmm7, %zmm8
+	vpmadd52huq %zmm29, %zmm17, %zmm2
+	vpaddq %zmm8, %zmm7, %zmm8
+	vpmadd52huq %zmm1, %zmm17, %zmm6
+	vpaddq %zmm21, %zmm21, %zmm21
 
 	/* X = E F */
-	vpxorq %xmm28, %xmm28, %xmm28
-	vpmadd52huq %zmm27, %zmm5, %zmm28
-	vpaddq %zmm21, %zmm6, %zmm6
-	vpmadd52huq %zmm3, %zmm5, %zmm19
-	vpaddq %zmm20, %zmm20, %zmm20
-	vpmadd52huq %zmm14, %zmm5, %zmm0
-	vpaddq %zmm23, %zmm23, %zmm23
-	vpmadd52huq %zmm29, %zmm7, %zmm8
-	vpaddq %zmm25, %zmm25, %zmm25
-	vpmadd52huq %zmm29, %zmm5, %zmm4
-	vpaddq %zmm28, %zmm28, %zmm28
-	vpaddq %zmm19, %zmm19, %zmm19
-	vmovdqa64 %zmm28, %zmm21
-	vpmadd52luq %zmm14, %zmm1, %zmm21
-	vpaddq %zmm0, %zmm0, %zmm0
-	vpmadd52luq %zmm27, %zmm5, %zmm19
-	vpmadd52huq %zmm27, %zmm15, %zmm8
-	vpsllq $3, %zmm28, %zmm30
-	vpaddq %zmm4, %zmm4, %zmm4
-	vpmadd52luq %zmm27, %zmm7, %zmm0
-	vpmadd52luq %zmm3, %zmm7, %zmm4
-	vpaddq %zmm30, %zmm28, %zmm28
-	vpmadd52huq %zmm14, %zmm16, %zmm28
-	vpsllq $3, %zmm19, %zmm30
-	vpmadd52huq %zmm26, %zmm5, %zmm8
-	vpaddq %zmm30, %zmm19, %zmm30
-	vpmadd52luq %zmm3, %zmm5, %zmm0
+	vpxorq %xmm13, %xmm13, %xmm13
+	vpmadd52huq %zmm29, %zmm22, %zmm13
+	vpaddq %zmm16, %zmm16, %zmm16
+	vpmadd52huq %zmm1, %zmm22, %zmm12
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52huq %zmm30, %zmm22, %zmm5
+	vpaddq %zmm26, %zmm26, %zmm26
+	vpmadd52huq %zmm31, %zmm4, %zmm6
+	vpaddq %zmm7, %zmm7, %zmm7
+	vpmadd52huq %zmm31, %zmm22, %zmm2
+	vpaddq %zmm13, %zmm13, %zmm13
+	vpaddq %zmm12, %zmm12, %zmm12
+	vmovdqa64 %zmm13, %zmm24
+	vpmadd52huq %zmm30, %zmm17, %zmm24
+	vpaddq %zmm5, %zmm5, %zmm5
+	vpmadd52luq %zmm29, %zmm22, %zmm12
+	vpmadd52huq %zmm29, %zmm14, %zmm6
+	vpsllq $4, %zmm13, %zmm28
+	vpaddq %zmm2, %zmm2, %zmm2
+	vpmadd52luq %zmm29, %zmm4, %zmm5
+	vpmadd52luq %zmm1, %zmm4, %zmm2
+	vpaddq %zmm28, %zmm13, %zmm13
+	vpmadd52luq %zmm30, %zmm0, %zmm13
+	vpsllq $4, %zmm12, %zmm28
+	vpmadd52huq %zmm25, %zmm22, %zmm6
+	vpaddq %zmm28, %zmm12, %zmm28
+	vpmadd52luq %zmm1, %zmm22, %zmm5
+	vpaddq %zmm21, %zmm19, %zmm19
+	vpmadd52luq %zmm29, %zmm0, %zmm2
+	vpaddq %zmm16, %zmm20, %zmm20
+	vmovdqa64 %zmm19, 896(%rdi)
+	vpmadd52luq %zmm1, %zmm17, %zmm13
+	vpaddq %zmm15, %zmm23, %zmm23
+	vmovdqa64 %zmm20, 832(%rdi)
 	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52luq %zmm27, %zmm1, %zmm4
-	vpaddq %zmm20, %zmm24, %zmm24
-	vpmadd52luq %zmm3, %zmm16, %zmm21
-	vpaddq %zmm23, %zmm2, %zmm2
-	vmovdqa64 %zmm24, 896(%rdi)
-	vpaddq %zmm8, %zmm8, %zmm8
-	vpmadd52luq %zmm14, %zmm16, %zmm19
-	vmovdqa64 %zmm2, 832(%rdi)
-	vpmadd52luq %zmm3, %zmm1, %zmm8
-	vpsllq $3, %zmm0, %zmm2
-	vpmadd52huq %zmm29, %zmm1, %zmm28
-	vpaddq %zmm2, %zmm0, %zmm2
-	vpmadd52huq %zmm29, %zmm16, %zmm30
-	vpaddq %zmm25, %zmm12, %zmm12
-	vpmadd52luq %zmm14, %zmm5, %zmm4
-	vpaddq %zmm6, %zmm18, %zmm18
-	vmovdqa64 %zmm12, 768(%rdi)
-	vpmadd52luq %zmm14, %zmm7, %zmm8
-	vmovdqa64 %zmm18, 640(%rdi)
-	vpmadd52luq %zmm29, %zmm7, %zmm21
-	vpmadd52luq %zmm29, %zmm1, %zmm19
-	vpmadd52luq %zmm29, %zmm16, %zmm0
-	vpsllq $3, %zmm4, %zmm6
-	vpmadd52luq %zmm27, %zmm16, %zmm8
-	vpaddq %zmm6, %zmm4, %zmm6
+	vpmadd52luq %zmm30, %zmm17, %zmm28
+	vmovdqa64 %zmm23, 768(%rdi)
+	vpmadd52luq %zmm1, %zmm0, %zmm6
+	vpsllq $4, %zmm5, %zmm15
+	vpmadd52luq %zmm30, %zmm22, %zmm2
+	vpaddq %zmm15, %zmm5, %zmm15
+	vpmadd52huq %zmm31, %zmm0, %zmm24
+	vpmadd52huq %zmm31, %zmm17, %zmm12
+	vpmadd52luq %zmm30, %zmm4, %zmm6
+	vpmadd52luq %zmm31, %zmm4, %zmm13
+	vpsllq $4, %zmm2, %zmm16
+	vpmadd52luq %zmm31, %zmm0, %zmm28
+	vpaddq %zmm16, %zmm2, %zmm16
+	vpmadd52luq %zmm31, %zmm17, %zmm15
+	vpmadd52luq %zmm29, %zmm17, %zmm6
+	vpmadd52huq %zmm1, %zmm14, %zmm24
+	vpmadd52huq %zmm30, %zmm14, %zmm12
 
 	/* Y = G H */
-	vpxorq %xmm12, %xmm12, %xmm12
-	vpmadd52huq %zmm22, %zmm13, %zmm12
-	vpxorq %xmm18, %xmm18, %xmm18
-	vpmadd52huq %zmm22, %zmm10, %zmm18
-	vpmadd52huq %zmm3, %zmm15, %zmm28
-	vpmadd52huq %zmm14, %zmm15, %zmm30
+	vpxorq %xmm19, %xmm19, %xmm19
+	vpmadd52huq %zmm11, %zmm27, %zmm19
+	vpmadd52luq %zmm31, %zmm22, %zmm6
+	vpxorq %xmm20, %xmm20, %xmm20
+	vpmadd52huq %zmm11, %zmm18, %zmm20
+	vpmadd52huq %zmm31, %zmm14, %zmm5
+	vpaddq %zmm19, %zmm19, %zmm19
+	vmovdqa64 128(%r8), %zmm21
+	vpmadd52luq %zmm21, %zmm14, %zmm9
+	vmovdqa64 64(%r8), %zmm23
+	vmovdqa64 %zmm7, 320(%r8)
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52huq %zmm23, %zmm18, %zmm7
+	vmovdqa64 %zmm22, 256(%r8)
+	vpsllq $4, %zmm6, %zmm22
+	vpmadd52huq %zmm23, %zmm27, %zmm20
+	vpaddq %zmm22, %zmm6, %zmm22
+	vpmadd52luq %zmm29, %zmm14, %zmm13
+	vpaddq %zmm6, %zmm6, %zmm6
+	vmovdqa64 %zmm6, 512(%r8)
+	vmovdqa64 640(%r8), %zmm6
+	vmovdqa64 %zmm22, 576(%r8)
+	vpxorq %xmm22, %xmm22, %xmm22
+	vpmadd52huq %zmm23, %zmm6, %zmm22
+	vpmadd52huq %zmm11, %zmm6, %zmm7
+	vpaddq %zmm20, %zmm20, %zmm20
+	vpmadd52luq %zmm1, %zmm14, %zmm28
+	vpmadd52luq %zmm11, %zmm27, %zmm20
+	vmovdqa64 %zmm28, 768(%r8)
+	vmovdqa64 448(%r8), %zmm28
+	vpmadd52huq %zmm28, %zmm18, %zmm22
+	vpmadd52huq %zmm28, %zmm27, %zmm7
+	vpmadd52luq %zmm30, %zmm14, %zmm15
+	vmovdqa64 %zmm15, 832(%r8)
+	vpxorq %xmm15, %xmm15, %xmm15
+	vpmadd52huq %zmm28, %zmm6, %zmm15
+	vpmadd52huq %zmm11, %zmm3, %zmm22
+	vpaddq %zmm7, %zmm7, %zmm7
+	vpmadd52luq %zmm31, %zmm14, %zmm16
+	vpmadd52luq %zmm11, %zmm18, %zmm7
+	vpmadd52huq %zmm23, %zmm3, %zmm15
+	vpmadd52huq %zmm21, %zmm27, %zmm22
+	vpmadd52huq %zmm25, %zmm4, %zmm24
+	vpmadd52luq %zmm23, %zmm27, %zmm7
+	vpmadd52huq %zmm21, %zmm18, %zmm15
+	vpaddq %zmm22, %zmm22, %zmm22
+	vpmadd52huq %zmm25, %zmm0, %zmm12
+	vpmadd52luq %zmm23, %zmm18, %zmm22
+	vmovdqa64 %zmm16, 896(%r8)
+	vpsllq $4, %zmm19, %zmm16
+	vpaddq %zmm16, %zmm19, %zmm16
+	vpmadd52huq %zmm25, %zmm17, %zmm5
+	vpmadd52huq %zmm11, %zmm10, %zmm15
+	vpaddq %zmm24, %zmm24, %zmm24
+	vpmadd52luq %zmm28, %zmm6, %zmm16
 	vpaddq %zmm12, %zmm12, %zmm12
-	vpmadd52huq %zmm29, %zmm15, %zmm2
-	vmovdqa64 192(%r8), %zmm20
-	vpxorq %xmm23, %xmm23, %xmm23
-	vpmadd52huq %zmm20, %zmm10, %zmm23
-	vpmadd52huq %zmm20, %zmm13, %zmm18
-	vpmadd52luq %zmm29, %zmm5, %zmm8
-	vpmadd52luq %zmm27, %zmm15, %zmm21
-	vmovdqa64 640(%r8), %zmm24
-	vpmadd52huq %zmm22, %zmm24, %zmm23
-	vpxorq %xmm25, %xmm25, %xmm25
-	vpmadd52huq %zmm20, %zmm24, %zmm25
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpmadd52luq %zmm22, %zmm13, %zmm18
-	vpsllq $3, %zmm8, %zmm31
-	vpmadd52luq %zmm3, %zmm15, %zmm19
-	vpaddq %zmm31, %zmm8, %zmm31
-	vmovdqa64 %zmm8, 320(%r8)
-	vmovdqa64 576(%r8), %zmm8
-	vpmadd52huq %zmm8, %zmm13, %zmm23
-	vpaddq %zmm31, %zmm31, %zmm31
-	vmovdqa64 %zmm31, 256(%r8)
-	vpxorq %xmm31, %xmm31, %xmm31
-	vpmadd52huq %zmm8, %zmm24, %zmm31
-	vpmadd52huq %zmm8, %zmm10, %zmm25
-	vpmadd52luq %zmm14, %zmm15, %zmm0
-	vpaddq %zmm23, %zmm23, %zmm23
-	vpmadd52luq %zmm29, %zmm15, %zmm4
-	vpmadd52huq %zmm20, %zmm17, %zmm31
-	vpmadd52huq %zmm22, %zmm17, %zmm25
-	vpmadd52luq %zmm22, %zmm10, %zmm23
-	vmovdqa64 %zmm4, 704(%r8)
-	vmovdqa64 512(%r8), %zmm4
-	vpmadd52huq %zmm4, %zmm15, %zmm11
-	vmovdqa64 %zmm0, 768(%r8)
-	vmovdqa64 64(%r8), %zmm0
-	vpmadd52huq %zmm0, %zmm10, %zmm31
-	vpmadd52huq %zmm0, %zmm13, %zmm25
-	vmovdqa64 %zmm29, 832(%r8)
-	vmovdqa64 %zmm12, %zmm29
-	vpmadd52luq %zmm8, %zmm24, %zmm29
-	vpmadd52luq %zmm20, %zmm13, %zmm23
-	vpaddq %zmm11, %zmm11, %zmm11
-	vpmadd52huq %zmm22, %zmm9, %zmm31
-	vpaddq 448(%r8), %zmm11, %zmm11
-	vpaddq %zmm25, %zmm25, %zmm25
-	vpmadd52huq %zmm26, %zmm7, %zmm28
-	vmovdqa64 %zmm11, 704(%rdi)
-	vpmadd52luq %zmm20, %zmm10, %zmm25
-	vpsllq $3, %zmm12, %zmm11
-	vpaddq %zmm11, %zmm12, %zmm12
-	vpmadd52luq %zmm20, %zmm17, %zmm29
-	vpmadd52huq %zmm4, %zmm13, %zmm31
-	vpmadd52huq %zmm8, %zmm17, %zmm12
-	vpaddq %zmm28, %zmm28, %zmm28
-	vpmadd52luq %zmm22, %zmm24, %zmm25
-	vmovdqa64 %zmm18, %zmm11
-	vpmadd52luq %zmm8, %zmm17, %zmm11
-	vmovdqa64 %zmm28, 448(%r8)
-	vpsllq $3, %zmm18, %zmm28
-	vpaddq %zmm31, %zmm31, %zmm31
-	vpmadd52luq %zmm0, %zmm10, %zmm29
-	vpmadd52luq %zmm20, %zmm24, %zmm31
-	vpaddq %zmm28, %zmm18, %zmm18
-	vpmadd52huq %zmm0, %zmm24, %zmm12
-	vpmadd52huq %zmm0, %zmm17, %zmm18
-	vpmadd52luq %zmm8, %zmm13, %zmm25
-	vpmadd52luq %zmm8, %zmm10, %zmm31
-	vpmadd52luq %zmm0, %zmm24, %zmm11
-	vpsllq $3, %zmm23, %zmm28
-	vmovdqa64 %zmm23, %zmm7
-	vpmadd52luq %zmm0, %zmm17, %zmm7
-	vpaddq %zmm28, %zmm23, %zmm23
-	vpmadd52huq %zmm20, %zmm9, %zmm12
-	vpmadd52luq %zmm22, %zmm17, %zmm31
-	vpmadd52huq %zmm8, %zmm9, %zmm18
-	vpmadd52huq %zmm0, %zmm9, %zmm23
-	vpmadd52luq %zmm22, %zmm9, %zmm29
-	vpsllq $3, %zmm25, %zmm22
-	vpmadd52luq %zmm0, %zmm13, %zmm31
-	vpaddq %zmm22, %zmm25, %zmm22
-	vpmadd52luq %zmm20, %zmm9, %zmm11
-	vpmadd52luq %zmm8, %zmm9, %zmm7
-	vpmadd52luq %zmm0, %zmm9, %zmm25
-	vpmadd52huq %zmm26, %zmm1, %zmm30
-	vpsllq $3, %zmm31, %zmm0
-	vpmadd52huq %zmm26, %zmm16, %zmm2
-	vpaddq %zmm0, %zmm31, %zmm0
-	vpmadd52huq %zmm26, %zmm15, %zmm6
-	vpaddq %zmm0, %zmm0, %zmm0
-	vpmadd52huq %zmm4, %zmm10, %zmm12
-	vpmadd52huq %zmm4, %zmm24, %zmm18
-	vpaddq %zmm30, %zmm30, %zmm30
+	vpmadd52luq %zmm11, %zmm6, %zmm22
+	vpmadd52huq %zmm28, %zmm3, %zmm19
+	vpaddq %zmm5, %zmm5, %zmm5
+	vmovdqa64 %zmm5, 960(%r8)
+	vmovdqa64 704(%r8), %zmm5
+	vpmadd52huq %zmm5, %zmm27, %zmm15
+	vpsllq $4, %zmm20, %zmm0
+	vpaddq %zmm0, %zmm20, %zmm0
+	vpmadd52luq %zmm23, %zmm3, %zmm16
+	vpmadd52luq %zmm28, %zmm3, %zmm0
+	vpmadd52luq %zmm28, %zmm27, %zmm22
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52huq %zmm21, %zmm6, %zmm19
+	vpmadd52luq %zmm23, %zmm6, %zmm15
+	vpmadd52huq %zmm21, %zmm3, %zmm20
+	vpmadd52luq %zmm21, %zmm18, %zmm16
+	vmovdqa64 %zmm31, 1024(%r8)
+	vpsllq $4, %zmm7, %zmm31
+	vpmadd52luq %zmm21, %zmm6, %zmm0
+	vpmadd52luq %zmm28, %zmm18, %zmm15
+	vpaddq %zmm31, %zmm7, %zmm31
+	vpmadd52luq %zmm21, %zmm3, %zmm31
+	vpmadd52huq %zmm23, %zmm10, %zmm19
+	vpmadd52huq %zmm28, %zmm10, %zmm20
+	vpmadd52luq %zmm11, %zmm3, %zmm15
+	vpmadd52huq %zmm21, %zmm10, %zmm7
+	vmovdqa64 %zmm12, 1088(%r8)
+	vpsllq $4, %zmm22, %zmm12
+	vpmadd52luq %zmm11, %zmm10, %zmm16
+	vpaddq %zmm12, %zmm22, %zmm12
+	vpmadd52luq %zmm23, %zmm10, %zmm0
+	vpmadd52luq %zmm21, %zmm27, %zmm15
+	vpmadd52luq %zmm28, %zmm10, %zmm31
+	vpmadd52luq %zmm21, %zmm10, %zmm12
+	vpmadd52huq %zmm25, %zmm14, %zmm2
+	vpsllq $4, %zmm15, %zmm11
+	vpmadd52huq %zmm5, %zmm18, %zmm19
+	vpmadd52huq %zmm5, %zmm6, %zmm20
+	vpaddq %zmm11, %zmm15, %zmm11
+	vpmadd52huq %zmm5, %zmm3, %zmm7
+	vpaddq %zmm15, %zmm15, %zmm15
+	vpmadd52huq %zmm5, %zmm10, %zmm22
+	vpaddq %zmm2, %zmm2, %zmm2
+	vpmadd52luq %zmm5, %zmm17, %zmm9
+	vpaddq %zmm19, %zmm19, %zmm19
 
 	/* Z = F G */
-	vpxorq %xmm8, %xmm8, %xmm8
-	vpmadd52huq %zmm13, %zmm27, %zmm8
-	vpaddq %zmm2, %zmm2, %zmm2
-	vpxorq %xmm20, %xmm20, %xmm20
-	vpmadd52huq %zmm13, %zmm3, %zmm20
-	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52huq %zmm4, %zmm17, %zmm23
-	vpaddq %zmm12, %zmm12, %zmm12
-	vpxorq %xmm28, %xmm28, %xmm28
-	vpmadd52huq %zmm10, %zmm3, %zmm28
-	vpaddq %zmm18, %zmm18, %zmm18
-	vpaddq %zmm8, %zmm8, %zmm8
-	vpmadd52huq %zmm4, %zmm9, %zmm22
-	vpmadd52huq %zmm10, %zmm27, %zmm20
-	vmovdqa64 %zmm0, 64(%r8)
-	vpxorq %xmm0, %xmm0, %xmm0
-	vpmadd52huq %zmm10, %zmm14, %zmm0
-	vpaddq %zmm23, %zmm23, %zmm23
-	vpmadd52huq %zmm13, %zmm14, %zmm28
-	vpmadd52luq %zmm26, %zmm5, %zmm21
-	vpaddq %zmm22, %zmm22, %zmm22
+	vpxorq %xmm21, %xmm21, %xmm21
+	vpmadd52huq %zmm27, %zmm29, %zmm21
 	vpaddq %zmm20, %zmm20, %zmm20
-	vmovdqa64 128(%r8), %zmm5
-	vpmadd52luq %zmm26, %zmm5, %zmm19
-	vpmadd52huq %zmm24, %zmm3, %zmm0
-	vpxorq %xmm5, %xmm5, %xmm5
-	vpmadd52huq %zmm24, %zmm14, %zmm5
-	vpmadd52huq %zmm24, %zmm27, %zmm28
-	vpaddq 448(%r8), %zmm21, %zmm21
-	vpmadd52luq %zmm13, %zmm27, %zmm20
-	vpaddq %zmm30, %zmm19, %zmm19
-	vmovdqa64 %zmm21, 256(%rdi)
-	vmovdqa64 832(%r8), %zmm21
-	vpmadd52huq %zmm13, %zmm21, %zmm0
-	vmovdqa64 %zmm19, 192(%rdi)
-	vpmadd52huq %zmm10, %zmm21, %zmm5
+	vpxorq %xmm23, %xmm23, %xmm23
+	vpmadd52huq %zmm27, %zmm1, %zmm23
+	vpaddq %zmm7, %zmm7, %zmm7
+	vpmadd52luq %zmm5, %zmm14, %zmm8
+	vpaddq %zmm22, %zmm22, %zmm22
+	vpxorq %xmm28, %xmm28, %xmm28
+	vpmadd52huq %zmm18, %zmm1, %zmm28
+	vpaddq %zmm26, %zmm9, %zmm9
+	vpaddq %zmm21, %zmm21, %zmm21
+	vmovdqa64 256(%r8), %zmm26
+	vpmadd52luq %zmm25, %zmm26, %zmm13
+	vmovdqa64 %zmm9, 704(%rdi)
+	vpxorq %xmm9, %xmm9, %xmm9
+	vpmadd52huq %zmm18, %zmm30, %zmm9
+	vpmadd52huq %zmm18, %zmm29, %zmm23
+	vpaddq 320(%r8), %zmm8, %zmm8
+	vpmadd52huq %zmm27, %zmm30, %zmm28
+	vmovdqa64 %zmm8, 640(%rdi)
+	vmovdqa64 768(%r8), %zmm8
+	vpmadd52luq %zmm25, %zmm4, %zmm8
+	vpaddq %zmm24, %zmm13, %zmm13
+	vpmadd52huq %zmm6, %zmm1, %zmm9
+	vmovdqa64 %zmm13, 256(%rdi)
+	vpxorq %xmm4, %xmm4, %xmm4
+	vpmadd52huq %zmm6, %zmm30, %zmm4
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpmadd52huq %zmm6, %zmm29, %zmm28
+	vpmadd52luq %zmm27, %zmm29, %zmm23
+	vpaddq 1088(%r8), %zmm8, %zmm8
+	vmovdqa64 1024(%r8), %zmm13
+	vpmadd52huq %zmm27, %zmm13, %zmm9
+	vmovdqa64 %zmm8, 192(%rdi)
+	vpmadd52huq %zmm18, %zmm13, %zmm4
 	vpaddq %zmm28, %zmm28, %zmm28
-	vmovdqa64 768(%r8), %zmm19
-	vpmadd52luq %zmm26, %zmm1, %zmm19
-	vpmadd52luq %zmm13, %zmm3, %zmm28
-	vpmadd52huq %zmm17, %zmm27, %zmm0
-	vpmadd52huq %zmm17, %zmm3, %zmm5
-	vmovdqa64 %zmm8, %zmm1
-	vpmadd52luq %zmm24, %zmm14, %zmm1
-	vpaddq %zmm2, %zmm19, %zmm19
-	vpsllq $3, %zmm8, %zmm2
-	vpmadd52luq %zmm10, %zmm27, %zmm28
-	vmovdqa64 %zmm19, 128(%rdi)
-	vpaddq %zmm0, %zmm0, %zmm0
-	vmovdqa64 704(%r8), %zmm19
-	vpmadd52luq %zmm26, %zmm16, %zmm19
-	vpmadd52huq %zmm13, %zmm26, %zmm5
-	vpaddq %zmm2, %zmm8, %zmm8
-	vpmadd52luq %zmm10, %zmm3, %zmm0
-	vpmadd52huq %zmm24, %zmm21, %zmm8
-	vpmadd52luq %zmm10, %zmm21, %zmm1
-	vpaddq %zmm6, %zmm19, %zmm19
-	vpmadd52huq %zmm9, %zmm27, %zmm5
-	vpsllq $3, %zmm20, %zmm2
-	vmovdqa64 %zmm19, 64(%rdi)
-	vpmadd52luq %zmm13, %zmm14, %zmm0
-	vpaddq %zmm2, %zmm20, %zmm2
-	vpmadd52luq %zmm24, %zmm21, %zmm20
-	vpmadd52huq %zmm17, %zmm14, %zmm8
-	vpaddq %zmm5, %zmm5, %zmm5
-	vpmadd52huq %zmm17, %zmm21, %zmm2
-	vpmadd52luq %zmm10, %zmm14, %zmm5
-	vpmadd52luq %zmm24, %zmm27, %zmm0
-	vpsllq $3, %zmm28, %zmm6
-	vpmadd52luq %zmm17, %zmm3, %zmm1
-	vpaddq %zmm6, %zmm28, %zmm6
-	vpmadd52luq %zmm17, %zmm14, %zmm20
-	vpmadd52luq %zmm24, %zmm3, %zmm5
-	vpmadd52luq %zmm17, %zmm21, %zmm28
-	vpmadd52huq %zmm10, %zmm26, %zmm8
-	vpmadd52huq %zmm24, %zmm26, %zmm2
-	vpsllq $3, %zmm0, %zmm16
-	vpmadd52luq %zmm13, %zmm21, %zmm5
-	vpaddq %zmm16, %zmm0, %zmm16
-	vpmadd52huq %zmm17, %zmm26, %zmm6
-	vpmadd52luq %zmm13, %zmm26, %zmm1
-	vpmadd52luq %zmm10, %zmm26, %zmm20
-	vpmadd52luq %zmm17, %zmm27, %zmm5
-	vpmadd52luq %zmm24, %zmm26, %zmm28
-	vpmadd52luq %zmm17, %zmm26, %zmm0
-	vpmadd52huq %zmm9, %zmm3, %zmm8
-	vpmadd52huq %zmm9, %zmm14, %zmm2
-	vpsllq $3, %zmm5, %zmm19
-	vpmadd52huq %zmm9, %zmm21, %zmm6
-	vpaddq %zmm19, %zmm5, %zmm19
-	vpmadd52huq %zmm9, %zmm26, %zmm16
-	vpaddq %zmm19, %zmm19, %zmm19
-	vmovdqa64 320(%r8), %zmm30
-	vpmadd52luq %zmm26, %zmm15, %zmm30
-	vpaddq %zmm8, %zmm8, %zmm8
-	vpmadd52luq %zmm4, %zmm13, %zmm29
-	vpaddq %zmm2, %zmm2, %zmm2
-	vpmadd52luq %zmm4, %zmm10, %zmm11
-	vpaddq %zmm6, %zmm6, %zmm6
-	vpmadd52luq %zmm4, %zmm24, %zmm7
-	vpaddq %zmm16, %zmm16, %zmm16
-	vpmadd52luq %zmm4, %zmm17, %zmm25
-	vpaddq 256(%r8), %zmm30, %zmm30
-	vpmadd52luq %zmm4, %zmm9, %zmm31
-	vpaddq %zmm12, %zmm29, %zmm29
-	vmovdqa64 %zmm30, 0(%rdi)
-	vpmadd52luq %zmm9, %zmm27, %zmm1
-	vpaddq %zmm18, %zmm11, %zmm11
-	vmovdqa64 %zmm29, 576(%rdi)
-	vpmadd52luq %zmm9, %zmm3, %zmm20
-	vpaddq %zmm23, %zmm7, %zmm7
-	vmovdqa64 %zmm11, 512(%rdi)
-	vpmadd52luq %zmm9, %zmm14, %zmm28
-	vpaddq %zmm22, %zmm25, %zmm25
-	vmovdqa64 %zmm7, 448(%rdi)
-	vpmadd52luq %zmm9, %zmm21, %zmm0
-	vpaddq 64(%r8), %zmm31, %zmm31
-	vmovdqa64 %zmm25, 384(%rdi)
-	vpmadd52luq %zmm9, %zmm26, %zmm5
-	vpaddq %zmm8, %zmm1, %zmm1
-	vmovdqa64 %zmm31, 320(%rdi)
-	vpaddq %zmm2, %zmm20, %zmm20
-	vmovdqa64 %zmm1, 1216(%rdi)
-	vpaddq %zmm6, %zmm28, %zmm28
-	vmovdqa64 %zmm20, 1152(%rdi)
-	vpaddq %zmm16, %zmm0, %zmm0
-	vmovdqa64 %zmm28, 1088(%rdi)
-	vpaddq %zmm19, %zmm5, %zmm5
-	vmovdqa64 %zmm0, 1024(%rdi)
-	vmovdqa64 %zmm5, 960(%rdi)
+	vmovdqa64 384(%r8), %zmm8
+	vmovdqa64 832(%r8), %zmm24
+	vpmadd52luq %zmm25, %zmm8, %zmm24
+	vpmadd52luq %zmm27, %zmm1, %zmm28
+	vpsllq $4, %zmm21, %zmm8
+	vpmadd52huq %zmm3, %zmm29, %zmm9
+	vpaddq %zmm8, %zmm21, %zmm8
+	vpmadd52huq %zmm3, %zmm1, %zmm4
+	vpmadd52luq %zmm6, %zmm30, %zmm8
+	vpaddq 960(%r8), %zmm24, %zmm24
+	vpmadd52luq %zmm18, %zmm29, %zmm28
+	vmovdqa64 %zmm24, 128(%rdi)
+	vpaddq %zmm9, %zmm9, %zmm9
+	vpmadd52huq %zmm6, %zmm13, %zmm21
+	vpmadd52huq %zmm27, %zmm25, %zmm4
+	vpmadd52luq %zmm18, %zmm1, %zmm9
+	vpsllq $4, %zmm23, %zmm24
+	vpaddq %zmm24, %zmm23, %zmm24
+	vpmadd52luq %zmm18, %zmm13, %zmm8
+	vpmadd52luq %zmm6, %zmm13, %zmm24
+	vpmadd52huq %zmm10, %zmm29, %zmm4
+	vpmadd52luq %zmm27, %zmm30, %zmm9
+	vpmadd52huq %zmm3, %zmm30, %zmm21
+	vpmadd52huq %zmm3, %zmm13, %zmm23
+	vpaddq %zmm4, %zmm4, %zmm4
+	vpmadd52luq %zmm3, %zmm1, %zmm8
+	vpmadd52luq %zmm18, %zmm30, %zmm4
+	vpsllq $4, %zmm28, %zmm26
+	vpmadd52luq %zmm6, %zmm29, %zmm9
+	vpaddq %zmm26, %zmm28, %zmm26
+	vpmadd52luq %zmm3, %zmm30, %zmm24
+	vpmadd52luq %zmm3, %zmm13, %zmm26
+	vpmadd52luq %zmm6, %zmm1, %zmm4
+	vpmadd52huq %zmm18, %zmm25, %zmm21
+	vpmadd52huq %zmm6, %zmm25, %zmm23
+	vmovdqa64 %zmm15, 960(%r8)
+	vpsllq $4, %zmm9, %zmm15
+	vpmadd52huq %zmm3, %zmm25, %zmm28
+	vpmadd52luq %zmm27, %zmm13, %zmm4
+	vpaddq %zmm15, %zmm9, %zmm15
+	vpmadd52luq %zmm27, %zmm25, %zmm8
+	vpmadd52luq %zmm18, %zmm25, %zmm24
+	vpmadd52luq %zmm6, %zmm25, %zmm26
+	vpmadd52luq %zmm3, %zmm29, %zmm4
+	vpmadd52luq %zmm3, %zmm25, %zmm15
+	vpmadd52huq %zmm10, %zmm1, %zmm21
+	vpmadd52huq %zmm10, %zmm30, %zmm23
+	vmovdqa64 %zmm22, 384(%r8)
+	vpsllq $4, %zmm4, %zmm22
+	vpmadd52huq %zmm10, %zmm13, %zmm28
+	vpmadd52huq %zmm10, %zmm25, %zmm9
+	vpaddq %zmm22, %zmm4, %zmm22
+	vmovdqa64 %zmm22, 832(%r8)
+	vmovdqa64 896(%r8), %zmm22
+	vpmadd52luq %zmm25, %zmm17, %zmm22
+	vpaddq %zmm21, %zmm21, %zmm21
+	vmovdqa64 576(%r8), %zmm17
+	vpmadd52luq %zmm25, %zmm14, %zmm17
+	vpaddq %zmm23, %zmm23, %zmm23
+	vpmadd52luq %zmm5, %zmm27, %zmm16
+	vpaddq %zmm28, %zmm28, %zmm28
+	vpmadd52luq %zmm5, %zmm18, %zmm0
+	vpaddq %zmm9, %zmm9, %zmm9
+	vpmadd52luq %zmm5, %zmm6, %zmm31
+	vpaddq %zmm4, %zmm4, %zmm4
+	vpmadd52luq %zmm5, %zmm3, %zmm12
+	vpaddq %zmm2, %zmm22, %zmm22
+	vpmadd52luq %zmm5, %zmm10, %zmm11
+	vpaddq 512(%r8), %zmm17, %zmm17
+	vmovdqa64 %zmm22, 64(%rdi)
+	vpmadd52luq %zmm10, %zmm29, %zmm8
+	vpaddq %zmm19, %zmm16, %zmm16
+	vmovdqa64 %zmm17, 0(%rdi)
+	vpmadd52luq %zmm10, %zmm1, %zmm24
+	vpaddq %zmm20, %zmm0, %zmm0
+	vmovdqa64 %zmm16, 576(%rdi)
+	vpmadd52luq %zmm10, %zmm30, %zmm26
+	vpaddq %zmm7, %zmm31, %zmm31
+	vmovdqa64 %zmm0, 512(%rdi)
+	vpmadd52luq %zmm10, %zmm13, %zmm15
+	vpaddq 384(%r8), %zmm12, %zmm12
+	vmovdqa64 %zmm31, 448(%rdi)
+	vmovdqa64 832(%r8), %zmm0
+	vpmadd52luq %zmm10, %zmm25, %zmm0
+	vpaddq 960(%r8), %zmm11, %zmm11
+	vmovdqa64 %zmm12, 384(%rdi)
+	vpaddq %zmm21, %zmm8, %zmm8
+	vmovdqa64 %zmm11, 320(%rdi)
+	vpaddq %zmm23, %zmm24, %zmm24
+	vmovdqa64 %zmm8, 1216(%rdi)
+	vpaddq %zmm28, %zmm26, %zmm26
+	vmovdqa64 %zmm24, 1152(%rdi)
+	vpaddq %zmm9, %zmm15, %zmm15
+	vmovdqa64 %zmm26, 1088(%rdi)
+	vpaddq %zmm4, %zmm0, %zmm0
+	vmovdqa64 %zmm15, 1024(%rdi)
+	vmovdqa64 %zmm0, 960(%rdi)
 
 	vzeroupper
-	add $960, %rsp; .cfi_adjust_cfa_offset -960
+	add $1216, %rsp; .cfi_adjust_cfa_offset -1216
 	ret
 END(CRYPTO_NAMESPACE(ge8_add_addend))
 .section .rodata

@@ -43,358 +43,351 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpaddq %ymm12, %ymm12, %ymm12
 	vpxorq %xmm18, %xmm18, %xmm18
 	vpmadd52luq %ymm3, %ymm9, %ymm18
-	vmovdqa64 %ymm12, %ymm19
-	vpmadd52luq %ymm2, %ymm7, %ymm19
+	vpsllq $4, %ymm12, %ymm19
 	vpmadd52huq %ymm3, %ymm8, %ymm14
-	vpsllq $3, %ymm12, %ymm20
 	vpmadd52huq %ymm4, %ymm7, %ymm15
-	vpaddq %ymm20, %ymm12, %ymm12
+	vpaddq %ymm19, %ymm12, %ymm19
 	vpmadd52luq %ymm2, %ymm9, %ymm0
-	vpmadd52huq %ymm1, %ymm9, %ymm11
-	vpmadd52huq %ymm2, %ymm10, %ymm12
 	vpmadd52huq %ymm2, %ymm9, %ymm16
+	vpmadd52huq %ymm1, %ymm9, %ymm11
+	vpmadd52luq %ymm2, %ymm7, %ymm19
+	vpmadd52huq %ymm2, %ymm10, %ymm12
 	vpmadd52luq %ymm3, %ymm8, %ymm17
-	vpmadd52luq %ymm3, %ymm10, %ymm19
 	vpaddq %ymm14, %ymm14, %ymm14
-	vpmadd52luq %ymm4, %ymm7, %ymm18
 	vpmadd52huq %ymm2, %ymm8, %ymm15
+	vpmadd52luq %ymm4, %ymm7, %ymm18
 	vpaddq %ymm14, %ymm13, %ymm13
 	vpmadd52luq %ymm4, %ymm10, %ymm0
-	vpmadd52huq %ymm4, %ymm6, %ymm11
-	vpmadd52huq %ymm1, %ymm7, %ymm12
-	vpsllq $3, %ymm13, %ymm14
-	vmovdqa64 %ymm13, %ymm20
-	vpmadd52luq %ymm2, %ymm10, %ymm20
 	vpmadd52huq %ymm4, %ymm10, %ymm16
-	vpaddq %ymm14, %ymm13, %ymm13
-	vpmadd52luq %ymm1, %ymm9, %ymm19
+	vpmadd52huq %ymm4, %ymm6, %ymm11
+	vpmadd52luq %ymm3, %ymm10, %ymm19
+	vpsllq $4, %ymm13, %ymm14
+	vpaddq %ymm14, %ymm13, %ymm14
+	vpmadd52huq %ymm1, %ymm7, %ymm12
 	vpmadd52huq %ymm1, %ymm10, %ymm13
 	vpaddq %ymm15, %ymm15, %ymm15
-	vpmadd52luq %ymm1, %ymm8, %ymm0
+	vpmadd52luq %ymm2, %ymm10, %ymm14
 	vpmadd52luq %ymm2, %ymm8, %ymm18
 	vpaddq %ymm15, %ymm17, %ymm17
-	vpmadd52huq %ymm5, %ymm8, %ymm11
-	vpmadd52huq %ymm3, %ymm6, %ymm12
-	vpmadd52luq %ymm1, %ymm7, %ymm20
-	vmovdqa64 %ymm17, %ymm14
-	vpmadd52luq %ymm1, %ymm10, %ymm14
-	vpsllq $3, %ymm17, %ymm15
-	vpmadd52luq %ymm4, %ymm6, %ymm19
+	vpmadd52luq %ymm1, %ymm8, %ymm0
 	vpmadd52huq %ymm1, %ymm8, %ymm16
-	vpaddq %ymm15, %ymm17, %ymm17
+	vpmadd52huq %ymm5, %ymm8, %ymm11
+	vpmadd52luq %ymm1, %ymm9, %ymm19
+	vpsllq $4, %ymm17, %ymm15
+	vpaddq %ymm15, %ymm17, %ymm15
+	vpmadd52huq %ymm3, %ymm6, %ymm12
 	vpmadd52huq %ymm2, %ymm6, %ymm13
+	vpmadd52luq %ymm1, %ymm7, %ymm14
+	vpmadd52luq %ymm1, %ymm10, %ymm15
 	vpmadd52huq %ymm1, %ymm6, %ymm17
-	vpaddq %ymm11, %ymm11, %ymm11
-	vpmadd52huq %ymm5, %ymm9, %ymm12
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpmadd52luq %ymm3, %ymm6, %ymm20
-	vpmadd52luq %ymm2, %ymm6, %ymm14
-	vpmadd52luq %ymm5, %ymm8, %ymm19
-	vmovdqa64 %ymm0, %ymm2
-	vpmadd52luq %ymm5, %ymm6, %ymm2
 	vpaddq %ymm16, %ymm16, %ymm16
-	vpsllq $3, %ymm0, %ymm3
+	vpaddq %ymm11, %ymm11, %ymm11
+	vpmadd52luq %ymm4, %ymm6, %ymm19
 	vpaddq %ymm16, %ymm18, %ymm18
+	vpaddq %ymm11, %ymm0, %ymm0
+	vpmadd52huq %ymm5, %ymm9, %ymm12
+	vpsllq $4, %ymm18, %ymm4
 	vpmadd52huq %ymm5, %ymm7, %ymm13
+	vpsllq $4, %ymm0, %ymm11
+	vpmadd52luq %ymm3, %ymm6, %ymm14
+	vpmadd52luq %ymm2, %ymm6, %ymm15
+	vpaddq %ymm4, %ymm18, %ymm4
+	vpaddq %ymm11, %ymm0, %ymm11
 	vpmadd52huq %ymm5, %ymm10, %ymm17
-	vpaddq %ymm3, %ymm0, %ymm0
-	vpaddq %ymm12, %ymm12, %ymm12
-	vmovdqa64 %ymm18, %ymm3
-	vpmadd52luq %ymm1, %ymm6, %ymm3
+	vpmadd52luq %ymm1, %ymm6, %ymm4
 	vpaddq %ymm0, %ymm0, %ymm0
-	vpmadd52luq %ymm5, %ymm9, %ymm20
-	vpmadd52luq %ymm5, %ymm7, %ymm14
-	vpsllq $3, %ymm18, %ymm1
-	vpaddq %ymm12, %ymm19, %ymm19
-	vpaddq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm1, %ymm18, %ymm18
-	vmovdqa64 .Lladder51_steps_3(%rip), %ymm0
-	vpshufb %ymm0, %ymm2, %ymm1
-	vpshufb %ymm0, %ymm19, %ymm4
+	vpmadd52luq %ymm5, %ymm8, %ymm19
+	vpmadd52luq %ymm5, %ymm6, %ymm11
+	vpaddq %ymm12, %ymm12, %ymm12
 	vpaddq %ymm13, %ymm13, %ymm13
 	vpmadd52huq %ymm5, %ymm6, %ymm18
-	vpmadd52luq %ymm5, %ymm10, %ymm3
+	vpmadd52luq %ymm5, %ymm9, %ymm14
+	vpmadd52luq %ymm5, %ymm7, %ymm15
 	vpaddq %ymm17, %ymm17, %ymm17
-	vmovdqa64 .Lladder51_steps_4(%rip), %ymm5
-	vpxorq %ymm5, %ymm1, %ymm1
-	vpxorq %ymm5, %ymm4, %ymm4
-	vpaddq %ymm13, %ymm20, %ymm20
-	vpaddq %ymm17, %ymm14, %ymm14
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpaddq %ymm4, %ymm19, %ymm19
-	vpaddq .Lladder51_steps_5(%rip), %ymm2, %ymm2
+	vpmadd52luq %ymm5, %ymm10, %ymm4
+	vpaddq %ymm12, %ymm19, %ymm19
+	vpaddq %ymm0, %ymm11, %ymm11
+	vmovdqa64 .Lladder51_steps_3(%rip), %ymm0
+	vpshufb %ymm0, %ymm11, %ymm1
+	vpshufb %ymm0, %ymm19, %ymm2
+	vmovdqa64 .Lladder51_steps_4(%rip), %ymm3
+	vpxorq %ymm3, %ymm1, %ymm1
+	vpxorq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm13, %ymm14, %ymm14
+	vpaddq %ymm17, %ymm15, %ymm15
+	vpaddq %ymm1, %ymm11, %ymm11
+	vpaddq %ymm2, %ymm19, %ymm19
+	vpaddq .Lladder51_steps_5(%rip), %ymm11, %ymm11
 	vmovdqa64 .Lladder51_steps_6(%rip), %ymm1
 	vpaddq %ymm1, %ymm19, %ymm19
-	vpshufb %ymm0, %ymm14, %ymm4
-	vpshufb %ymm0, %ymm20, %ymm6
-	vmovdqa64 .Lladder51_steps_7(%rip), %ymm7
-	vpandq %ymm7, %ymm2, %ymm8
-	vpsrlq $51, %ymm19, %ymm9
-	vpxorq %ymm5, %ymm4, %ymm4
-	vpxorq %ymm5, %ymm6, %ymm6
+	vpshufb %ymm0, %ymm15, %ymm2
+	vpshufb %ymm0, %ymm14, %ymm5
+	vmovdqa64 .Lladder51_steps_7(%rip), %ymm6
+	vpandq %ymm6, %ymm11, %ymm7
+	vpsrlq $51, %ymm19, %ymm8
+	vpxorq %ymm3, %ymm2, %ymm2
+	vpxorq %ymm3, %ymm5, %ymm5
+	vmovdqa64 .Lladder51_steps_8(%rip), %ymm9
+	vpmadd52luq %ymm9, %ymm8, %ymm7
 	vpaddq %ymm18, %ymm18, %ymm18
-	vmovdqa64 .Lladder51_steps_8(%rip), %ymm10
-	vpmadd52luq %ymm10, %ymm9, %ymm8
-	vpaddq %ymm4, %ymm14, %ymm14
-	vpaddq %ymm6, %ymm20, %ymm20
-	vpaddq %ymm18, %ymm3, %ymm3
+	vpaddq %ymm2, %ymm15, %ymm15
+	vpaddq %ymm5, %ymm14, %ymm14
+	vpaddq %ymm18, %ymm4, %ymm4
+	vpaddq %ymm1, %ymm15, %ymm15
 	vpaddq %ymm1, %ymm14, %ymm14
-	vpaddq %ymm1, %ymm20, %ymm20
-	vpshufb %ymm0, %ymm3, %ymm0
-	vpandq %ymm7, %ymm20, %ymm4
-	vpsrlq $51, %ymm14, %ymm6
-	vpxorq %ymm5, %ymm0, %ymm0
-	vpaddq %ymm6, %ymm4, %ymm4
-	vpaddq %ymm0, %ymm3, %ymm3
+	vpshufb %ymm0, %ymm4, %ymm0
+	vpandq %ymm6, %ymm14, %ymm2
+	vpsrlq $51, %ymm15, %ymm5
+	vpxorq %ymm3, %ymm0, %ymm0
+	vpaddq %ymm5, %ymm2, %ymm2
+	vpaddq %ymm0, %ymm4, %ymm4
 
 	/* [a24 E, (x1 - 1) V], each as the sum of its low and high limbs' products */
-	vpunpckhqdq %ymm4, %ymm8, %ymm0
-	vpaddq %ymm1, %ymm3, %ymm3
+	vpunpckhqdq %ymm2, %ymm7, %ymm0
+	vpaddq %ymm1, %ymm4, %ymm4
 	vpxorq %xmm1, %xmm1, %xmm1
 	vpmadd52huq 288(%rdi), %ymm0, %ymm1
-	vpsrlq $51, %ymm2, %ymm2
-	vpxorq %xmm6, %xmm6, %xmm6
-	vpmadd52huq 256(%rdi), %ymm0, %ymm6
-	vpandq %ymm7, %ymm3, %ymm9
-	vpandq %ymm7, %ymm19, %ymm19
-	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52huq 224(%rdi), %ymm0, %ymm11
+	vpandq %ymm6, %ymm4, %ymm5
+	vpsrlq $51, %ymm11, %ymm11
+	vpxorq %xmm8, %xmm8, %xmm8
+	vpmadd52huq 256(%rdi), %ymm0, %ymm8
+	vpandq %ymm6, %ymm19, %ymm19
+	vpsrlq $51, %ymm14, %ymm14
+	vpxorq %xmm10, %xmm10, %xmm10
+	vpmadd52huq 224(%rdi), %ymm0, %ymm10
 	vpxorq %xmm12, %xmm12, %xmm12
 	vpmadd52luq 224(%rdi), %ymm0, %ymm12
-	vpsrlq $51, %ymm20, %ymm20
-	vpaddq %ymm2, %ymm9, %ymm9
-	vpxorq %xmm2, %xmm2, %xmm2
-	vpmadd52huq 192(%rdi), %ymm0, %ymm2
+	vpaddq %ymm11, %ymm5, %ymm5
+	vpaddq %ymm14, %ymm19, %ymm19
+	vpxorq %xmm11, %xmm11, %xmm11
+	vpmadd52huq 192(%rdi), %ymm0, %ymm11
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52luq 288(%rdi), %ymm0, %ymm13
-	vpaddq %ymm20, %ymm19, %ymm19
-	vpandq %ymm7, %ymm14, %ymm14
-	vpxorq %xmm15, %xmm15, %xmm15
-	vpmadd52luq 192(%rdi), %ymm0, %ymm15
+	vpunpckhqdq %ymm19, %ymm5, %ymm14
+	vpandq %ymm6, %ymm15, %ymm15
 	vpxorq %xmm16, %xmm16, %xmm16
-	vpmadd52luq 256(%rdi), %ymm0, %ymm16
-	vpunpckhqdq %ymm19, %ymm9, %ymm17
-	vpsrlq $51, %ymm3, %ymm3
+	vpmadd52luq 192(%rdi), %ymm0, %ymm16
+	vpxorq %xmm17, %xmm17, %xmm17
+	vpmadd52luq 256(%rdi), %ymm0, %ymm17
+	vpmadd52huq 448(%rdi), %ymm14, %ymm1
+	vpsrlq $51, %ymm4, %ymm4
 	vpxorq %xmm18, %xmm18, %xmm18
 	vpmadd52huq 160(%rdi), %ymm0, %ymm18
-	vpmadd52huq 448(%rdi), %ymm17, %ymm1
-	vpaddq %ymm3, %ymm14, %ymm14
-	vpmadd52huq 416(%rdi), %ymm17, %ymm6
-	vmovdqa64 .Lladder51_steps_2(%rip), %ymm3
-	vpunpckhqdq %ymm3, %ymm14, %ymm20
-	vpmadd52huq 352(%rdi), %ymm17, %ymm2
-	vpmadd52huq 384(%rdi), %ymm17, %ymm11
-	vpmadd52luq 384(%rdi), %ymm17, %ymm12
-	vpmadd52luq 352(%rdi), %ymm17, %ymm15
-	vpmadd52huq 320(%rdi), %ymm17, %ymm18
-	vpmadd52luq 448(%rdi), %ymm17, %ymm13
+	vpaddq %ymm4, %ymm15, %ymm15
+	vpmadd52huq 416(%rdi), %ymm14, %ymm8
+	vpmadd52huq 384(%rdi), %ymm14, %ymm10
+	vmovdqa64 .Lladder51_steps_2(%rip), %ymm4
+	vpunpckhqdq %ymm4, %ymm15, %ymm20
+	vpmadd52huq 352(%rdi), %ymm14, %ymm11
+	vpmadd52luq 384(%rdi), %ymm14, %ymm12
+	vpmadd52luq 352(%rdi), %ymm14, %ymm16
+	vpmadd52luq 448(%rdi), %ymm14, %ymm13
 	vpmadd52huq 608(%rdi), %ymm20, %ymm1
-	vpmadd52luq 416(%rdi), %ymm17, %ymm16
+	vpmadd52huq 320(%rdi), %ymm14, %ymm18
+	vpmadd52luq 416(%rdi), %ymm14, %ymm17
+	vpmadd52huq 576(%rdi), %ymm20, %ymm8
 	vmovdqa64 .Lladder51_steps_9(%rip), %ymm21
-	vpshufb %ymm21, %ymm8, %ymm22
-	vpmadd52huq 512(%rdi), %ymm20, %ymm2
-	vpmadd52huq 576(%rdi), %ymm20, %ymm6
-	vpaddq %ymm22, %ymm8, %ymm22
-	vpmadd52huq 544(%rdi), %ymm20, %ymm11
+	vpshufb %ymm21, %ymm7, %ymm22
+	vpmadd52huq 512(%rdi), %ymm20, %ymm11
+	vpmadd52huq 544(%rdi), %ymm20, %ymm10
+	vpaddq %ymm22, %ymm7, %ymm22
 	vpmadd52luq 544(%rdi), %ymm20, %ymm12
-	vpmadd52huq 480(%rdi), %ymm20, %ymm18
-	vpmadd52luq 512(%rdi), %ymm20, %ymm15
+	vpmadd52luq 512(%rdi), %ymm20, %ymm16
 	vpshufb %ymm21, %ymm19, %ymm23
 	vpaddq %ymm1, %ymm1, %ymm1
+	vpmadd52huq 480(%rdi), %ymm20, %ymm18
 	vpmadd52luq 608(%rdi), %ymm20, %ymm13
-	vpmadd52luq 576(%rdi), %ymm20, %ymm16
 	vpaddq %ymm23, %ymm19, %ymm23
-	vmovdqa64 %ymm1, %ymm24
-	vpmadd52luq 160(%rdi), %ymm0, %ymm24
-	vpaddq %ymm2, %ymm2, %ymm2
-	vpaddq %ymm6, %ymm6, %ymm6
+	vpsllq $4, %ymm1, %ymm24
+	vpmadd52luq 576(%rdi), %ymm20, %ymm17
+	vpaddq %ymm8, %ymm8, %ymm8
+	vpaddq %ymm24, %ymm1, %ymm24
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq %ymm2, %ymm12, %ymm12
+	vpmadd52luq 160(%rdi), %ymm0, %ymm24
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpaddq %ymm11, %ymm12, %ymm12
 	vpaddq %ymm18, %ymm18, %ymm18
-	vpsllq $3, %ymm1, %ymm0
-	vpaddq %ymm18, %ymm15, %ymm15
-	vpaddq %ymm6, %ymm13, %ymm13
-	vpmadd52luq 320(%rdi), %ymm17, %ymm24
-	vpaddq %ymm11, %ymm16, %ymm16
-	vpshufd $78, %ymm15, %ymm2
-	vpshufd $78, %ymm12, %ymm6
-	vpaddq %ymm0, %ymm1, %ymm1
-	vpshufd $78, %ymm13, %ymm0
-	vpaddq %ymm2, %ymm15, %ymm15
-	vpshufb %ymm21, %ymm9, %ymm2
-	vpaddq %ymm6, %ymm12, %ymm12
-	vpmadd52luq 480(%rdi), %ymm20, %ymm24
-	vpshufb %ymm21, %ymm14, %ymm6
-	vpshufd $78, %ymm16, %ymm11
+	vpaddq %ymm8, %ymm13, %ymm13
+	vpaddq %ymm18, %ymm16, %ymm16
+	vpaddq %ymm10, %ymm17, %ymm17
+	vpshufd $78, %ymm16, %ymm0
+	vpshufd $78, %ymm12, %ymm8
+	vpmadd52luq 320(%rdi), %ymm14, %ymm24
+	vpshufd $78, %ymm13, %ymm10
+	vpaddq %ymm0, %ymm16, %ymm16
+	vpshufb %ymm21, %ymm5, %ymm0
+	vpaddq %ymm8, %ymm12, %ymm12
+	vpshufb %ymm21, %ymm15, %ymm8
+	vpshufd $78, %ymm17, %ymm11
 	vpaddq %ymm1, %ymm1, %ymm1
-	vpaddq %ymm0, %ymm13, %ymm13
-	vpandq %ymm5, %ymm15, %ymm15
-	vpaddq %ymm2, %ymm9, %ymm2
-	vpandq %ymm5, %ymm12, %ymm12
-	vpaddq %ymm6, %ymm14, %ymm6
-	vpaddq %ymm11, %ymm16, %ymm16
-	vpshufb %ymm21, %ymm4, %ymm21
+	vpaddq %ymm10, %ymm13, %ymm13
+	vpmadd52luq 480(%rdi), %ymm20, %ymm24
+	vpandq %ymm3, %ymm16, %ymm16
+	vpaddq %ymm0, %ymm5, %ymm0
+	vpandq %ymm3, %ymm12, %ymm12
+	vpaddq %ymm8, %ymm15, %ymm8
+	vpaddq %ymm11, %ymm17, %ymm17
+	vpshufb %ymm21, %ymm2, %ymm21
+	vpandq %ymm3, %ymm13, %ymm13
+	vpaddq %ymm0, %ymm16, %ymm16
 	vpaddq %ymm1, %ymm24, %ymm24
-	vpandq %ymm5, %ymm13, %ymm13
-	vpaddq %ymm2, %ymm15, %ymm15
-	vpaddq %ymm6, %ymm12, %ymm12
-	vpandq %ymm5, %ymm16, %ymm16
-	vpaddq %ymm21, %ymm4, %ymm21
+	vpaddq %ymm8, %ymm12, %ymm12
+	vpandq %ymm3, %ymm17, %ymm17
+	vpaddq %ymm21, %ymm2, %ymm21
 
 	/* [x2, z2, x3, z3] = [AA, AA + a24 E, U, x1 V] * [BB, E, U, V] */
 	vpshufd $78, %ymm24, %ymm0
 	vpaddq %ymm23, %ymm13, %ymm13
-	vpandq %ymm7, %ymm12, %ymm1
-	vpsrlq $51, %ymm15, %ymm2
-	vpaddq %ymm21, %ymm16, %ymm16
+	vpandq %ymm6, %ymm12, %ymm1
+	vpsrlq $51, %ymm16, %ymm8
+	vpaddq %ymm21, %ymm17, %ymm17
 	vpaddq %ymm0, %ymm24, %ymm24
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpandq %ymm7, %ymm13, %ymm0
-	vpsrlq $51, %ymm16, %ymm2
-	vpandq %ymm5, %ymm24, %ymm24
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpandq %ymm6, %ymm13, %ymm0
+	vpsrlq $51, %ymm17, %ymm8
+	vpandq %ymm3, %ymm24, %ymm24
+	vpaddq %ymm8, %ymm0, %ymm0
 	vpaddq %ymm22, %ymm24, %ymm24
-	vpxorq %xmm2, %xmm2, %xmm2
-	vpmadd52huq %ymm4, %ymm1, %ymm2
-	vpandq %ymm7, %ymm16, %ymm16
+	vpxorq %xmm3, %xmm3, %xmm3
+	vpmadd52huq %ymm2, %ymm1, %ymm3
+	vpandq %ymm6, %ymm17, %ymm17
 	vpsrlq $51, %ymm12, %ymm12
-	vpxorq %xmm5, %xmm5, %xmm5
-	vpmadd52huq %ymm19, %ymm0, %ymm5
-	vpxorq %xmm6, %xmm6, %xmm6
-	vpmadd52luq %ymm19, %ymm0, %ymm6
-	vpandq %ymm7, %ymm15, %ymm15
+	vpxorq %xmm8, %xmm8, %xmm8
+	vpmadd52huq %ymm19, %ymm0, %ymm8
+	vpxorq %xmm10, %xmm10, %xmm10
+	vpmadd52luq %ymm19, %ymm0, %ymm10
+	vpandq %ymm6, %ymm16, %ymm16
 	vpsrlq $51, %ymm24, %ymm11
-	vpxorq %xmm17, %xmm17, %xmm17
-	vpmadd52luq %ymm4, %ymm1, %ymm17
+	vpxorq %xmm14, %xmm14, %xmm14
+	vpmadd52luq %ymm2, %ymm1, %ymm14
 	vpxorq %xmm18, %xmm18, %xmm18
-	vpmadd52huq %ymm14, %ymm1, %ymm18
-	vpaddq %ymm12, %ymm16, %ymm16
-	vpaddq %ymm11, %ymm15, %ymm15
+	vpmadd52huq %ymm15, %ymm1, %ymm18
+	vpaddq %ymm12, %ymm17, %ymm17
+	vpaddq %ymm11, %ymm16, %ymm16
 	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52huq %ymm19, %ymm16, %ymm11
+	vpmadd52huq %ymm19, %ymm17, %ymm11
 	vpxorq %xmm12, %xmm12, %xmm12
-	vpmadd52huq %ymm4, %ymm16, %ymm12
-	vpandq %ymm7, %ymm24, %ymm24
+	vpmadd52huq %ymm2, %ymm17, %ymm12
+	vpandq %ymm6, %ymm24, %ymm24
 	vpsrlq $51, %ymm13, %ymm13
-	vpaddq %ymm5, %ymm5, %ymm5
-	vpmadd52huq %ymm14, %ymm16, %ymm2
-	vpmadd52luq %ymm10, %ymm13, %ymm24
-	vmovdqa64 %ymm5, %ymm13
-	vpmadd52luq %ymm14, %ymm1, %ymm13
+	vpaddq %ymm8, %ymm8, %ymm8
+	vpmadd52huq %ymm15, %ymm17, %ymm3
+	vpmadd52luq %ymm9, %ymm13, %ymm24
+	vpsllq $4, %ymm8, %ymm13
 	vpxorq %xmm20, %xmm20, %xmm20
-	vpmadd52luq %ymm19, %ymm16, %ymm20
-	vpmadd52huq %ymm4, %ymm15, %ymm18
-	vpsllq $3, %ymm5, %ymm21
-	vpmadd52luq %ymm4, %ymm16, %ymm3
-	vpmadd52huq %ymm4, %ymm0, %ymm11
+	vpmadd52luq %ymm19, %ymm17, %ymm20
+	vpmadd52luq %ymm2, %ymm17, %ymm4
+	vpmadd52huq %ymm2, %ymm16, %ymm18
+	vpaddq %ymm13, %ymm8, %ymm13
+	vpmadd52luq %ymm15, %ymm17, %ymm14
+	vpmadd52huq %ymm2, %ymm0, %ymm11
 	vpmadd52huq %ymm19, %ymm1, %ymm12
-	vpaddq %ymm21, %ymm5, %ymm5
-	vpmadd52luq %ymm14, %ymm16, %ymm17
-	vpmadd52huq %ymm14, %ymm15, %ymm5
-	vpmadd52luq %ymm4, %ymm15, %ymm13
-	vpmadd52huq %ymm19, %ymm15, %ymm2
-	vpmadd52huq %ymm9, %ymm16, %ymm18
-	vpmadd52luq %ymm4, %ymm0, %ymm20
+	vpmadd52luq %ymm15, %ymm1, %ymm13
+	vpmadd52huq %ymm19, %ymm16, %ymm3
+	vpmadd52huq %ymm15, %ymm16, %ymm8
+	vpmadd52luq %ymm2, %ymm0, %ymm20
+	vpmadd52huq %ymm5, %ymm17, %ymm18
+	vpmadd52luq %ymm19, %ymm1, %ymm4
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpmadd52huq %ymm14, %ymm0, %ymm12
-	vpmadd52luq %ymm19, %ymm1, %ymm3
-	vpaddq %ymm11, %ymm6, %ymm6
-	vpmadd52luq %ymm19, %ymm15, %ymm17
-	vpmadd52huq %ymm9, %ymm1, %ymm5
-	vmovdqa64 %ymm6, %ymm11
-	vpmadd52luq %ymm14, %ymm15, %ymm11
-	vpmadd52luq %ymm9, %ymm16, %ymm13
-	vpsllq $3, %ymm6, %ymm21
+	vpmadd52huq %ymm15, %ymm0, %ymm12
+	vpmadd52luq %ymm19, %ymm16, %ymm14
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmadd52luq %ymm2, %ymm16, %ymm13
+	vpmadd52huq %ymm5, %ymm0, %ymm3
+	vpsllq $4, %ymm10, %ymm11
+	vpmadd52huq %ymm5, %ymm1, %ymm8
+	vmovdqa64 %ymm10, %ymm21
+	vpmadd52huq %ymm5, %ymm16, %ymm21
 	vpmadd52huq %ymm19, %ymm24, %ymm18
-	vpmadd52huq %ymm9, %ymm0, %ymm2
-	vpaddq %ymm21, %ymm6, %ymm6
+	vpaddq %ymm11, %ymm10, %ymm10
+	vpmadd52luq %ymm15, %ymm0, %ymm4
 	vpaddq %ymm12, %ymm12, %ymm12
-	vpmadd52luq %ymm14, %ymm0, %ymm3
-	vpmadd52huq %ymm9, %ymm15, %ymm6
+	vpmadd52luq %ymm15, %ymm16, %ymm10
+	vpmadd52luq %ymm5, %ymm0, %ymm14
 	vpaddq %ymm12, %ymm20, %ymm20
-	vpmadd52luq %ymm9, %ymm0, %ymm17
-	vpmadd52huq %ymm4, %ymm24, %ymm5
-	vpmadd52luq %ymm9, %ymm1, %ymm11
-	vmovdqa64 %ymm20, %ymm12
-	vpmadd52luq %ymm9, %ymm15, %ymm12
-	vpsllq $3, %ymm20, %ymm21
-	vpmadd52huq %ymm8, %ymm0, %ymm18
-	vpmadd52luq %ymm19, %ymm24, %ymm13
-	vpaddq %ymm2, %ymm2, %ymm2
-	vpaddq %ymm21, %ymm20, %ymm20
-	vpaddq %ymm2, %ymm3, %ymm3
-	vpmadd52huq %ymm14, %ymm24, %ymm6
-	vpmadd52huq %ymm9, %ymm24, %ymm20
-	vpmadd52huq %ymm8, %ymm16, %ymm5
-	vmovdqa64 %ymm3, %ymm2
-	vpmadd52luq %ymm9, %ymm24, %ymm2
-	vpsllq $3, %ymm3, %ymm9
-	vpmadd52luq %ymm4, %ymm24, %ymm11
-	vpmadd52luq %ymm14, %ymm24, %ymm12
-	vpaddq %ymm9, %ymm3, %ymm3
-	vpaddq %ymm18, %ymm18, %ymm18
-	vpmadd52luq %ymm8, %ymm0, %ymm13
-	vpmadd52huq %ymm8, %ymm24, %ymm3
-	vpaddq %ymm18, %ymm17, %ymm17
-	vpmadd52huq %ymm8, %ymm1, %ymm6
-	vpmadd52huq %ymm8, %ymm15, %ymm20
-	vmovdqa64 %ymm17, %ymm0
-	vpmadd52luq %ymm8, %ymm24, %ymm0
-	vpsllq $3, %ymm17, %ymm4
-	vpaddq %ymm5, %ymm5, %ymm5
-	vpmadd52luq %ymm8, %ymm15, %ymm2
-	vpaddq %ymm4, %ymm17, %ymm17
-	vpmadd52luq %ymm8, %ymm16, %ymm11
-	vpmadd52luq %ymm8, %ymm1, %ymm12
-	vpaddq %ymm17, %ymm17, %ymm17
-	vpaddq %ymm5, %ymm13, %ymm13
-	vmovdqa64 .Lladder51_steps_10(%rip), %ymm1
-	vpxorq %ymm1, %ymm13, %ymm4
-	vpshufd $78, %ymm13, %ymm13
-	vpaddq %ymm17, %ymm0, %ymm0
-	vpaddq %ymm6, %ymm6, %ymm6
-	vpxorq %ymm1, %ymm0, %ymm5
-	vpshufd $78, %ymm0, %ymm0
-	vpaddq %ymm20, %ymm20, %ymm20
+	vpmadd52luq %ymm5, %ymm17, %ymm13
 	vpaddq %ymm3, %ymm3, %ymm3
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpaddq %ymm6, %ymm11, %ymm11
-	vpaddq %ymm20, %ymm12, %ymm12
-	vpaddq %ymm3, %ymm2, %ymm2
-	vpaddq .Lladder51_steps_11(%rip), %ymm5, %ymm5
-	vmovdqa64 .Lladder51_steps_12(%rip), %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpandq %ymm7, %ymm5, %ymm3
-	vpsrlq $51, %ymm4, %ymm6
-	vpxorq %ymm1, %ymm2, %ymm8
-	vpshufd $78, %ymm2, %ymm2
-	vpxorq %ymm1, %ymm12, %ymm9
-	vpmadd52luq %ymm10, %ymm6, %ymm3
-	vpshufd $78, %ymm12, %ymm12
-	vpxorq %ymm1, %ymm11, %ymm1
+	vpsllq $4, %ymm20, %ymm11
+	vpmadd52huq %ymm2, %ymm24, %ymm8
+	vpmadd52huq %ymm15, %ymm24, %ymm21
+	vpmadd52huq %ymm7, %ymm0, %ymm18
+	vpaddq %ymm11, %ymm20, %ymm11
+	vpaddq %ymm3, %ymm4, %ymm4
+	vpmadd52huq %ymm5, %ymm24, %ymm20
+	vpmadd52luq %ymm5, %ymm1, %ymm10
+	vpmadd52luq %ymm5, %ymm16, %ymm11
+	vpsllq $4, %ymm4, %ymm3
+	vpmadd52luq %ymm19, %ymm24, %ymm13
+	vpaddq %ymm3, %ymm4, %ymm3
+	vpmadd52huq %ymm7, %ymm24, %ymm4
+	vpmadd52huq %ymm7, %ymm17, %ymm8
+	vpmadd52luq %ymm5, %ymm24, %ymm3
+	vpaddq %ymm18, %ymm18, %ymm18
+	vpmadd52huq %ymm7, %ymm1, %ymm21
+	vpmadd52huq %ymm7, %ymm16, %ymm20
+	vpaddq %ymm18, %ymm14, %ymm14
+	vpmadd52luq %ymm2, %ymm24, %ymm10
+	vpmadd52luq %ymm15, %ymm24, %ymm11
+	vpsllq $4, %ymm14, %ymm2
+	vpmadd52luq %ymm7, %ymm0, %ymm13
+	vpaddq %ymm14, %ymm14, %ymm0
+	vpaddq %ymm2, %ymm14, %ymm14
+	vpaddq %ymm8, %ymm8, %ymm8
+	vpmadd52luq %ymm7, %ymm16, %ymm3
+	vpmadd52luq %ymm7, %ymm24, %ymm14
+	vpaddq %ymm21, %ymm21, %ymm21
+	vpaddq %ymm20, %ymm20, %ymm20
+	vpmadd52luq %ymm7, %ymm17, %ymm10
+	vpmadd52luq %ymm7, %ymm1, %ymm11
+	vpaddq %ymm4, %ymm4, %ymm4
+	vpaddq %ymm8, %ymm13, %ymm13
+	vmovdqa64 .Lladder51_steps_10(%rip), %ymm1
+	vpxorq %ymm1, %ymm13, %ymm2
+	vpshufd $78, %ymm13, %ymm13
+	vpaddq %ymm0, %ymm14, %ymm14
+	vpaddq %ymm13, %ymm2, %ymm2
+	vpxorq %ymm1, %ymm14, %ymm0
+	vpshufd $78, %ymm14, %ymm14
+	vpaddq %ymm14, %ymm0, %ymm0
+	vpaddq %ymm21, %ymm10, %ymm10
+	vpaddq %ymm20, %ymm11, %ymm11
+	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq .Lladder51_steps_11(%rip), %ymm0, %ymm0
+	vmovdqa64 .Lladder51_steps_12(%rip), %ymm4
+	vpaddq %ymm4, %ymm2, %ymm2
+	vpandq %ymm6, %ymm0, %ymm5
+	vpsrlq $51, %ymm2, %ymm7
+	vpxorq %ymm1, %ymm3, %ymm8
+	vpshufd $78, %ymm3, %ymm3
+	vpmadd52luq %ymm9, %ymm7, %ymm5
+	vpxorq %ymm1, %ymm11, %ymm7
 	vpshufd $78, %ymm11, %ymm11
-	vpaddq %ymm2, %ymm8, %ymm8
-	vpaddq %ymm12, %ymm9, %ymm9
-	vpaddq %ymm11, %ymm1, %ymm1
-	vpaddq %ymm0, %ymm8, %ymm8
-	vpaddq %ymm0, %ymm9, %ymm9
-	vpaddq %ymm0, %ymm1, %ymm1
-	vpandq %ymm7, %ymm8, %ymm0
-	vpsrlq $51, %ymm5, %ymm5
-	vpandq %ymm7, %ymm9, %ymm2
+	vpxorq %ymm1, %ymm10, %ymm1
+	vpshufd $78, %ymm10, %ymm10
+	vpaddq %ymm3, %ymm8, %ymm8
+	vpaddq %ymm11, %ymm7, %ymm7
+	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm4, %ymm8, %ymm8
+	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm4, %ymm1, %ymm1
+	vpandq %ymm6, %ymm8, %ymm3
+	vpsrlq $51, %ymm0, %ymm0
+	vpandq %ymm6, %ymm7, %ymm4
 	vpsrlq $51, %ymm8, %ymm8
-	vpandq %ymm7, %ymm1, %ymm6
-	vpsrlq $51, %ymm9, %ymm9
-	vpandq %ymm7, %ymm4, %ymm4
+	vpandq %ymm6, %ymm1, %ymm9
+	vpsrlq $51, %ymm7, %ymm7
+	vpandq %ymm6, %ymm2, %ymm2
 	vpsrlq $51, %ymm1, %ymm1
-	vpaddq %ymm5, %ymm0, %ymm0
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpaddq %ymm9, %ymm6, %ymm6
-	vpaddq %ymm1, %ymm4, %ymm4
-	vmovdqa64 %ymm0, %ymm1
-	vmovdqa64 %ymm3, %ymm0
-	vmovdqa64 %ymm6, %ymm3
+	vpaddq %ymm0, %ymm3, %ymm3
+	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm7, %ymm9, %ymm9
+	vpaddq %ymm1, %ymm2, %ymm2
+	vmovdqa64 %ymm5, %ymm0
+	vmovdqa64 %ymm3, %ymm1
+	vmovdqa64 %ymm2, %ymm3
+	vmovdqa64 %ymm4, %ymm2
+	vmovdqa64 %ymm3, %ymm4
+	vmovdqa64 %ymm9, %ymm3
 	dec %esi
 	jnz 1b
 	vmovdqa64 %ymm0, 0(%rdi)

@@ -2,309 +2,307 @@
 #include "asm.h"
 
 FUNCTION(CRYPTO_NAMESPACE(quad51_double))
-	vmovdqa64 32(%rdi), %ymm0
-	vshufi64x2 $0, %ymm0, %ymm0, %ymm1
-	vmovdqa64 64(%rdi), %ymm2
-	vshufi64x2 $0, %ymm2, %ymm2, %ymm3
-	vmovdqa64 96(%rdi), %ymm4
-	vshufi64x2 $0, %ymm4, %ymm4, %ymm5
-	vmovdqa64 128(%rdi), %ymm6
-	vshufi64x2 $0, %ymm6, %ymm6, %ymm7
+	vpermq $212, 128(%rdi), %ymm0
+	vpermq $212, 32(%rdi), %ymm1
+	vpermq $212, 64(%rdi), %ymm2
+	vpermq $212, 96(%rdi), %ymm3
+	vmovdqa64 128(%rdi), %ymm4
+	vmovdqa64 .Lquad51_double_0(%rip), %ymm5
+	vpshufb %ymm5, %ymm4, %ymm4
+	vmovdqa64 32(%rdi), %ymm6
+	vpshufb %ymm5, %ymm6, %ymm6
+	vmovdqa64 64(%rdi), %ymm7
+	vpshufb %ymm5, %ymm7, %ymm7
+	vmovdqa64 96(%rdi), %ymm8
+	vpshufb %ymm5, %ymm8, %ymm8
 
-	/* [A, B, S, C] = [X, Y, X + Y, Z]^2 */
-	vmovdqa64 0(%rdi), %ymm8
-	vshufi64x2 $0, %ymm8, %ymm8, %ymm9
-	vpshufd $78, %ymm1, %ymm10
-	vpshufd $78, %ymm3, %ymm11
-	vpshufd $78, %ymm5, %ymm12
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpaddq %ymm11, %ymm3, %ymm3
-	vpaddq %ymm12, %ymm5, %ymm5
-	vpshufd $78, %ymm7, %ymm10
-	vmovdqa64 .Lquad51_double_0(%rip), %ymm11
-	vpternlogq $184, %ymm1, %ymm11, %ymm0
-	vpternlogq $184, %ymm3, %ymm11, %ymm2
-	vpternlogq $184, %ymm5, %ymm11, %ymm4
-	vpaddq %ymm10, %ymm7, %ymm7
-	vmovdqa64 .Lquad51_double_1(%rip), %ymm1
-	vpandq %ymm1, %ymm2, %ymm3
-	vpsrlq $51, %ymm0, %ymm5
-	vpandq %ymm1, %ymm4, %ymm10
-	vpsrlq $51, %ymm2, %ymm2
-	vpshufd $78, %ymm9, %ymm12
-	vpternlogq $184, %ymm7, %ymm11, %ymm6
-	vpaddq %ymm5, %ymm3, %ymm3
-	vpaddq %ymm2, %ymm10, %ymm10
-	vpaddq %ymm12, %ymm9, %ymm9
-	vpandq %ymm1, %ymm6, %ymm2
-	vpsrlq $51, %ymm4, %ymm4
-	vpxorq %xmm5, %xmm5, %xmm5
-	vpmadd52huq %ymm10, %ymm3, %ymm5
-	vpxorq %xmm7, %xmm7, %xmm7
-	vpmadd52luq %ymm10, %ymm10, %ymm7
-	vpternlogq $184, %ymm9, %ymm11, %ymm8
-	vpaddq %ymm4, %ymm2, %ymm2
-	vpxorq %xmm4, %xmm4, %xmm4
-	vpmadd52luq %ymm10, %ymm3, %ymm4
-	vpandq %ymm1, %ymm0, %ymm0
-	vpsrlq $51, %ymm8, %ymm9
-	vpxorq %xmm12, %xmm12, %xmm12
-	vpmadd52huq %ymm2, %ymm10, %ymm12
-	vpxorq %xmm13, %xmm13, %xmm13
-	vpmadd52luq %ymm2, %ymm2, %ymm13
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpxorq %xmm9, %xmm9, %xmm9
-	vpmadd52luq %ymm2, %ymm10, %ymm9
-	vpxorq %xmm14, %xmm14, %xmm14
-	vpmadd52luq %ymm2, %ymm3, %ymm14
-	vpandq %ymm1, %ymm8, %ymm8
-	vpmadd52huq %ymm2, %ymm0, %ymm5
-	vpxorq %xmm15, %xmm15, %xmm15
-	vpmadd52huq %ymm2, %ymm2, %ymm15
-	vpsrlq $51, %ymm6, %ymm6
-	vpxorq %xmm16, %xmm16, %xmm16
-	vpmadd52huq %ymm2, %ymm3, %ymm16
-	vpmadd52luq .Lquad51_double_3(%rip), %ymm6, %ymm8
-	vpaddq %ymm12, %ymm12, %ymm12
-	vpxorq %xmm6, %xmm6, %xmm6
-	vpmadd52huq %ymm10, %ymm0, %ymm6
-	vpmadd52huq %ymm3, %ymm3, %ymm4
-	vpaddq %ymm12, %ymm12, %ymm12
-	vpmadd52huq %ymm10, %ymm10, %ymm9
-	vpaddq %ymm12, %ymm13, %ymm13
-	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm14, %ymm14
-	vmovdqa64 %ymm13, %ymm5
-	vpmadd52luq %ymm3, %ymm0, %ymm5
-	vpaddq %ymm15, %ymm15, %ymm15
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpsllq $2, %ymm15, %ymm12
-	vmovdqa64 %ymm15, %ymm17
-	vpmadd52luq %ymm10, %ymm0, %ymm17
-	vpmadd52huq %ymm2, %ymm8, %ymm6
-	vpaddq %ymm14, %ymm7, %ymm7
-	vpaddq %ymm16, %ymm16, %ymm16
-	vpmadd52huq %ymm3, %ymm0, %ymm12
-	vpmadd52luq %ymm2, %ymm0, %ymm4
-	vpsllq $3, %ymm7, %ymm14
-	vpaddq %ymm16, %ymm9, %ymm9
-	vpmadd52luq %ymm3, %ymm3, %ymm15
-	vpmadd52huq %ymm0, %ymm0, %ymm5
-	vpaddq %ymm14, %ymm7, %ymm14
-	vpaddq %ymm9, %ymm9, %ymm9
-	vpmadd52luq %ymm0, %ymm8, %ymm14
-	vpsllq $2, %ymm13, %ymm16
-	vpsllq $2, %ymm9, %ymm18
-	vpmadd52luq %ymm2, %ymm8, %ymm17
-	vpmadd52huq %ymm10, %ymm8, %ymm12
-	vpmadd52huq %ymm3, %ymm8, %ymm16
-	vpaddq %ymm6, %ymm6, %ymm6
-	vpmadd52huq %ymm0, %ymm8, %ymm18
-	vmovdqa64 %ymm9, %ymm2
-	vpmadd52luq %ymm3, %ymm8, %ymm2
-	vpaddq %ymm6, %ymm4, %ymm4
-	vpmadd52luq %ymm10, %ymm8, %ymm5
-	vpmadd52luq %ymm0, %ymm0, %ymm9
-	vpaddq %ymm4, %ymm4, %ymm4
-	vpmadd52huq %ymm8, %ymm8, %ymm14
-	vmovdqa64 %ymm4, %ymm0
-	vpmadd52luq %ymm8, %ymm8, %ymm0
-	vpsllq $3, %ymm4, %ymm3
-	vpaddq %ymm12, %ymm12, %ymm12
-	vpaddq %ymm16, %ymm16, %ymm16
-	vpaddq %ymm18, %ymm18, %ymm18
-	vpaddq %ymm12, %ymm17, %ymm17
-	vpaddq %ymm16, %ymm5, %ymm5
-	vpaddq %ymm18, %ymm2, %ymm2
-	vpaddq %ymm17, %ymm17, %ymm17
-	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq %ymm2, %ymm2, %ymm2
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq %ymm17, %ymm15, %ymm15
-	vpaddq %ymm5, %ymm13, %ymm13
-	vpaddq %ymm2, %ymm9, %ymm9
-	vpaddq %ymm14, %ymm7, %ymm7
-	vshufi64x2 $0, %ymm15, %ymm15, %ymm2
-	vshufi64x2 $0, %ymm7, %ymm7, %ymm5
-	vpaddq %ymm3, %ymm4, %ymm4
-	vmovdqa64 .Lquad51_double_4(%rip), %ymm3
-	vpsllvq %ymm3, %ymm15, %ymm15
-	vshufi64x2 $0, %ymm9, %ymm9, %ymm6
-	vpaddq %ymm4, %ymm4, %ymm4
+	/* [A, S, B, C] = [X, X + Y, Y, Z]^2 */
+	vpermq $212, 0(%rdi), %ymm9
 	vpaddq %ymm4, %ymm0, %ymm0
-	vpshufd $78, %ymm2, %ymm4
-	vmovdqa64 .Lquad51_double_5(%rip), %ymm8
-	vpxorq %ymm8, %ymm2, %ymm2
-	vpshufd $78, %ymm5, %ymm10
-	vpxorq %ymm8, %ymm5, %ymm5
-	vpsllvq %ymm3, %ymm7, %ymm7
-	vpshufd $78, %ymm6, %ymm12
-	vpxorq %ymm8, %ymm6, %ymm6
-	vpsllvq %ymm3, %ymm9, %ymm9
-	vshufi64x2 $0, %ymm0, %ymm0, %ymm14
-	vshufi64x2 $0, %ymm13, %ymm13, %ymm16
-	vpaddq %ymm2, %ymm4, %ymm4
-	vpxorq %ymm11, %ymm15, %ymm15
-	vpaddq %ymm5, %ymm10, %ymm10
-	vpsllvq %ymm3, %ymm13, %ymm13
-	vpxorq %ymm11, %ymm7, %ymm7
-	vpshufd $78, %ymm16, %ymm2
-	vpxorq %ymm8, %ymm16, %ymm16
-	vpaddq %ymm6, %ymm12, %ymm12
-	vpxorq %ymm11, %ymm9, %ymm9
-	vpaddq %ymm16, %ymm2, %ymm2
-	vpxorq %ymm11, %ymm13, %ymm13
-	vpaddq %ymm15, %ymm4, %ymm4
-	vpaddq %ymm7, %ymm10, %ymm10
-	vpaddq %ymm9, %ymm12, %ymm12
-	vpaddq %ymm13, %ymm2, %ymm2
-	vmovdqa64 .Lquad51_double_6(%rip), %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpaddq %ymm5, %ymm10, %ymm10
-	vpaddq %ymm5, %ymm12, %ymm12
-	vpaddq %ymm5, %ymm2, %ymm2
-	vpshufd $78, %ymm14, %ymm5
-	vpxorq %ymm8, %ymm14, %ymm14
-	vpsllvq %ymm3, %ymm0, %ymm0
-	vpandq %ymm1, %ymm12, %ymm3
-	vpsrlq $51, %ymm10, %ymm6
-	vpandq %ymm1, %ymm2, %ymm7
-	vpsrlq $51, %ymm12, %ymm12
-	vpandq %ymm1, %ymm4, %ymm8
+	vpaddq %ymm6, %ymm1, %ymm1
+	vpaddq %ymm7, %ymm2, %ymm2
+	vpaddq %ymm8, %ymm3, %ymm3
+	vmovdqa64 .Lquad51_double_1(%rip), %ymm4
+	vpandq %ymm4, %ymm2, %ymm6
+	vpsrlq $51, %ymm1, %ymm7
+	vpandq %ymm4, %ymm3, %ymm8
 	vpsrlq $51, %ymm2, %ymm2
-	vpaddq %ymm14, %ymm5, %ymm5
-	vpxorq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm6, %ymm3, %ymm3
-	vpaddq %ymm12, %ymm7, %ymm7
+	vpandq %ymm4, %ymm0, %ymm10
+	vpsrlq $51, %ymm3, %ymm3
+	vpaddq %ymm7, %ymm6, %ymm6
 	vpaddq %ymm2, %ymm8, %ymm8
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpermq $67, %ymm8, %ymm0
-	vpermq $230, %ymm7, %ymm2
-	vpermq $67, %ymm7, %ymm7
-	vpermq $230, %ymm3, %ymm6
-	vpermq $67, %ymm3, %ymm3
-	vpaddq .Lquad51_double_7(%rip), %ymm5, %ymm5
+	vpaddq %ymm3, %ymm10, %ymm10
+	vmovdqa64 0(%rdi), %ymm2
+	vpshufb %ymm5, %ymm2, %ymm2
+	vpxorq %xmm3, %xmm3, %xmm3
+	vpmadd52huq %ymm10, %ymm8, %ymm3
+	vpxorq %xmm5, %xmm5, %xmm5
+	vpmadd52huq %ymm8, %ymm6, %ymm5
+	vpandq %ymm4, %ymm1, %ymm1
+	vpaddq %ymm2, %ymm9, %ymm9
+	vpxorq %xmm2, %xmm2, %xmm2
+	vpmadd52luq %ymm10, %ymm10, %ymm2
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52luq %ymm10, %ymm8, %ymm7
+	vpsrlq $51, %ymm0, %ymm0
+	vpsrlq $51, %ymm9, %ymm11
+	vpxorq %xmm12, %xmm12, %xmm12
+	vpmadd52luq %ymm10, %ymm6, %ymm12
+	vpxorq %xmm13, %xmm13, %xmm13
+	vpmadd52luq %ymm8, %ymm6, %ymm13
+	vpandq %ymm4, %ymm9, %ymm9
+	vpaddq %ymm11, %ymm1, %ymm1
+	vpxorq %xmm11, %xmm11, %xmm11
+	vpmadd52huq %ymm10, %ymm10, %ymm11
+	vpxorq %xmm14, %xmm14, %xmm14
+	vpmadd52luq %ymm8, %ymm8, %ymm14
+	vpaddq %ymm3, %ymm3, %ymm3
+	vpmadd52huq %ymm10, %ymm1, %ymm5
+	vpmadd52luq .Lquad51_double_3(%rip), %ymm0, %ymm9
+	vpaddq %ymm3, %ymm3, %ymm3
+	vpxorq %xmm0, %xmm0, %xmm0
+	vpmadd52huq %ymm10, %ymm6, %ymm0
+	vpxorq %xmm15, %xmm15, %xmm15
+	vpmadd52huq %ymm8, %ymm1, %ymm15
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpmadd52huq %ymm8, %ymm8, %ymm7
+	vpmadd52huq %ymm6, %ymm6, %ymm13
+	vmovdqa64 %ymm2, %ymm3
+	vpmadd52luq %ymm6, %ymm1, %ymm3
+	vpaddq %ymm11, %ymm11, %ymm11
+	vpxorq %xmm16, %xmm16, %xmm16
+	vpmadd52huq %ymm6, %ymm1, %ymm16
+	vpsllq $4, %ymm2, %ymm17
+	vpaddq %ymm5, %ymm5, %ymm5
+	vmovdqa64 %ymm11, %ymm18
+	vpmadd52luq %ymm8, %ymm1, %ymm18
+	vpxorq %xmm19, %xmm19, %xmm19
+	vpmadd52huq %ymm6, %ymm9, %ymm19
+	vpsllq $4, %ymm11, %ymm20
+	vpaddq %ymm5, %ymm12, %ymm12
+	vpaddq %ymm0, %ymm0, %ymm0
+	vpmadd52huq %ymm10, %ymm9, %ymm15
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpaddq %ymm0, %ymm7, %ymm7
+	vpmadd52luq %ymm10, %ymm1, %ymm13
+	vpxorq %xmm0, %xmm0, %xmm0
+	vpmadd52huq %ymm1, %ymm9, %ymm0
+	vpaddq %ymm12, %ymm14, %ymm14
+	vpmadd52huq %ymm1, %ymm1, %ymm3
+	vpaddq %ymm7, %ymm7, %ymm7
+	vpmadd52huq %ymm8, %ymm9, %ymm16
+	vmovdqa64 %ymm14, %ymm5
+	vpmadd52luq %ymm1, %ymm9, %ymm5
+	vpmadd52luq %ymm10, %ymm9, %ymm18
+	vpsllq $4, %ymm7, %ymm10
+	vpaddq %ymm20, %ymm11, %ymm11
+	vmovdqa64 %ymm7, %ymm12
+	vpmadd52luq %ymm6, %ymm9, %ymm12
+	vpaddq %ymm15, %ymm15, %ymm15
+	vpaddq %ymm10, %ymm7, %ymm7
+	vpmadd52luq %ymm6, %ymm6, %ymm11
+	vpaddq %ymm15, %ymm13, %ymm13
+	vpmadd52luq %ymm1, %ymm1, %ymm7
+	vpaddq %ymm19, %ymm19, %ymm19
+	vpmadd52luq %ymm8, %ymm9, %ymm3
+	vpaddq %ymm13, %ymm13, %ymm13
+	vpaddq %ymm16, %ymm16, %ymm16
+	vpmadd52huq %ymm9, %ymm9, %ymm5
+	vpaddq %ymm0, %ymm0, %ymm0
+	vpaddq %ymm16, %ymm18, %ymm18
+	vpaddq %ymm0, %ymm12, %ymm12
+	vpsllq $4, %ymm14, %ymm0
+	vpsllq $4, %ymm13, %ymm1
+	vpaddq %ymm18, %ymm18, %ymm18
+	vpaddq %ymm19, %ymm3, %ymm3
+	vpaddq %ymm17, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm3, %ymm3
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpaddq %ymm0, %ymm14, %ymm14
+	vpaddq %ymm5, %ymm5, %ymm5
+	vpaddq %ymm1, %ymm13, %ymm1
+	vpaddq %ymm18, %ymm11, %ymm11
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm12, %ymm7, %ymm7
+	vpmadd52luq %ymm9, %ymm9, %ymm1
+	vpaddq %ymm5, %ymm14, %ymm14
+	vpermq $198, %ymm11, %ymm0
+	vpermq $198, %ymm14, %ymm3
+	vpermq $198, %ymm7, %ymm5
+	vpaddq %ymm13, %ymm13, %ymm13
+	vmovdqa64 .Lquad51_double_4(%rip), %ymm6
+	vpxorq %ymm6, %ymm11, %ymm11
+	vpaddq %ymm13, %ymm1, %ymm1
+	vpxorq %ymm6, %ymm14, %ymm14
+	vpermq $198, %ymm1, %ymm8
+	vmovdqa64 .Lquad51_double_5(%rip), %ymm9
+	vpandq %ymm9, %ymm0, %ymm0
+	vpandq %ymm9, %ymm3, %ymm3
+	vpxorq %ymm6, %ymm7, %ymm7
+	vpermq $198, %ymm2, %ymm10
+	vpandq %ymm9, %ymm5, %ymm5
+	vpxorq %ymm6, %ymm2, %ymm2
+	vpaddq %ymm0, %ymm11, %ymm11
+	vpaddq %ymm3, %ymm14, %ymm14
+	vpaddq %ymm5, %ymm7, %ymm7
+	vmovdqa64 .Lquad51_double_6(%rip), %ymm0
+	vpshufb %ymm0, %ymm11, %ymm3
+	vpshufb %ymm0, %ymm14, %ymm5
+	vpandq %ymm9, %ymm10, %ymm10
+	vpshufb %ymm0, %ymm7, %ymm12
+	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm11, %ymm11
+	vpshufb %ymm0, %ymm2, %ymm3
+	vpaddq %ymm5, %ymm14, %ymm14
+	vpaddq %ymm12, %ymm7, %ymm7
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpxorq %ymm6, %ymm1, %ymm1
+	vpandq %ymm9, %ymm8, %ymm8
+	vmovdqa64 .Lquad51_double_7(%rip), %ymm3
+	vpaddq %ymm3, %ymm11, %ymm11
+	vpaddq %ymm3, %ymm14, %ymm14
+	vpaddq %ymm3, %ymm7, %ymm7
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm8, %ymm1, %ymm1
+	vpandq %ymm4, %ymm7, %ymm3
+	vpsrlq $51, %ymm14, %ymm5
+	vpandq %ymm4, %ymm2, %ymm6
+	vpsrlq $51, %ymm7, %ymm7
+	vpandq %ymm4, %ymm11, %ymm8
+	vpsrlq $51, %ymm2, %ymm2
+	vpshufb %ymm0, %ymm1, %ymm0
+	vpaddq %ymm5, %ymm3, %ymm3
+	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm2, %ymm8, %ymm8
+	vpaddq %ymm0, %ymm1, %ymm1
+	vpermq $131, %ymm8, %ymm0
+	vpermq $217, %ymm6, %ymm2
+	vpermq $131, %ymm6, %ymm6
+	vpermq $217, %ymm3, %ymm5
+	vpermq $131, %ymm3, %ymm3
+	vpaddq .Lquad51_double_8(%rip), %ymm1, %ymm1
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
-	vpermq $230, %ymm8, %ymm8
-	vpandq %ymm1, %ymm10, %ymm10
-	vpsrlq $51, %ymm5, %ymm9
-	vpaddq %ymm9, %ymm10, %ymm10
+	vpermq $217, %ymm8, %ymm8
+	vpandq %ymm4, %ymm14, %ymm14
+	vpsrlq $51, %ymm1, %ymm7
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %ymm0, %ymm2, %ymm9
-	vpxorq %xmm11, %xmm11, %xmm11
-	vpmadd52huq %ymm7, %ymm2, %ymm11
-	vpandq %ymm1, %ymm5, %ymm5
-	vpxorq %xmm1, %xmm1, %xmm1
-	vpmadd52huq %ymm7, %ymm6, %ymm1
-	vpermq $230, %ymm10, %ymm12
-	vpxorq %xmm13, %xmm13, %xmm13
-	vpmadd52huq %ymm3, %ymm6, %ymm13
-	vpsrlq $51, %ymm4, %ymm4
-	vpxorq %xmm14, %xmm14, %xmm14
-	vpmadd52huq %ymm0, %ymm8, %ymm14
-	vpmadd52luq .Lquad51_double_3(%rip), %ymm4, %ymm5
-	vpermq $67, %ymm10, %ymm10
+	vpandq %ymm4, %ymm1, %ymm1
 	vpxorq %xmm4, %xmm4, %xmm4
-	vpmadd52luq %ymm0, %ymm8, %ymm4
+	vpmadd52luq %ymm0, %ymm2, %ymm4
+	vpaddq %ymm7, %ymm14, %ymm14
+	vpxorq %xmm7, %xmm7, %xmm7
+	vpmadd52huq %ymm6, %ymm2, %ymm7
+	vpxorq %xmm10, %xmm10, %xmm10
+	vpmadd52huq %ymm6, %ymm5, %ymm10
+	vpsrlq $51, %ymm11, %ymm11
+	vpermq $217, %ymm14, %ymm12
+	vpxorq %xmm13, %xmm13, %xmm13
+	vpmadd52huq %ymm3, %ymm5, %ymm13
+	vpmadd52luq .Lquad51_double_3(%rip), %ymm11, %ymm1
+	vpermq $131, %ymm14, %ymm14
+	vpxorq %xmm11, %xmm11, %xmm11
+	vpmadd52huq %ymm0, %ymm8, %ymm11
 	vpxorq %xmm15, %xmm15, %xmm15
-	vpmadd52luq %ymm0, %ymm2, %ymm15
-	vpmadd52huq %ymm7, %ymm8, %ymm9
-	vpmadd52huq %ymm0, %ymm6, %ymm11
-	vpmadd52huq %ymm3, %ymm2, %ymm1
-	vpmadd52huq %ymm7, %ymm12, %ymm13
-	vpaddq %ymm14, %ymm14, %ymm14
+	vpmadd52luq %ymm0, %ymm8, %ymm15
+	vpmadd52huq %ymm6, %ymm8, %ymm9
 	vpxorq %xmm16, %xmm16, %xmm16
-	vpmadd52luq %ymm7, %ymm2, %ymm16
+	vpmadd52luq %ymm6, %ymm2, %ymm16
+	vpmadd52huq %ymm0, %ymm5, %ymm7
+	vpmadd52huq %ymm3, %ymm2, %ymm10
+	vpmadd52huq %ymm6, %ymm12, %ymm13
 	vpxorq %xmm17, %xmm17, %xmm17
-	vpmadd52luq %ymm7, %ymm6, %ymm17
-	vpermq $230, %ymm5, %ymm18
-	vmovdqa64 %ymm14, %ymm19
-	vpmadd52luq %ymm3, %ymm6, %ymm19
-	vpsllq $3, %ymm14, %ymm20
-	vpmadd52luq %ymm7, %ymm8, %ymm15
-	vpermq $67, %ymm5, %ymm5
+	vpmadd52luq %ymm6, %ymm5, %ymm17
+	vpermq $217, %ymm1, %ymm18
+	vpermq $131, %ymm1, %ymm1
+	vpaddq %ymm11, %ymm11, %ymm11
+	vpmadd52luq %ymm6, %ymm8, %ymm4
+	vpsllq $4, %ymm11, %ymm19
 	vpaddq %ymm9, %ymm9, %ymm9
-	vpmadd52huq %ymm3, %ymm8, %ymm11
-	vpaddq %ymm20, %ymm14, %ymm14
-	vpmadd52huq %ymm0, %ymm12, %ymm1
-	vpmadd52huq %ymm10, %ymm2, %ymm13
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpmadd52luq %ymm0, %ymm6, %ymm16
+	vpmadd52luq %ymm0, %ymm5, %ymm16
+	vmovdqa64 %ymm11, %ymm20
+	vpmadd52huq %ymm3, %ymm12, %ymm20
+	vpaddq %ymm19, %ymm11, %ymm11
+	vpmadd52huq %ymm3, %ymm8, %ymm7
+	vpmadd52huq %ymm0, %ymm12, %ymm10
+	vpaddq %ymm9, %ymm15, %ymm15
+	vpmadd52huq %ymm14, %ymm2, %ymm13
+	vpmadd52luq %ymm3, %ymm5, %ymm11
+	vpsllq $4, %ymm15, %ymm9
 	vpmadd52luq %ymm3, %ymm2, %ymm17
-	vpsllq $3, %ymm4, %ymm9
-	vpmadd52huq %ymm3, %ymm12, %ymm14
-	vpmadd52luq %ymm7, %ymm12, %ymm19
-	vpaddq %ymm9, %ymm4, %ymm9
-	vpmadd52luq %ymm3, %ymm12, %ymm4
-	vpaddq %ymm11, %ymm11, %ymm11
-	vpmadd52huq %ymm10, %ymm12, %ymm9
-	vpmadd52huq %ymm10, %ymm8, %ymm1
-	vpmadd52huq %ymm0, %ymm18, %ymm13
-	vpaddq %ymm11, %ymm15, %ymm15
+	vpaddq %ymm9, %ymm15, %ymm9
+	vpmadd52huq %ymm14, %ymm12, %ymm15
+	vpmadd52luq %ymm3, %ymm12, %ymm9
 	vpmadd52luq %ymm3, %ymm8, %ymm16
+	vpaddq %ymm7, %ymm7, %ymm7
+	vpmadd52huq %ymm14, %ymm8, %ymm10
+	vpmadd52huq %ymm14, %ymm5, %ymm20
+	vpmadd52huq %ymm0, %ymm18, %ymm13
+	vpmadd52luq %ymm6, %ymm12, %ymm11
+	vpaddq %ymm7, %ymm4, %ymm4
 	vpmadd52luq %ymm0, %ymm12, %ymm17
-	vpsllq $3, %ymm15, %ymm11
-	vpmadd52huq %ymm10, %ymm6, %ymm14
-	vpmadd52luq %ymm10, %ymm2, %ymm19
-	vpaddq %ymm11, %ymm15, %ymm11
-	vpmadd52luq %ymm10, %ymm6, %ymm4
-	vpmadd52luq %ymm10, %ymm12, %ymm15
-	vpaddq %ymm1, %ymm1, %ymm1
-	vpmadd52huq %ymm5, %ymm8, %ymm13
-	vpmadd52huq %ymm3, %ymm18, %ymm9
-	vpaddq %ymm1, %ymm16, %ymm16
-	vpmadd52luq %ymm10, %ymm8, %ymm17
-	vpmadd52huq %ymm10, %ymm18, %ymm11
-	vpmadd52huq %ymm7, %ymm18, %ymm14
-	vpmadd52luq %ymm0, %ymm18, %ymm19
-	vpsllq $3, %ymm16, %ymm0
-	vpmadd52luq %ymm7, %ymm18, %ymm4
-	vpmadd52luq %ymm3, %ymm18, %ymm15
-	vpaddq %ymm0, %ymm16, %ymm0
-	vpmadd52luq %ymm10, %ymm18, %ymm16
+	vpsllq $4, %ymm4, %ymm7
+	vpmadd52huq %ymm3, %ymm18, %ymm15
+	vpaddq %ymm7, %ymm4, %ymm7
+	vpmadd52luq %ymm14, %ymm5, %ymm9
+	vpmadd52huq %ymm14, %ymm18, %ymm4
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpmadd52luq %ymm14, %ymm12, %ymm7
+	vpmadd52huq %ymm6, %ymm18, %ymm20
+	vpmadd52huq %ymm1, %ymm8, %ymm13
+	vpmadd52luq %ymm14, %ymm2, %ymm11
+	vpaddq %ymm10, %ymm16, %ymm16
+	vpmadd52luq %ymm14, %ymm8, %ymm17
+	vpsllq $4, %ymm16, %ymm10
+	vpmadd52huq %ymm1, %ymm5, %ymm15
+	vpaddq %ymm10, %ymm16, %ymm10
+	vpmadd52luq %ymm6, %ymm18, %ymm9
+	vpmadd52huq %ymm1, %ymm12, %ymm4
+	vpmadd52luq %ymm3, %ymm18, %ymm7
+	vpmadd52luq %ymm14, %ymm18, %ymm10
 	vpaddq %ymm13, %ymm13, %ymm13
-	vpmadd52huq %ymm5, %ymm6, %ymm9
+	vpmadd52luq %ymm0, %ymm18, %ymm11
+	vpmadd52huq %ymm1, %ymm2, %ymm20
 	vpaddq %ymm13, %ymm17, %ymm17
-	vpmadd52huq %ymm5, %ymm12, %ymm11
-	vpmadd52huq %ymm5, %ymm18, %ymm0
-	vpmadd52huq %ymm5, %ymm2, %ymm14
-	vpmadd52luq %ymm5, %ymm8, %ymm19
-	vpsllq $3, %ymm17, %ymm1
-	vpmadd52luq %ymm5, %ymm2, %ymm4
-	vpmadd52luq %ymm5, %ymm6, %ymm15
-	vpaddq %ymm1, %ymm17, %ymm1
-	vpmadd52luq %ymm5, %ymm12, %ymm16
-	vpmadd52luq %ymm5, %ymm18, %ymm17
-	vpaddq %ymm9, %ymm9, %ymm9
-	vpaddq %ymm1, %ymm1, %ymm1
-	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq %ymm0, %ymm0, %ymm0
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm19, %ymm19
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpaddq %ymm11, %ymm15, %ymm15
-	vpaddq %ymm0, %ymm16, %ymm16
-	vmovdqa64 %ymm4, 96(%rdi)
-	vmovdqa64 %ymm19, 128(%rdi)
-	vpaddq %ymm1, %ymm17, %ymm17
-	vmovdqa64 %ymm16, 32(%rdi)
-	vmovdqa64 %ymm15, 64(%rdi)
-	vmovdqa64 %ymm17, 0(%rdi)
+	vpmadd52huq %ymm1, %ymm18, %ymm16
+	vpaddq %ymm15, %ymm15, %ymm15
+	vpsllq $4, %ymm17, %ymm0
+	vpmadd52luq %ymm1, %ymm2, %ymm9
+	vpaddq %ymm4, %ymm4, %ymm4
+	vpaddq %ymm0, %ymm17, %ymm0
+	vpmadd52luq %ymm1, %ymm5, %ymm7
+	vpmadd52luq %ymm1, %ymm12, %ymm10
+	vpaddq %ymm17, %ymm17, %ymm17
+	vpmadd52luq %ymm1, %ymm8, %ymm11
+	vpmadd52luq %ymm1, %ymm18, %ymm0
+	vpaddq %ymm20, %ymm20, %ymm20
+	vpaddq %ymm16, %ymm16, %ymm16
+	vpaddq %ymm15, %ymm9, %ymm9
+	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm16, %ymm10, %ymm10
+	vmovdqa64 %ymm9, 96(%rdi)
+	vpaddq %ymm20, %ymm11, %ymm11
+	vpaddq %ymm17, %ymm0, %ymm0
+	vmovdqa64 %ymm10, 32(%rdi)
+	vmovdqa64 %ymm7, 64(%rdi)
+	vmovdqa64 %ymm0, 0(%rdi)
+	vmovdqa64 %ymm11, 128(%rdi)
 
 	vzeroupper
 	ret
 END(CRYPTO_NAMESPACE(quad51_double))
 .section .rodata
 .p2align 5
-.Lquad51_double_0: .quad 0x0, 0x0, 0xffffffffffffffff, 0x0
+.Lquad51_double_0: .quad 0xffffffffffffffff, 0x706050403020100, 0xffffffffffffffff, 0xffffffffffffffff
 .Lquad51_double_1: .quad 0x7ffffffffffff, 0x7ffffffffffff, 0x7ffffffffffff, 0x7ffffffffffff
 .Lquad51_double_2: .quad 0x0, 0x0, 0x0, 0x0
 .Lquad51_double_3: .quad 0x13, 0x13, 0x13, 0x13
-.Lquad51_double_4: .quad 0x40, 0x40, 0x0, 0x1
-.Lquad51_double_5: .quad 0x0, 0xffffffffffffffff, 0x0, 0xffffffffffffffff
-.Lquad51_double_6: .quad 0x0, 0x7cfffffffffff07, 0x7cfffffffffff07, 0x7cfffffffffff07
-.Lquad51_double_7: .quad 0x0, 0x7cfffffffffed73, 0x7cfffffffffed73, 0x7cfffffffffed73
+.Lquad51_double_4: .quad 0x0, 0xffffffffffffffff, 0xffffffffffffffff, 0x0
+.Lquad51_double_5: .quad 0xffffffffffffffff, 0x0, 0xffffffffffffffff, 0xffffffffffffffff
+.Lquad51_double_6: .quad 0xffffffffffffffff, 0x706050403020100, 0xffffffffffffffff, 0x706050403020100
+.Lquad51_double_7: .quad 0x0, 0x7cfffffffffff07, 0x7cfffffffffff07, 0x7cfffffffffff07
+.Lquad51_double_8: .quad 0x0, 0x7cfffffffffed73, 0x7cfffffffffed73, 0x7cfffffffffed73
 
 FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vmovdqa64 32(%rdi), %ymm0
@@ -379,221 +377,217 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpxorq %xmm18, %xmm18, %xmm18
 	vpmadd52luq %ymm11, %ymm5, %ymm18
 	vpmadd52luq .Lquad51_add_6(%rip), %ymm8, %ymm1
-	vmovdqa64 %ymm14, %ymm8
-	vpmadd52luq %ymm15, %ymm5, %ymm8
-	vpsllq $3, %ymm14, %ymm19
+	vpsllq $4, %ymm14, %ymm8
 	vpmadd52huq %ymm11, %ymm2, %ymm16
+	vpmadd52luq %ymm7, %ymm5, %ymm17
+	vpaddq %ymm8, %ymm14, %ymm8
 	vpaddq %ymm10, %ymm10, %ymm10
 	vpmadd52huq %ymm15, %ymm4, %ymm12
-	vpaddq %ymm19, %ymm14, %ymm14
-	vpmadd52luq %ymm7, %ymm5, %ymm17
-	vpmadd52huq %ymm7, %ymm2, %ymm6
-	vpaddq %ymm10, %ymm3, %ymm3
 	vpmadd52huq %ymm15, %ymm2, %ymm14
-	vmovdqa64 %ymm3, %ymm10
-	vpmadd52luq %ymm15, %ymm2, %ymm10
-	vpsllq $3, %ymm3, %ymm19
+	vpmadd52huq %ymm7, %ymm2, %ymm6
+	vpmadd52luq %ymm15, %ymm5, %ymm8
+	vpaddq %ymm10, %ymm3, %ymm3
+	vpsllq $4, %ymm3, %ymm10
 	vpmadd52luq %ymm15, %ymm9, %ymm18
-	vpmadd52luq %ymm11, %ymm2, %ymm8
-	vmovdqa64 32(%rsi), %ymm20
-	vpmadd52huq %ymm20, %ymm9, %ymm16
-	vpaddq %ymm19, %ymm3, %ymm3
-	vpaddq %ymm12, %ymm12, %ymm12
+	vmovdqa64 32(%rsi), %ymm19
+	vmovdqa64 %ymm3, %ymm20
+	vpmadd52huq %ymm19, %ymm2, %ymm20
+	vpaddq %ymm10, %ymm3, %ymm3
+	vpmadd52huq %ymm19, %ymm9, %ymm16
 	vpmadd52luq %ymm15, %ymm4, %ymm17
-	vpmadd52huq %ymm20, %ymm2, %ymm3
-	vpmadd52huq %ymm20, %ymm4, %ymm6
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpmadd52luq %ymm15, %ymm2, %ymm3
+	vpmadd52huq %ymm19, %ymm5, %ymm14
+	vpmadd52huq %ymm19, %ymm4, %ymm6
+	vpmadd52luq %ymm11, %ymm2, %ymm8
 	vpaddq %ymm12, %ymm13, %ymm13
-	vpmadd52huq %ymm20, %ymm5, %ymm14
-	vpmadd52luq %ymm20, %ymm5, %ymm10
-	vmovdqa64 %ymm13, %ymm12
-	vpmadd52luq %ymm20, %ymm2, %ymm12
-	vpsllq $3, %ymm13, %ymm19
-	vpmadd52luq %ymm20, %ymm9, %ymm8
-	vpmadd52huq %ymm7, %ymm1, %ymm16
-	vpaddq %ymm19, %ymm13, %ymm13
+	vpsllq $4, %ymm13, %ymm10
 	vpmadd52luq %ymm7, %ymm2, %ymm18
-	vpmadd52huq %ymm15, %ymm1, %ymm3
+	vpmadd52huq %ymm15, %ymm1, %ymm20
+	vpaddq %ymm10, %ymm13, %ymm10
+	vpmadd52huq %ymm7, %ymm1, %ymm16
+	vpmadd52huq %ymm19, %ymm1, %ymm13
+	vpmadd52luq %ymm19, %ymm5, %ymm3
+	vpmadd52luq %ymm19, %ymm2, %ymm10
 	vpaddq %ymm6, %ymm6, %ymm6
+	vpmadd52luq %ymm19, %ymm9, %ymm8
 	vpmadd52huq %ymm11, %ymm1, %ymm14
-	vpmadd52huq %ymm20, %ymm1, %ymm13
 	vpaddq %ymm6, %ymm17, %ymm17
-	vpmadd52luq %ymm11, %ymm1, %ymm10
-	vpmadd52luq %ymm15, %ymm1, %ymm12
+	vpmadd52luq %ymm19, %ymm4, %ymm18
+	vmovdqa64 0(%rsi), %ymm6
+	vpmadd52huq %ymm6, %ymm5, %ymm20
+	vpsllq $4, %ymm17, %ymm12
+	vpmadd52huq %ymm6, %ymm4, %ymm16
+	vpmadd52huq %ymm6, %ymm2, %ymm13
+	vpaddq %ymm12, %ymm17, %ymm12
+	vpmadd52luq %ymm11, %ymm1, %ymm3
+	vpmadd52luq %ymm15, %ymm1, %ymm10
 	vpmadd52luq %ymm7, %ymm1, %ymm8
-	vmovdqa64 %ymm17, %ymm6
-	vpmadd52luq %ymm20, %ymm1, %ymm6
-	vpsllq $3, %ymm17, %ymm7
-	vmovdqa64 0(%rsi), %ymm11
-	vpmadd52huq %ymm11, %ymm4, %ymm16
-	vpaddq %ymm7, %ymm17, %ymm17
-	vpmadd52luq %ymm20, %ymm4, %ymm18
-	vpmadd52huq %ymm11, %ymm9, %ymm14
-	vpmadd52huq %ymm11, %ymm5, %ymm3
-	vpmadd52huq %ymm11, %ymm2, %ymm13
-	vpmadd52huq %ymm11, %ymm1, %ymm17
-	vpmadd52luq %ymm11, %ymm4, %ymm8
-	vpmadd52luq %ymm11, %ymm9, %ymm10
-	vpmadd52luq %ymm11, %ymm5, %ymm12
-	vpmadd52luq %ymm11, %ymm2, %ymm6
+	vpmadd52luq %ymm19, %ymm1, %ymm12
+	vpmadd52huq %ymm6, %ymm9, %ymm14
+	vpmadd52huq %ymm6, %ymm1, %ymm17
+	vpaddq %ymm20, %ymm20, %ymm20
 	vpaddq %ymm16, %ymm16, %ymm16
-	vpaddq %ymm16, %ymm18, %ymm18
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq %ymm3, %ymm3, %ymm3
 	vpaddq %ymm13, %ymm13, %ymm13
-	vmovdqa64 %ymm18, %ymm2
-	vpmadd52luq %ymm11, %ymm1, %ymm2
+	vpmadd52luq %ymm6, %ymm9, %ymm3
+	vpmadd52luq %ymm6, %ymm5, %ymm10
+	vpaddq %ymm16, %ymm18, %ymm18
+	vpmadd52luq %ymm6, %ymm4, %ymm8
+	vpmadd52luq %ymm6, %ymm2, %ymm12
+	vpsllq $4, %ymm18, %ymm2
+	vpaddq %ymm18, %ymm18, %ymm4
+	vpaddq %ymm14, %ymm14, %ymm14
 	vpaddq %ymm17, %ymm17, %ymm17
+	vpaddq %ymm2, %ymm18, %ymm18
+	vpaddq %ymm20, %ymm3, %ymm3
+	vpaddq %ymm13, %ymm10, %ymm10
+	vpmadd52luq %ymm6, %ymm1, %ymm18
 	vpaddq %ymm14, %ymm8, %ymm8
-	vpaddq %ymm3, %ymm10, %ymm10
-	vpaddq %ymm13, %ymm12, %ymm12
-	vpaddq %ymm17, %ymm6, %ymm6
-	vpsllq $3, %ymm18, %ymm1
-	vmovdqa64 .Lquad51_add_7(%rip), %ymm3
-	vpxorq %ymm3, %ymm8, %ymm4
+	vpaddq %ymm17, %ymm12, %ymm12
+	vmovdqa64 .Lquad51_add_7(%rip), %ymm1
+	vpxorq %ymm1, %ymm8, %ymm2
 	vpshufd $78, %ymm8, %ymm8
-	vpxorq %ymm3, %ymm6, %ymm5
-	vpshufd $78, %ymm6, %ymm6
-	vpxorq %ymm3, %ymm12, %ymm7
+	vpxorq %ymm1, %ymm12, %ymm5
 	vpshufd $78, %ymm12, %ymm12
-	vpxorq %ymm3, %ymm10, %ymm9
+	vpxorq %ymm1, %ymm10, %ymm6
 	vpshufd $78, %ymm10, %ymm10
-	vpaddq %ymm1, %ymm18, %ymm18
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpaddq %ymm6, %ymm5, %ymm5
-	vpaddq %ymm12, %ymm7, %ymm7
-	vpaddq %ymm10, %ymm9, %ymm9
-	vpaddq %ymm18, %ymm18, %ymm18
-	vmovdqa64 .Lquad51_add_8(%rip), %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq %ymm1, %ymm5, %ymm5
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpaddq %ymm1, %ymm9, %ymm9
-	vpaddq %ymm18, %ymm2, %ymm2
-	vpandq %ymm0, %ymm7, %ymm1
-	vpsrlq $51, %ymm5, %ymm6
-	vpandq %ymm0, %ymm9, %ymm8
+	vpxorq %ymm1, %ymm3, %ymm7
+	vpshufd $78, %ymm3, %ymm3
+	vpaddq %ymm8, %ymm2, %ymm2
+	vpaddq %ymm12, %ymm5, %ymm5
+	vpaddq %ymm10, %ymm6, %ymm6
+	vpaddq %ymm3, %ymm7, %ymm7
+	vmovdqa64 .Lquad51_add_8(%rip), %ymm3
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm5, %ymm5
+	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm3, %ymm7, %ymm7
+	vpaddq %ymm4, %ymm18, %ymm18
+	vpandq %ymm0, %ymm6, %ymm3
+	vpsrlq $51, %ymm5, %ymm4
+	vpandq %ymm0, %ymm7, %ymm8
+	vpsrlq $51, %ymm6, %ymm6
+	vpandq %ymm0, %ymm2, %ymm9
 	vpsrlq $51, %ymm7, %ymm7
-	vpandq %ymm0, %ymm4, %ymm10
-	vpsrlq $51, %ymm9, %ymm9
-	vpxorq %ymm3, %ymm2, %ymm3
-	vpshufd $78, %ymm2, %ymm2
-	vpaddq %ymm6, %ymm1, %ymm1
-	vpaddq %ymm7, %ymm8, %ymm8
-	vpaddq %ymm9, %ymm10, %ymm10
-	vpaddq %ymm2, %ymm3, %ymm3
-	vpermq $214, %ymm10, %ymm2
+	vpxorq %ymm1, %ymm18, %ymm1
+	vpshufd $78, %ymm18, %ymm18
+	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm6, %ymm8, %ymm8
+	vpaddq %ymm7, %ymm9, %ymm9
+	vpaddq %ymm18, %ymm1, %ymm1
+	vpermq $214, %ymm9, %ymm4
 	vpermq $140, %ymm8, %ymm6
 	vpermq $214, %ymm8, %ymm8
-	vpermq $140, %ymm1, %ymm7
-	vpermq $214, %ymm1, %ymm1
-	vpaddq .Lquad51_add_9(%rip), %ymm3, %ymm3
+	vpermq $140, %ymm3, %ymm7
+	vpermq $214, %ymm3, %ymm3
+	vpaddq .Lquad51_add_9(%rip), %ymm1, %ymm1
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
-	vpermq $140, %ymm10, %ymm10
+	vpermq $140, %ymm9, %ymm9
 	vpandq %ymm0, %ymm5, %ymm5
-	vpsrlq $51, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm5, %ymm5
-	vpxorq %xmm9, %xmm9, %xmm9
-	vpmadd52huq %ymm2, %ymm6, %ymm9
+	vpsrlq $51, %ymm1, %ymm10
+	vpaddq %ymm10, %ymm5, %ymm5
+	vpxorq %xmm10, %xmm10, %xmm10
+	vpmadd52huq %ymm4, %ymm6, %ymm10
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq %ymm8, %ymm6, %ymm11
-	vpandq %ymm0, %ymm3, %ymm3
+	vpandq %ymm0, %ymm1, %ymm1
 	vpxorq %xmm0, %xmm0, %xmm0
 	vpmadd52huq %ymm8, %ymm7, %ymm0
 	vpermq $140, %ymm5, %ymm12
 	vpxorq %xmm13, %xmm13, %xmm13
-	vpmadd52huq %ymm1, %ymm7, %ymm13
-	vpsrlq $51, %ymm4, %ymm4
+	vpmadd52huq %ymm3, %ymm7, %ymm13
+	vpsrlq $51, %ymm2, %ymm2
 	vpxorq %xmm14, %xmm14, %xmm14
-	vpmadd52huq %ymm2, %ymm10, %ymm14
-	vpmadd52luq .Lquad51_add_6(%rip), %ymm4, %ymm3
+	vpmadd52huq %ymm4, %ymm9, %ymm14
+	vpmadd52luq .Lquad51_add_6(%rip), %ymm2, %ymm1
 	vpermq $214, %ymm5, %ymm5
-	vpxorq %xmm4, %xmm4, %xmm4
-	vpmadd52luq %ymm2, %ymm10, %ymm4
+	vpxorq %xmm2, %xmm2, %xmm2
+	vpmadd52luq %ymm4, %ymm9, %ymm2
 	vpxorq %xmm15, %xmm15, %xmm15
-	vpmadd52luq %ymm2, %ymm6, %ymm15
-	vpmadd52huq %ymm8, %ymm10, %ymm9
-	vpmadd52huq %ymm2, %ymm7, %ymm11
-	vpmadd52huq %ymm1, %ymm6, %ymm0
+	vpmadd52luq %ymm4, %ymm6, %ymm15
+	vpmadd52huq %ymm8, %ymm9, %ymm10
+	vpmadd52huq %ymm4, %ymm7, %ymm11
+	vpmadd52huq %ymm3, %ymm6, %ymm0
 	vpmadd52huq %ymm8, %ymm12, %ymm13
 	vpaddq %ymm14, %ymm14, %ymm14
 	vpxorq %xmm16, %xmm16, %xmm16
 	vpmadd52luq %ymm8, %ymm6, %ymm16
 	vpxorq %xmm17, %xmm17, %xmm17
 	vpmadd52luq %ymm8, %ymm7, %ymm17
-	vpermq $140, %ymm3, %ymm18
-	vmovdqa64 %ymm14, %ymm19
-	vpmadd52luq %ymm1, %ymm7, %ymm19
-	vpsllq $3, %ymm14, %ymm20
-	vpmadd52luq %ymm8, %ymm10, %ymm15
-	vpermq $214, %ymm3, %ymm3
-	vpaddq %ymm9, %ymm9, %ymm9
-	vpmadd52huq %ymm1, %ymm10, %ymm11
-	vpaddq %ymm20, %ymm14, %ymm14
-	vpmadd52huq %ymm2, %ymm12, %ymm0
+	vpermq $140, %ymm1, %ymm18
+	vpsllq $4, %ymm14, %ymm19
+	vpmadd52luq %ymm8, %ymm9, %ymm15
+	vmovdqa64 %ymm14, %ymm20
+	vpmadd52huq %ymm3, %ymm12, %ymm20
+	vpermq $214, %ymm1, %ymm1
+	vpaddq %ymm19, %ymm14, %ymm14
+	vpaddq %ymm10, %ymm10, %ymm10
+	vpmadd52huq %ymm3, %ymm9, %ymm11
+	vpmadd52huq %ymm4, %ymm12, %ymm0
 	vpmadd52huq %ymm5, %ymm6, %ymm13
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpmadd52luq %ymm2, %ymm7, %ymm16
-	vpmadd52luq %ymm1, %ymm6, %ymm17
-	vpsllq $3, %ymm4, %ymm9
-	vpmadd52huq %ymm1, %ymm12, %ymm14
-	vpmadd52luq %ymm8, %ymm12, %ymm19
-	vpaddq %ymm9, %ymm4, %ymm9
-	vpmadd52luq %ymm1, %ymm12, %ymm4
+	vpaddq %ymm10, %ymm2, %ymm2
+	vpmadd52luq %ymm3, %ymm7, %ymm14
+	vpmadd52luq %ymm4, %ymm7, %ymm16
+	vpsllq $4, %ymm2, %ymm10
+	vpmadd52luq %ymm3, %ymm6, %ymm17
+	vpaddq %ymm10, %ymm2, %ymm10
+	vpmadd52huq %ymm5, %ymm7, %ymm20
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpmadd52huq %ymm5, %ymm12, %ymm9
-	vpmadd52huq %ymm5, %ymm10, %ymm0
-	vpmadd52huq %ymm2, %ymm18, %ymm13
+	vpmadd52luq %ymm3, %ymm12, %ymm10
+	vpmadd52huq %ymm5, %ymm12, %ymm2
+	vpmadd52huq %ymm5, %ymm9, %ymm0
+	vpmadd52huq %ymm4, %ymm18, %ymm13
 	vpaddq %ymm11, %ymm15, %ymm15
-	vpmadd52luq %ymm1, %ymm10, %ymm16
-	vpmadd52luq %ymm2, %ymm12, %ymm17
-	vpsllq $3, %ymm15, %ymm11
-	vpmadd52huq %ymm5, %ymm7, %ymm14
-	vpmadd52luq %ymm5, %ymm6, %ymm19
+	vpmadd52luq %ymm8, %ymm12, %ymm14
+	vpmadd52luq %ymm3, %ymm9, %ymm16
+	vpsllq $4, %ymm15, %ymm11
+	vpmadd52luq %ymm4, %ymm12, %ymm17
 	vpaddq %ymm11, %ymm15, %ymm11
-	vpmadd52luq %ymm5, %ymm7, %ymm4
-	vpmadd52luq %ymm5, %ymm12, %ymm15
+	vpmadd52huq %ymm8, %ymm18, %ymm20
+	vpmadd52luq %ymm5, %ymm7, %ymm10
+	vpmadd52luq %ymm5, %ymm12, %ymm11
 	vpaddq %ymm0, %ymm0, %ymm0
-	vpmadd52huq %ymm3, %ymm10, %ymm13
-	vpmadd52huq %ymm1, %ymm18, %ymm9
+	vpmadd52huq %ymm1, %ymm9, %ymm13
+	vpmadd52huq %ymm3, %ymm18, %ymm2
+	vpmadd52luq %ymm5, %ymm6, %ymm14
 	vpaddq %ymm0, %ymm16, %ymm16
-	vpmadd52luq %ymm5, %ymm10, %ymm17
-	vpmadd52huq %ymm5, %ymm18, %ymm11
-	vpmadd52huq %ymm8, %ymm18, %ymm14
-	vpmadd52luq %ymm2, %ymm18, %ymm19
-	vpsllq $3, %ymm16, %ymm0
-	vpmadd52luq %ymm8, %ymm18, %ymm4
-	vpmadd52luq %ymm1, %ymm18, %ymm15
+	vpmadd52huq %ymm5, %ymm18, %ymm15
+	vpmadd52luq %ymm5, %ymm9, %ymm17
+	vpsllq $4, %ymm16, %ymm0
+	vpmadd52huq %ymm1, %ymm6, %ymm20
 	vpaddq %ymm0, %ymm16, %ymm0
-	vpmadd52luq %ymm5, %ymm18, %ymm16
+	vpmadd52luq %ymm8, %ymm18, %ymm10
+	vpmadd52luq %ymm3, %ymm18, %ymm11
 	vpaddq %ymm13, %ymm13, %ymm13
-	vpmadd52huq %ymm3, %ymm7, %ymm9
+	vpmadd52luq %ymm5, %ymm18, %ymm0
+	vpmadd52huq %ymm1, %ymm7, %ymm2
+	vpmadd52luq %ymm4, %ymm18, %ymm14
+	vpmadd52huq %ymm1, %ymm12, %ymm15
 	vpaddq %ymm13, %ymm17, %ymm17
-	vpmadd52huq %ymm3, %ymm12, %ymm11
-	vpmadd52huq %ymm3, %ymm18, %ymm0
-	vpmadd52huq %ymm3, %ymm6, %ymm14
-	vpmadd52luq %ymm3, %ymm10, %ymm19
-	vpsllq $3, %ymm17, %ymm1
-	vpmadd52luq %ymm3, %ymm6, %ymm4
-	vpmadd52luq %ymm3, %ymm7, %ymm15
-	vpaddq %ymm1, %ymm17, %ymm1
-	vpmadd52luq %ymm3, %ymm12, %ymm16
-	vpmadd52luq %ymm3, %ymm18, %ymm17
-	vpaddq %ymm9, %ymm9, %ymm9
-	vpaddq %ymm1, %ymm1, %ymm1
-	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq %ymm0, %ymm0, %ymm0
-	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm19, %ymm19
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpaddq %ymm11, %ymm15, %ymm15
-	vpaddq %ymm0, %ymm16, %ymm16
-	vmovdqa64 %ymm4, 96(%rdi)
-	vmovdqa64 %ymm19, 128(%rdi)
-	vpaddq %ymm1, %ymm17, %ymm17
-	vmovdqa64 %ymm16, 32(%rdi)
-	vmovdqa64 %ymm15, 64(%rdi)
+	vpmadd52huq %ymm1, %ymm18, %ymm16
+	vpaddq %ymm20, %ymm20, %ymm20
+	vpsllq $4, %ymm17, %ymm3
+	vpmadd52luq %ymm1, %ymm6, %ymm10
+	vpmadd52luq %ymm1, %ymm7, %ymm11
+	vpaddq %ymm17, %ymm17, %ymm4
+	vpaddq %ymm3, %ymm17, %ymm17
+	vpmadd52luq %ymm1, %ymm12, %ymm0
+	vpaddq %ymm2, %ymm2, %ymm2
+	vpmadd52luq %ymm1, %ymm9, %ymm14
+	vpmadd52luq %ymm1, %ymm18, %ymm17
+	vpaddq %ymm15, %ymm15, %ymm15
+	vpaddq %ymm16, %ymm16, %ymm16
+	vpaddq %ymm2, %ymm10, %ymm10
+	vpaddq %ymm15, %ymm11, %ymm11
+	vpaddq %ymm16, %ymm0, %ymm0
+	vmovdqa64 %ymm11, 64(%rdi)
+	vmovdqa64 %ymm10, 96(%rdi)
+	vpaddq %ymm20, %ymm14, %ymm14
+	vpaddq %ymm4, %ymm17, %ymm17
+	vmovdqa64 %ymm0, 32(%rdi)
 	vmovdqa64 %ymm17, 0(%rdi)
+	vmovdqa64 %ymm14, 128(%rdi)
 
 	vzeroupper
 	ret
@@ -677,104 +671,100 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_to_addend))
 	vpaddq %ymm11, %ymm11, %ymm11
 	vpmadd52huq %ymm15, %ymm0, %ymm9
 	vpmadd52luq .Lquad51_to_addend_9(%rip), %ymm6, %ymm1
-	vmovdqa64 %ymm11, %ymm6
-	vpmadd52luq %ymm15, %ymm8, %ymm6
+	vpsllq $4, %ymm11, %ymm6
 	vpxorq %xmm17, %xmm17, %xmm17
 	vpmadd52luq %ymm10, %ymm0, %ymm17
+	vpxorq %xmm18, %xmm18, %xmm18
+	vpmadd52luq %ymm7, %ymm0, %ymm18
 	vpmadd52huq %ymm7, %ymm2, %ymm16
-	vpsllq $3, %ymm11, %ymm18
-	vpxorq %xmm19, %xmm19, %xmm19
-	vpmadd52luq %ymm7, %ymm0, %ymm19
+	vpaddq %ymm6, %ymm11, %ymm6
+	vpmadd52luq %ymm15, %ymm0, %ymm14
 	vpmadd52huq %ymm7, %ymm3, %ymm4
 	vpmadd52huq %ymm10, %ymm8, %ymm13
-	vpaddq %ymm18, %ymm11, %ymm11
-	vpmadd52luq %ymm15, %ymm0, %ymm14
-	vpmadd52huq %ymm15, %ymm2, %ymm11
-	vpmadd52luq %ymm7, %ymm2, %ymm6
+	vpmadd52luq %ymm15, %ymm8, %ymm6
 	vpmadd52huq %ymm10, %ymm2, %ymm9
-	vmovdqa64 .Lquad51_to_addend_10(%rip), %ymm18
-	vpmadd52huq %ymm18, %ymm0, %ymm16
+	vpmadd52huq %ymm15, %ymm2, %ymm11
 	vpmadd52luq %ymm7, %ymm3, %ymm17
+	vmovdqa64 .Lquad51_to_addend_10(%rip), %ymm19
+	vpmadd52huq %ymm19, %ymm0, %ymm16
+	vpmadd52luq %ymm10, %ymm8, %ymm18
 	vpaddq %ymm4, %ymm4, %ymm4
 	vpmadd52huq %ymm15, %ymm3, %ymm13
-	vpmadd52luq %ymm10, %ymm8, %ymm19
-	vpaddq %ymm4, %ymm12, %ymm12
 	vpmadd52luq %ymm10, %ymm2, %ymm14
-	vpmadd52huq %ymm18, %ymm8, %ymm11
-	vmovdqa64 %ymm12, %ymm4
-	vpmadd52luq %ymm15, %ymm2, %ymm4
-	vpmadd52luq %ymm18, %ymm0, %ymm6
-	vpsllq $3, %ymm12, %ymm20
+	vpaddq %ymm4, %ymm12, %ymm12
+	vpmadd52luq %ymm7, %ymm2, %ymm6
+	vpmadd52huq %ymm19, %ymm3, %ymm9
+	vpsllq $4, %ymm12, %ymm4
+	vpmadd52huq %ymm19, %ymm8, %ymm11
+	vmovdqa64 %ymm12, %ymm20
+	vpmadd52huq %ymm19, %ymm2, %ymm20
 	vpmadd52huq %ymm10, %ymm1, %ymm16
-	vpmadd52huq %ymm18, %ymm3, %ymm9
-	vpaddq %ymm20, %ymm12, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm12
+	vpmadd52luq %ymm15, %ymm3, %ymm18
 	vpaddq %ymm13, %ymm13, %ymm13
-	vpmadd52luq %ymm15, %ymm3, %ymm19
-	vpmadd52huq %ymm18, %ymm2, %ymm12
+	vpmadd52luq %ymm15, %ymm2, %ymm12
+	vpmadd52luq %ymm19, %ymm3, %ymm14
 	vpaddq %ymm13, %ymm17, %ymm17
-	vpmadd52luq %ymm18, %ymm3, %ymm14
-	vpmadd52huq %ymm7, %ymm1, %ymm11
-	vpmadd52luq %ymm18, %ymm8, %ymm4
-	vmovdqa64 %ymm17, %ymm13
-	vpmadd52luq %ymm18, %ymm2, %ymm13
-	vpsllq $3, %ymm17, %ymm20
-	vmovdqa64 .Lquad51_to_addend_11(%rip), %ymm21
-	vpmadd52huq %ymm21, %ymm3, %ymm16
-	vpmadd52luq %ymm10, %ymm1, %ymm6
+	vpmadd52luq %ymm19, %ymm0, %ymm6
 	vpaddq %ymm9, %ymm9, %ymm9
-	vpaddq %ymm20, %ymm17, %ymm17
-	vpaddq %ymm9, %ymm19, %ymm19
-	vpmadd52huq %ymm15, %ymm1, %ymm12
-	vpmadd52huq %ymm18, %ymm1, %ymm17
-	vpmadd52huq %ymm21, %ymm0, %ymm11
-	vmovdqa64 %ymm19, %ymm9
-	vpmadd52luq %ymm18, %ymm1, %ymm9
-	vpsllq $3, %ymm19, %ymm10
-	vpmadd52luq %ymm7, %ymm1, %ymm4
-	vpmadd52luq %ymm15, %ymm1, %ymm13
-	vpaddq %ymm10, %ymm19, %ymm19
+	vpsllq $4, %ymm17, %ymm4
+	vpmadd52huq %ymm7, %ymm1, %ymm11
+	vpmadd52huq %ymm15, %ymm1, %ymm20
+	vmovdqa64 .Lquad51_to_addend_11(%rip), %ymm13
+	vpmadd52huq %ymm13, %ymm3, %ymm16
+	vpaddq %ymm4, %ymm17, %ymm4
+	vpaddq %ymm9, %ymm18, %ymm18
+	vpmadd52huq %ymm19, %ymm1, %ymm17
+	vpmadd52luq %ymm19, %ymm8, %ymm12
+	vpmadd52luq %ymm19, %ymm2, %ymm4
+	vpsllq $4, %ymm18, %ymm9
+	vpmadd52luq %ymm10, %ymm1, %ymm6
+	vpaddq %ymm9, %ymm18, %ymm9
+	vpmadd52huq %ymm13, %ymm1, %ymm18
+	vpmadd52huq %ymm13, %ymm0, %ymm11
+	vpmadd52luq %ymm19, %ymm1, %ymm9
 	vpaddq %ymm16, %ymm16, %ymm16
-	vpmadd52luq %ymm21, %ymm3, %ymm6
-	vpmadd52huq %ymm21, %ymm1, %ymm19
+	vpmadd52huq %ymm13, %ymm8, %ymm20
+	vpmadd52huq %ymm13, %ymm2, %ymm17
 	vpaddq %ymm16, %ymm14, %ymm14
-	vpmadd52huq %ymm21, %ymm8, %ymm12
-	vpmadd52huq %ymm21, %ymm2, %ymm17
-	vmovdqa64 %ymm14, %ymm3
-	vpmadd52luq %ymm21, %ymm1, %ymm3
-	vpsllq $3, %ymm14, %ymm1
+	vpmadd52luq %ymm7, %ymm1, %ymm12
+	vpmadd52luq %ymm15, %ymm1, %ymm4
+	vpsllq $4, %ymm14, %ymm7
+	vpmadd52luq %ymm13, %ymm3, %ymm6
+	vpaddq %ymm14, %ymm14, %ymm3
+	vpaddq %ymm7, %ymm14, %ymm14
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpmadd52luq %ymm21, %ymm2, %ymm9
-	vpaddq %ymm1, %ymm14, %ymm14
-	vpmadd52luq %ymm21, %ymm0, %ymm4
-	vpmadd52luq %ymm21, %ymm8, %ymm13
-	vpaddq %ymm14, %ymm14, %ymm14
+	vpmadd52luq %ymm13, %ymm2, %ymm9
+	vpmadd52luq %ymm13, %ymm1, %ymm14
+	vpaddq %ymm20, %ymm20, %ymm20
+	vpaddq %ymm17, %ymm17, %ymm17
+	vpmadd52luq %ymm13, %ymm0, %ymm12
+	vpmadd52luq %ymm13, %ymm8, %ymm4
+	vpaddq %ymm18, %ymm18, %ymm18
 	vpaddq %ymm11, %ymm6, %ymm6
 	vpsrlq $51, %ymm6, %ymm0
-	vpaddq %ymm12, %ymm12, %ymm12
-	vpaddq %ymm14, %ymm3, %ymm3
-	vpaddq %ymm17, %ymm17, %ymm17
-	vpandq %ymm5, %ymm3, %ymm1
-	vpaddq %ymm19, %ymm19, %ymm19
-	vpmadd52luq .Lquad51_to_addend_9(%rip), %ymm0, %ymm1
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpaddq %ymm17, %ymm13, %ymm13
-	vpaddq %ymm19, %ymm9, %ymm9
-	vpsrlq $51, %ymm3, %ymm3
-	vpandq %ymm5, %ymm9, %ymm0
-	vpandq %ymm5, %ymm13, %ymm2
+	vpaddq %ymm18, %ymm9, %ymm9
+	vpaddq %ymm3, %ymm14, %ymm14
+	vpandq %ymm5, %ymm9, %ymm1
+	vpandq %ymm5, %ymm14, %ymm2
+	vpaddq %ymm20, %ymm12, %ymm12
+	vpmadd52luq .Lquad51_to_addend_9(%rip), %ymm0, %ymm2
+	vpaddq %ymm17, %ymm4, %ymm4
+	vpsrlq $51, %ymm14, %ymm14
+	vpandq %ymm5, %ymm4, %ymm0
 	vpsrlq $51, %ymm9, %ymm9
-	vpandq %ymm5, %ymm4, %ymm7
-	vpsrlq $51, %ymm13, %ymm13
-	vpandq %ymm5, %ymm6, %ymm6
-	vmovdqa64 %ymm1, 0(%rdi)
+	vpandq %ymm5, %ymm12, %ymm3
 	vpsrlq $51, %ymm4, %ymm4
-	vpaddq %ymm3, %ymm0, %ymm0
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpaddq %ymm13, %ymm7, %ymm7
-	vmovdqa64 %ymm0, 32(%rdi)
-	vpaddq %ymm4, %ymm6, %ymm6
-	vmovdqa64 %ymm2, 64(%rdi)
-	vmovdqa64 %ymm7, 96(%rdi)
+	vpandq %ymm5, %ymm6, %ymm6
+	vpsrlq $51, %ymm12, %ymm12
+	vpaddq %ymm14, %ymm1, %ymm1
+	vpaddq %ymm9, %ymm0, %ymm0
+	vmovdqa64 %ymm2, 0(%rdi)
+	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm12, %ymm6, %ymm6
+	vmovdqa64 %ymm1, 32(%rdi)
+	vmovdqa64 %ymm0, 64(%rdi)
+	vmovdqa64 %ymm3, 96(%rdi)
 	vmovdqa64 %ymm6, 128(%rdi)
 
 	vzeroupper
