@@ -98,6 +98,26 @@ def test_secrets_move_as_the_instruction_moves_data(tmp_path, text, secret, resu
     assert Model(assemble(tmp_path, text)).run(secret)["zmm0"] == result
 
 
+# instruction, and the bytes that it stores when the mask has lanes 0 and 2
+@pytest.mark.parametrize(
+    ("text", "stored"),
+    [
+        ("vmovdqu32 [rsi]{k1}, ymm0", 0xF0F),
+        ("vpmovqd [rsi]{k1}, ymm0", 0xF0F),
+        ("vpmovusdb [rsi]{k1}, zmm0", 0b101),
+        ("vcvtps2ph [rsi]{k1}, ymm0, 0", 0x33),
+        ("vextracti32x4 [rsi]{k1}, zmm0, 3", 0xF0F),
+        ("vmovsd [rsi]{k1}, xmm0", 0xFF),
+        ("vpcompressd [rsi]{k1}, zmm0", 0xFF),
+    ],
+)
+def test_a_masked_store_changes_only_the_bytes_that_it_writes(tmp_path, text, stored):
+    model = Model(assemble(tmp_path, text))
+    model.state = b"".join(bytes([0b101 * (part == "k1")]).ljust(64, b"\0") for part in PARTS)
+    assert model.run({"zmm0": ones(64)})["memory"] == stored
+    assert model.run({"memory": ones(64)})["memory"] == ones(64) ^ stored
+
+
 @pytest.mark.parametrize(
     ("text", "part", "what"),
     [

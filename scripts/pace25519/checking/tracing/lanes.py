@@ -72,6 +72,20 @@ def masked_move(op: Operands) -> Effect:
     return _transfer(op, data, size, len(offsets), lambda: offsets)
 
 
+def masked_store(op: Operands) -> Effect:
+    """One that narrows, converts, extracts or compresses. A loop's last store reaches past its array, with lanes off."""
+    op.require_stop()
+    kind, base, source = op.instruction.memory_size, op.address(op.accesses[0]), op[1]
+    size, count = MemorySizeExt.element_size(kind), MemorySizeExt.element_count(kind)
+
+    def effect() -> None:
+        lanes = _enabled(op, op.instruction.op_mask, size, count)
+        for lane in range(len(lanes)) if "compress" in op.name else lanes:
+            op.shadow.store(base() + lane * size & ones(64), size, -1 if source.read() else 0)
+
+    return effect
+
+
 def indexed(op: Operands) -> Effect:
     (data, size), access = _data(op), op.accesses[0]
     width, index = access.vsib_size, op.register(access.index)

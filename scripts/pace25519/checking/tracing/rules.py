@@ -125,6 +125,8 @@ def _movement(op: Operands) -> Iterator[Effect]:
         yield lanes.indexed(op)
     elif "maskmov" in op.name or (masked_memory and re.fullmatch(_WHOLE_MOVES, op.name)):
         yield lanes.masked_move(op)
+    elif masked_memory and op.kinds[0] == OpKind.MEMORY:
+        yield lanes.masked_store(op)
     elif instruction.op_mask or instruction.is_broadcast:
         if masked_memory:
             yield lanes.refuse_secret_mask(op)
