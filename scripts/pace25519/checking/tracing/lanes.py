@@ -73,7 +73,7 @@ def masked_move(op: Operands) -> Effect:
 
 
 def masked_store(op: Operands) -> Effect:
-    """One that narrows, converts, extracts or compresses. A loop's last store reaches past its array, with lanes off."""
+    """One that narrows, converts, extracts or compresses. A loop's last may reach past its array, with lanes off."""
     op.require_stop()
     kind, base, source = op.instruction.memory_size, op.address(op.accesses[0]), op[1]
     size, count = MemorySizeExt.element_size(kind), MemorySizeExt.element_count(kind)
