@@ -1,9 +1,11 @@
 """Quiet cycles, from made-up and recorded probe traces. Nothing here depends on how fast this machine is."""
 
 import json
+import platform
 import random
+import time
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
@@ -12,6 +14,7 @@ import pytest
 
 from made_up import BOOST, DETAILS, MACHINE, bench_run, block, cells, command, quiet_line, rows, table, words
 from pace25519 import report
+from pace25519.building import sources
 from pace25519.building.operations import BATCHES, CLOCK, SIGN, Job
 from pace25519.data import store
 from pace25519.data.quiet import Quietness, summarise
@@ -19,7 +22,8 @@ from pace25519.measuring import measure, settling
 from pace25519.measuring.boost.evidence import Reading
 from pace25519.measuring.floors import Floors
 from pace25519.measuring.probes import Sample, Sieve, assess, find_floor
-from support import worker
+from pace25519.measuring.worker import Worker
+from support import TIMEOUT, builder, usual_compiler, worker
 from traces import FLOOR, SIEVE, turns
 
 RECORDED = json.loads(Path(__file__).with_name("skylake_traces.json").read_text())
@@ -158,6 +162,44 @@ def test_a_worker_probes_around_each_call_and_inside_a_long_one():
     assert len(short) == 2
     assert min(word.count(",") for word in short) >= 5
     assert long.count(",") > 7
+
+
+STAMPING_HASH = """
+#include <stdio.h>
+#include <time.h>
+#include "crypto_hash.h"
+int crypto_hash(unsigned char *h, const unsigned char *m, unsigned long long n) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  FILE *log = fopen("LOG", "a");
+  fprintf(log, "%lld\\n", now.tv_sec * 1000000000LL + now.tv_nsec);
+  return (void)h, (void)m, (void)n, fclose(log);
+}
+"""
+
+
+def test_a_warm_call_follows_a_long_warm_up_and_a_cold_one_a_long_pause(tmp_path):
+    """Lower bounds alone, which no slow machine can break."""
+    log, folder = tmp_path / "log", tmp_path / "crypto_hash/sha512/stamping"
+    folder.mkdir(parents=True)
+    (folder / "api.h").write_text("#define CRYPTO_BYTES 64\n")
+    (folder / "hash.c").write_text(STAMPING_HASH.replace("LOG", str(log)))
+    (stamping,), compiler = sources.find(tmp_path), usual_compiler()
+    program = builder().worker(stamping, compiler, [builder().library(stamping, compiler, [])])
+
+    def waits(job):
+        """Before each timed call: the nanoseconds since the request, and since the call before."""
+        log.write_text("")
+        asked = time.monotonic_ns()
+        process.turn(job)
+        stamps = [*map(int, log.read_text().split())]
+        return [(now - asked, now - last) for last, now in pairwise(stamps)][-job.calls :]
+
+    with Worker([program], timeout=TIMEOUT) as process:
+        job = Job("hash", "cycles", 0)
+        assert min(since for _ in range(20) for since, _ in waits(job)) >= 300_000
+        if platform.machine() == "x86_64":
+            assert min(pause for _, pause in waits(replace(job, cold=True))) >= 1_500_000
 
 
 LUCKY = block("lucky", "cycles 59 30000 -9000+0+0+9000", quiet_line("cycles 59", 20_000))

@@ -14,9 +14,9 @@
    version                                  ->  that of a peer's library
 
    In call, MEMORY is hex, and OUT, IN and KEY are offsets into it. In guard they are hex, and each
-   has an inaccessible page after it, or before it if AFTER is 0. In time, COLD empties the caches
-   before each call, and a QUIET above 0 is what to wait for first; quiet.h explains that, and the
-   other numbers. */
+   has an inaccessible page after it, or before it if AFTER is 0. In time, COLD pauses and empties
+   the caches before each call, and a QUIET above 0 is what to wait for first; quiet.h explains
+   that, and the other numbers. */
 #define _GNU_SOURCE
 #include <inttypes.h>
 #include <stdio.h>
@@ -168,20 +168,33 @@ __attribute__((noinline)) static void touch_stack(void) {
   for (size_t at = sizeof pages; at > 0; at -= 1024) pages[at - 1] = 0;
 }
 
-/* Whether the calls are too long to be judged by their ends. Only those come without warm-up. */
+/* After a pause, Intel's CPUs throttle vector multiplications for longer than a few short calls
+   take, and the scalar probes do not feel it. A warm call must never meet that, and a cold one
+   always, however long its build takes to flush. */
+enum { WARM_UP_NANOSECONDS = 300000, COLD_PAUSE_NANOSECONDS = 1500000 };
+
+static void cool_down(void) {
+  const uint64_t began = nanoseconds();
+  while (nanoseconds() - began < COLD_PAUSE_NANOSECONDS) continue;
+  evict_code_and_tables();
+}
+
+/* Whether the calls are too long to be judged by their ends. Only those come without warm-up calls,
+   and a few of their items stand in. */
 static int warm_up(size_t calls) {
+  const uint64_t began = nanoseconds();
+  arguments few = loaded.a[0];
   int all_long = 1;
-  if (calls == 0) {
-    /* A few of its items, so that the clock is already the one that this code gets. */
-    arguments few = loaded.a[0];
-    few.items = few.items < 8 ? few.items : 8;
-    (void)loaded.f->call(&few);
-  }
-  for (size_t i = 0; i < calls; i++) {
-    const uint64_t start = nanoseconds();
-    counted_call(i);
-    all_long &= nanoseconds() - start > INNER_NANOSECONDS;
-  }
+
+  few.items = few.items < 8 ? few.items : 8;
+  do {
+    if (calls == 0) (void)loaded.f->call(&few);
+    for (size_t i = 0; i < calls; i++) {
+      const uint64_t start = nanoseconds();
+      counted_call(i);
+      all_long &= nanoseconds() - start > INNER_NANOSECONDS;
+    }
+  } while (nanoseconds() - began < WARM_UP_NANOSECONDS);
   return all_long;
 }
 
@@ -194,7 +207,7 @@ static void time_short_calls(size_t first, int cold) {
   probe last = take_probe();
 
   for (size_t i = first; i < loaded.calls; i++) {
-    if (cold) evict_code_and_tables(), take_probe(), last = take_probe();
+    if (cold) cool_down(), take_probe(), last = take_probe();
     timed[i].before = last;
     timed[i].count = counted_call(i);
     timed[i].after = last = take_probe();
@@ -206,7 +219,7 @@ static void time_short_calls(size_t first, int cold) {
 }
 
 static void time_long_call(size_t i, int cold) {
-  if (cold) evict_code_and_tables();
+  if (cold) cool_down();
   watch_begin(counter);
   take_probe();
   const probe before = take_probe();
