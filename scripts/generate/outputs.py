@@ -63,10 +63,9 @@ class IfmaRoutine:
     formula: Callable[[VectorField], None]
     argument_count: int
     unit: VectorUnit = AVX512_512
-    lanes_in_memory: int = 0
 
     def write(self, writer: VectorWriter) -> None:
-        self.formula(radix51.Radix51(writer, self.lanes_in_memory))
+        self.formula(radix51.Radix51(writer))
 
     def assemble(self, code: Function) -> None:
         self.write(VectorCode(code, self.unit))
@@ -75,12 +74,12 @@ class IfmaRoutine:
 IFMA_ROUTINES = {
     "fe8_arith.S": {
         "fe8_mul": IfmaRoutine(lanes.mul, 3),
-        "fe8_mul_half": IfmaRoutine(lanes.mul, 3, AVX512_256, AVX512_512.lanes),
         "fe8_square_times": IfmaRoutine(lanes.square_times, 2),
         "fe8_square_two_times": IfmaRoutine(partial(lanes.square_times, count=2), 2),
-        "fe8_square_half_times": IfmaRoutine(lanes.square_times, 2, AVX512_256, AVX512_512.lanes),
     },
     "quad51_formulas.S": {
+        "quad51_mul": IfmaRoutine(lanes.mul, 3, AVX512_256),
+        "quad51_square_times": IfmaRoutine(lanes.square_times, 2, AVX512_256),
         "quad51_double": IfmaRoutine(lanes.quad_double, 1, AVX512_256),
         "quad51_add": IfmaRoutine(lanes.quad_add, 2, AVX512_256),
         "quad51_to_addend": IfmaRoutine(lanes.quad_to_addend, 2, AVX512_256),

@@ -51,10 +51,9 @@ class VectorField(ABC):
     FACTOR_MAGNITUDES: ClassVar[tuple[int, int]]  # what the multiplication that C calls accepts
     ADDEND_MAGNITUDE: ClassVar[int]  # of a point in Niels form
 
-    def __init__(self, writer: VectorWriter, lanes_in_memory: int = 0) -> None:
-        """If the vectors in memory have more lanes than the writer's, it works on their first lanes alone."""
+    def __init__(self, writer: VectorWriter) -> None:
         self.writer, self.lanes = writer, writer.lanes
-        self.vector_bytes = 8 * (lanes_in_memory or writer.lanes)
+        self.vector_bytes = 8 * writer.lanes
 
     @classmethod
     def split(cls, value: int) -> list[int]:

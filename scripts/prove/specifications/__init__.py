@@ -17,7 +17,7 @@ SPECIFICATIONS: dict[str, Callable[[Field], Cases]] = {
 }
 # A vector back end has names of its own.
 SPECIFICATIONS |= {
-    "fe4_mul": partial(vector.mul, FE4, 4),
+    "fe4_mul": partial(vector.mul, FE4),
     "fe4_from_elements": partial(vector.from_elements, FE4),
     "fe4_to_elements": partial(vector.to_elements, FE4),
     "fe5_square_times": partial(vector.square_times_with_one_more, FE4),
@@ -30,11 +30,11 @@ SPECIFICATIONS |= {
     "ge4_to_addend": partial(vector.lanes_to_addend, FE4),
     "ge4_lookup": partial(vector.lanes_lookup, FE4, 16),
     "ladder_steps": partial(vector.ladder_steps, FE4),
-    "fe8_mul": partial(vector.mul, FE8, 8),
-    "fe8_mul_half": partial(vector.mul, FE8, 4),
+    "fe8_mul": partial(vector.mul, FE8),
     "fe8_square_times": partial(vector.square_times, FE8, 8),
     "fe8_square_two_times": partial(vector.square_times, FE8, 16),
-    "fe8_square_half_times": partial(vector.square_times, FE8, 4),
+    "quad51_mul": partial(vector.mul, QUAD51),
+    "quad51_square_times": partial(vector.square_times, QUAD51, 4),
     "quad51_double": partial(vector.quad_double, QUAD51),
     "quad51_add": partial(vector.quad_add, QUAD51),
     "quad51_to_addend": partial(vector.quad_to_addend, QUAD51),

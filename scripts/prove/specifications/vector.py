@@ -44,9 +44,8 @@ def _point(completed: formulas.Four) -> formulas.Four:
     return x, y, t, z
 
 
-def mul(v: VectorField, lanes: int, _: Field) -> Cases:
-    """In the first so many lanes."""
-    a, b = zip(*_in_each_lane(v, 2)[:lanes], strict=True)
+def mul(v: VectorField, _: Field) -> Cases:
+    a, b = zip(*_in_each_lane(v, 2), strict=True)
     r = v.packed().slots(*(x * y for x, y in zip(a, b, strict=True)))
     first, second = (v.packed(magnitude) for magnitude in v.factor_magnitudes)
     yield case_of(_vectors(v, writes=r), _vectors(v, first.slots(*a)), _vectors(v, second.slots(*b)))
@@ -63,7 +62,7 @@ def to_elements(v: VectorField, f: Field) -> Cases:
 
 
 def square_times(v: VectorField, lanes: int, _: Field) -> Cases:
-    """In the first so many lanes of consecutive vectors."""
+    """In so many lanes of consecutive vectors."""
     a = variables(lanes)
 
     def slots(values: list[Poly]) -> tuple[Slot, ...]:

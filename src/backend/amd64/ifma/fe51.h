@@ -16,10 +16,8 @@
 #include "secret.h"
 
 #define fe8_mul CRYPTO_NAMESPACE(fe8_mul)
-#define fe8_mul_half CRYPTO_NAMESPACE(fe8_mul_half)
 #define fe8_square_times CRYPTO_NAMESPACE(fe8_square_times)
 #define fe8_square_two_times CRYPTO_NAMESPACE(fe8_square_two_times)
-#define fe8_square_half_times CRYPTO_NAMESPACE(fe8_square_half_times)
 
 /* gcc's and clang's own vector types, on which C's operators work lane by lane. */
 typedef uint64_t lanes __attribute__((vector_size(64), aligned(64)));
@@ -38,14 +36,10 @@ typedef struct {
 
 /* r = a b. r may not be a or b. */
 void fe8_mul(fe8 *r, const fe8 *a, const fe8 *b);
-/* The same in the first four lanes alone, which is quicker. */
-void fe8_mul_half(fe8 *r, const fe8 *a, const fe8 *b);
 /* r = r^(2^n), for a public n >= 1. */
 void fe8_square_times(fe8 *r, unsigned n);
 /* The same for r[0] and r[1], each of which works while the other waits. */
 void fe8_square_two_times(fe8 *r, unsigned n);
-/* The same in the first four lanes alone, which is quicker. */
-void fe8_square_half_times(fe8 *r, unsigned n);
 
 /* Limb i of a. In: any four words. Out: reduced, since bit 255 adds only 19 to limb 0. */
 ALWAYS_INLINE uint64_t fe_limb51(const fe *a, int i) {

@@ -20,6 +20,12 @@ typedef struct {
 #define quad_double CRYPTO_NAMESPACE(quad51_double)
 #define quad_add CRYPTO_NAMESPACE(quad51_add)
 #define quad_to_addend CRYPTO_NAMESPACE(quad51_to_addend)
+#define quad_mul CRYPTO_NAMESPACE(quad51_mul)
+#define quad_square_times CRYPTO_NAMESPACE(quad51_square_times)
+
+/* As fe8_mul and fe8_square_times, on a quad of any four elements. In and out: reduced. */
+void quad_mul(quad *r, const quad *a, const quad *b);
+void quad_square_times(quad *r, unsigned n);
 
 ALWAYS_INLINE void quad_unpack(quad *r, const quad_packed *p) { *r = *p; }
 
