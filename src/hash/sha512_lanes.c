@@ -3,6 +3,12 @@
 #include "sha512.h"
 #include "sha512_initial_state.h"
 
+/* For Intel's CPUs clang would split each 512-bit vector in two, and run out of registers. */
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((min_vector_width(64 * HASH_LANES))), \
+                             apply_to = function)
+#endif
+
 typedef uint64_t sha512_word __attribute__((vector_size(8 * HASH_LANES)));
 #include "sha512_rounds.h"
 
@@ -48,3 +54,7 @@ void sha512_several_vartime(unsigned char digests[][64], sha512_padded inputs[],
   for (size_t i = 0; i < count; i += HASH_LANES)
     hash_group_vartime(digests + i, inputs + i, count - i < HASH_LANES ? count - i : HASH_LANES);
 }
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
