@@ -6,8 +6,9 @@
 
    If the sum fails, it is halved: one half's sum gives the other's by a subtraction. In a short
    failing run, Law and Matt's method finds a lone forgery with one more sum: if only E_k is not
-   small, the sum of i z_i E_i is k times the sum of z_i E_i. Whatever is left is verified singly,
-   and no signature is refused in any other way. */
+   small, the sum of n_i z_i E_i is n_k times the sum of z_i E_i. Entries that share the number 0
+   cost nothing in that sum. Whatever is left is verified singly, and no signature is refused in
+   any other way. */
 #include "batch.h"
 
 #include "curve_constants.h"
@@ -15,7 +16,7 @@
 #include "verify.h"
 
 /* Runs of this length are searched. Shorter ones cost less singly, and longer ones are halved. */
-enum { SHORTEST_RUN = 16, LONGEST_RUN = 2 * SHORTEST_RUN };
+enum { SHORTEST_RUN = 16, LONGEST_RUN = 4 * SHORTEST_RUN };
 enum { INVALID, VALID, UNSETTLED };
 
 typedef struct {
@@ -81,7 +82,7 @@ static unsigned read_coefficient_vartime(sc *z, const batch_coefficient coeffici
   return negative;
 }
 
-/* The sum of z_i E_i, or if `numbered` of i z_i E_i, with i counted from 0 in the run. */
+/* The sum of z_i E_i, or if `numbered` of i z_i E_i, with i counted from 1 in the run. */
 static void sum_errors_vartime(ge_completed *sum, const batch *b, run r, int numbered) {
   ge_term *terms = b->space.terms, *base = &terms[2 * r.count];
   /* The sums of |z_i| S_i over the positive z_i and over the negative. */
@@ -90,7 +91,7 @@ static void sum_errors_vartime(ge_completed *sum, const batch *b, run r, int num
   for (size_t i = 0; i < r.count; i++) {
     const batch_claim *claim = &b->space.claims[r.start + i];
     ge_term *of_a = &terms[2 * i], *of_r = of_a + 1;
-    const sc number = {{(sc_word)i}};
+    const sc number = {{(sc_word)i + 1}};
     sc s, *z = &of_r->scalar;
 
     const unsigned negative = read_coefficient_vartime(z, b->space.z[r.start + i]);
@@ -116,17 +117,15 @@ static void subtract(ge_completed *p, const ge_completed *q) {
   ge_add(p, &left, &right);
 }
 
-/* Settles a run and returns 1 if it has just one forgery. */
-static unsigned find_lone_forgery_vartime(const batch *b, run r, const ge_completed *sum) {
-  ge_completed numbered;
-  sum_errors_vartime(&numbered, b, r, 1);
+/* If `sum` has just one forgery and that is in the numbered run, refuses it and returns 1. */
+static unsigned find_lone_forgery_vartime(const batch *b, run r, ge_completed numbered,
+                                          const ge_completed *sum) {
   for (size_t k = 0; k < r.count; k++) {
+    subtract(&numbered, sum);
     if (ge_has_small_order(&numbered)) {
       holds_alone_vartime(b, r.start + k);
-      accept_unsettled(b, r);
       return 1;
     }
-    subtract(&numbered, sum);
   }
   return 0;
 }
@@ -137,24 +136,59 @@ static unsigned afford(batch *b, size_t entries) {
   return enough;
 }
 
-/* Given the run's sum, which it overwrites. The halving bounds the depth of the recursion. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
+static void settle_vartime(batch *b, run r, ge_completed *sum);
+
+/* NOLINTBEGIN(misc-no-recursion): the halving bounds the depth. */
+
+/* Settles the run, and takes its part out of a sum. */
+static void take_out_vartime(batch *b, run r, ge_completed *sum) {
+  ge_completed own;
+  sum_errors_vartime(&own, b, r, 0);
+  subtract(sum, &own);
+  settle_vartime(b, r, &own);
+}
+
+/* For the failing sum of both runs. Only the right one is numbered. */
+static void search_vartime(batch *b, run left, run right, ge_completed *sum) {
+  ge_completed numbered;
+
+  sum_errors_vartime(&numbered, b, right, 1);
+  if (left.count && ge_has_small_order(&numbered)) {
+    accept_unsettled(b, right);
+    settle_vartime(b, left, sum);
+    return;
+  }
+  unsigned found = find_lone_forgery_vartime(b, right, numbered, sum);
+  if (!found && left.count && afford(b, left.count)) {
+    take_out_vartime(b, left, sum);
+    found = find_lone_forgery_vartime(b, right, numbered, sum);
+  }
+  const run both = {left.start, left.count + right.count};
+  if (found) {
+    accept_unsettled(b, both);
+  } else {
+    afford(b, right.count);
+    settle_singly_vartime(b, both);
+  }
+}
+
+/* Given the run's sum, which it overwrites. */
 static void settle_vartime(batch *b, run r, ge_completed *sum) {
-  const run left = {r.start, r.count / 2}, right = {r.start + left.count, r.count - left.count};
-  ge_completed left_sum;
+  const run left = {r.start, r.count > 2 * SHORTEST_RUN ? r.count / 2 : 0};
+  const run right = {r.start + left.count, r.count - left.count};
 
   if (ge_has_small_order(sum)) {
     accept_unsettled(b, r);
   } else if (r.count > LONGEST_RUN && afford(b, left.count)) {
-    sum_errors_vartime(&left_sum, b, left, 0);
-    subtract(sum, &left_sum);
-    settle_vartime(b, left, &left_sum);
+    take_out_vartime(b, left, sum);
     settle_vartime(b, right, sum);
-  } else if (!afford(b, r.count) || !find_lone_forgery_vartime(b, r, sum)) {
-    afford(b, r.count);
+  } else if (afford(b, right.count)) {
+    search_vartime(b, left, right, sum);
+  } else {
     settle_singly_vartime(b, r);
   }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* Takes every A and then every R, so that the groups are full, and an R is spared if its A is known
    to have failed. A claim whose point does not decode becomes INVALID. */
