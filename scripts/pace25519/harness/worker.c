@@ -170,11 +170,15 @@ __attribute__((noinline)) static void touch_stack(void) {
 
 /* After a pause, Intel's CPUs throttle vector multiplications for longer than a few short calls
    take, and the scalar probes do not feel it. A warm call must never meet that, and a cold one
-   always, however long its build takes to flush. */
+   always. */
 enum { WARM_UP_NANOSECONDS = 300000, COLD_PAUSE_NANOSECONDS = 1500000 };
 
-static void cool_down(void) {
+__attribute__((noinline)) static void cool_down(void) {
   const uint64_t began = nanoseconds();
+#if defined(__x86_64__)
+  /* gcc's -O and -Os leave the vectors' upper halves in use, and the CPU then sees no pause. */
+  if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
+#endif
   while (nanoseconds() - began < COLD_PAUSE_NANOSECONDS) continue;
   evict_code_and_tables();
 }
