@@ -24,11 +24,11 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.analysis.standings import Event
 
 # Folders under results/.
-HEADLINE_RUN = "zen3vm/20261229T061140Z"  # the README's table, and the records
-INTEL_RUN = "icelakevm/20261225T151537Z"
+IFMA_RUN = "icelakevm/20261229T093235Z"  # the README's tables and the records, on a CPU with IFMA
+AVX2_RUN = "zen3vm/20261229T061140Z"  # and on one without
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
-# These were chosen by their figures, which every table from them must say.
-PICKED = {"icelakevm/20261225T151537Z"}
+# Runs that were chosen by their figures, which every table from them must say.
+PICKED: set[str] = set()
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = ("README.md", "docs/records.md", "docs/figures.md")
@@ -60,8 +60,35 @@ class Floors:
         return total
 
 
+INVERSION = ("An inversion", "600 division steps, each 3 dependent operations", 600 * 3)
 # By the report's name for the microarchitecture.
 FLOORS = {
+    "Ice Lake": Floors(
+        "In a cycle, Ice Lake starts two `vpmadd52` of any width, or three vector operations of at most 256 bits,"
+        " or two of 512.",
+        {
+            "M": ("Four or eight field multiplications", "51 `vpmadd52`", 51 / 2),
+            "S": ("Four or eight squarings", "31 `vpmadd52`", 31 / 2),
+            "R": ("Up to eight square roots", "251 S + 11 M", None),
+            "L": ("A ladder step", "133 `vpmadd52`", 133 / 2),
+            "I": INVERSION,
+            "H": ("A block of SHA-512", "82 steps of 11 operations", round(82 * 11 / 3)),
+            "V": ("Eight blocks in the lanes", "80 rounds of 17 operations, 64 words of 11", (80 * 17 + 64 * 11) / 2),
+        },
+        {
+            "amd64-ifma": {
+                KEYPAIR: "58 M + 7 S + I + H",
+                SIGN: "58 M + 7 S + I + 4 H",
+                VERIFY: "R + 128 S + 310 M + 2 H",
+                BATCH: "0.25 R + 121 M + 0.25 V",
+                LARGE_BATCH: "0.25 R + 50 M + 0.25 V",
+                PREPARED: "100 M + 7 S + I + 2 H",
+                BASE: "58 M + 7 S + I",
+                MULT: "255 L + I",
+            },
+            "blocks": {HASH: "33 H"},
+        },
+    ),
     "Zen 3": Floors(
         "In a cycle, Zen 3 starts two `vpmuludq`, or at most four other operations.",
         {
@@ -69,7 +96,7 @@ FLOORS = {
             "S": ("Four squarings", "61 `vpmuludq`", 61 / 2),
             "R": ("Up to five square roots", "251 S + 11 M", None),
             "L": ("A ladder step", "217 `vpmuludq`", 217 / 2),
-            "I": ("An inversion", "600 division steps, each 3 dependent operations", 600 * 3),
+            "I": INVERSION,
             "H": ("A block of SHA-512", "80 rounds of 22 operations", 80 * 22 / 4),
             "V": ("Four blocks in the lanes", "80 rounds of 35 operations, 64 words of 21", (80 * 35 + 64 * 21) / 4),
         },
@@ -199,23 +226,14 @@ def _floor(source: Source, event: Event, ours: Figure) -> tuple[str, str]:
     return "not counted", ""
 
 
-def _race(source: Source, *, floors: bool) -> str:
+def records(source: Source) -> str:
     rows = []
     for event, contest in source.contests(RECORD_EVENTS).items():
         ours, peer = contest.ours, contest.peer
-        row = [_title(event), *(_floor(source, event, ours) if floors else ())]
-        row += [source.cell(event.job, ours), source.who(ours)]
+        row = [_title(event), *_floor(source, event, ours), source.cell(event.job, ours), source.who(ours)]
         rows.append([*row, source.cell(contest.peer_job, peer), source.who(peer) if peer else "", contest.ratio])
-    header = ["Job", *("Work", "Floor") * floors, "Ours", "Directory", "Best peer", "Which", "Ratio"]
-    return _table(header, "l" + "lr" * floors + "rlrlr", rows, source.caption())
-
-
-def records(source: Source) -> str:
-    return _race(source, floors=True)
-
-
-def race(source: Source) -> str:
-    return _race(source, floors=False)
+    header = ["Job", "Work", "Floor", "Ours", "Directory", "Best peer", "Which", "Ratio"]
+    return _table(header, "llrrlrlr", rows, source.caption())
 
 
 def floor_steps(source: Source) -> str:
@@ -310,14 +328,14 @@ def runs(*sources: Source) -> str:
 # a marker's name -> what writes the block, and from which runs
 Blocks = Mapping[str, tuple[Callable[..., str], Sequence[str]]]
 BLOCKS: Blocks = {
-    "headline": (headline, [HEADLINE_RUN]),
-    "records": (records, [HEADLINE_RUN]),
-    "floors": (floor_steps, [HEADLINE_RUN]),
-    "cold": (cold, [HEADLINE_RUN]),
-    "intel": (race, [INTEL_RUN]),
+    **{
+        f"{name}-{kind}": (write, [run])
+        for name, write in (("headline", headline), ("records", records), ("floors", floor_steps), ("cold", cold))
+        for kind, run in (("ifma", IFMA_RUN), ("avx2", AVX2_RUN))
+    },
     "hamburg": (hamburg, [CLAIMS_RUN]),
     "talk": (talk, [CLAIMS_RUN]),
-    "runs": (runs, [HEADLINE_RUN, INTEL_RUN, CLAIMS_RUN]),
+    "runs": (runs, [IFMA_RUN, AVX2_RUN, CLAIMS_RUN]),
 }
 
 

@@ -111,7 +111,17 @@ def test_a_lone_forgery_is_found_at_every_place_among_points_with_small_order_pa
 def test_several_forgeries_are_all_found(name):
     rng = random.Random(4)
     entries = fresh(load(name), rng, 140)
-    chosen = [{0, 1}, {69, 70}, {3, 5}, {3, 20}, {20, 30}, {3, 20, 30}, {2, 139}, set(range(2, 140)), set(range(1, 140, 2))]
+    chosen = [
+        {0, 1},
+        {69, 70},
+        {3, 5},
+        {3, 20},
+        {20, 30},
+        {3, 20, 30},
+        {2, 139},
+        set(range(2, 140)),
+        set(range(1, 140, 2)),
+    ]
     for places in (*chosen, *(set(rng.sample(range(140), count)) for count in (3, 5, 9))):
         assert refused(name, spoil(entries, places)) == places
 

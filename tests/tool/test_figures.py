@@ -79,14 +79,14 @@ def test_a_record_has_only_its_own_directorys_floor(page, capsys):
 
 def test_a_picked_run_without_probes_says_both(page, monkeypatch):
     monkeypatch.setattr(figures, "PICKED", {RUN})
-    path = page(figures.race, DETAILS)
-    assert rows(path)["Sign"][0] == "1,000,000"
+    path = page(figures.records, DETAILS)
+    assert rows(path)["Sign"][2] == "1,000,000"
     assert "In estimated cycles on Made Up" in words(path.read_text())
     assert "has no quiet cycles, and was picked" in words(path.read_text())
 
 
 def test_a_stale_page_fails_the_check_and_only_its_block_is_rewritten(page, capsys):
-    path = page(figures.race)
+    path = page(figures.records)
     before = path.read_text()
     assert (run(path, "--check"), path.read_text()) == (1, before)
     assert "page.md is stale" in capsys.readouterr().err
@@ -100,7 +100,7 @@ def test_a_stale_page_fails_the_check_and_only_its_block_is_rewritten(page, caps
     [("figures: it", "figures: other", "named 'other'"), ("<!-- end of figures -->", "", "both markers for")],
 )
 def test_a_wrong_marker_is_an_error(page, capsys, old, new, message):
-    path = page(figures.race)
+    path = page(figures.records)
     path.write_text(path.read_text().replace(old, new))
     assert run(path) == 2
     assert message in capsys.readouterr().err
