@@ -15,8 +15,9 @@
 #include "sc_words.h"
 #include "verify.h"
 
-/* Runs of this length are searched. Shorter ones cost less singly, and longer ones are halved. */
-enum { SHORTEST_RUN = 16, LONGEST_RUN = 4 * SHORTEST_RUN };
+/* Runs of this length are searched. Shorter ones cost less singly, and longer ones are halved.
+   Of a run that is too long to number, the search numbers the second half. */
+enum { SHORTEST_RUN = 16, MOST_NUMBERED = 2 * SHORTEST_RUN, LONGEST_RUN = 2 * MOST_NUMBERED };
 enum { INVALID, VALID, UNSETTLED };
 
 typedef struct {
@@ -174,7 +175,7 @@ static void search_vartime(batch *b, run left, run right, ge_completed *sum) {
 
 /* Given the run's sum, which it overwrites. */
 static void settle_vartime(batch *b, run r, ge_completed *sum) {
-  const run left = {r.start, r.count > 2 * SHORTEST_RUN ? r.count / 2 : 0};
+  const run left = {r.start, r.count > MOST_NUMBERED ? r.count / 2 : 0};
   const run right = {r.start + left.count, r.count - left.count};
 
   if (ge_has_small_order(sum)) {
