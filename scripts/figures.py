@@ -24,7 +24,7 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.analysis.standings import Event
 
 # Folders under results/.
-IFMA_RUN = "icelakevm/20261229T093235Z"  # the README's tables and the records, on a CPU with IFMA
+IFMA_RUN = "icelakevm/20261229T102235Z"  # the README's tables and the records, on a CPU with IFMA
 AVX2_RUN = "zen3vm/20261229T061140Z"  # and on one without
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 # Runs that were chosen by their figures, which every table from them must say.
