@@ -13,9 +13,7 @@ MNEMONICS = {
     Operation.XOR: "vpxor",
     Operation.SHIFT_RIGHT: "vpsrlq",
     Operation.SHIFT_LEFT: "vpsllq",
-    Operation.SHIFT_LEFT_EACH: "vpsllvq",
     Operation.PERMUTE_BY: "vpermd",
-    Operation.BLEND: "vpblendd",
     Operation.ODD_LANES: "vpunpckhqdq",
     Operation.REPLACE: "vblendvpd",
     Operation.BROADCAST_32: "vpbroadcastd",
@@ -35,8 +33,6 @@ def _permutation(v: Vector, pattern: Sequence[int | None]) -> Instruction:
     lanes = [i for i in pattern if i is not None]
     if len(lanes) < len(pattern):
         raise ValueError("no one instruction both crosses the halves and clears a lane")
-    if lanes[:2] in ([0, 1], [2, 3]) and lanes[2:] in ([0, 1], [2, 3]):
-        return Instruction("vperm2i128", (v, v), lanes[0] // 2 | lanes[2] // 2 << 4, reads_memory=False)
     return Instruction("vpermq", (v,), sum(source << 2 * i for i, source in enumerate(lanes)))
 
 
@@ -48,8 +44,6 @@ def select(operation: Operation, v: Vector) -> Instruction:
             return Instruction(MNEMONICS[operation], v.sources, v.bits, reads_memory=False)
         case Operation.SHIFT_RIGHT_SIGNED if v.bits == 63:  # AVX2 has no such shift of 64 bits
             return Instruction("vpcmpgtq", (constant(0 for _ in v.lanes), *v.sources))
-        case Operation.BLEND:  # two bits for each lane
-            return Instruction(MNEMONICS[operation], v.sources, sum(3 << 2 * i for i in v.lanes if v.pattern[i]))
     return Instruction(MNEMONICS[operation], v.sources, mask_last=operation is Operation.REPLACE)
 
 

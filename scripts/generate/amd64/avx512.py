@@ -3,7 +3,7 @@
 None uses a mask register, so none can skip a load or a store for a secret reason.
 """
 
-from ..formulas.vector import ONES, Operation, Vector, constant
+from ..formulas.vector import Operation, Vector
 from . import avx2
 from .vector_code import Instruction, Timing, VectorUnit
 
@@ -25,31 +25,21 @@ TIMES = {
     "vpermd": (4, "other"),
     "vpermq": (4, "other"),
     "vpermt2q": (4, "other"),
-    "vshufi64x2": (3, "other"),
 }
-
-
-def _replaced(old: Vector, mask: Vector, new: Vector) -> Instruction:
-    return Instruction("vpternlogq", (old, mask, new), THIRD_WHERE_SECOND, overwrites=True)
 
 
 def select(operation: Operation, v: Vector) -> Instruction:
     match operation:
         case Operation.SHIFT_RIGHT_SIGNED:
             return Instruction("vpsraq", v.sources, v.bits, reads_memory=False)
-        case Operation.BLEND:
-            return _replaced(v.sources[0], constant(ONES * bit for bit in v.pattern if bit is not None), v.sources[1])
         case Operation.REPLACE:
             mask, old, new = v.sources
-            return _replaced(old, mask, new)
+            return Instruction("vpternlogq", (old, mask, new), THIRD_WHERE_SECOND, overwrites=True)
         case _ if operation in OVERWRITING:
             return Instruction(OVERWRITING[operation], v.sources, overwrites=True)
         case _ if operation in MNEMONICS:
             return Instruction(MNEMONICS[operation], v.sources)
-    same = avx2.select(operation, v)
-    if same.mnemonic == "vperm2i128" and same.immediate is not None:  # it cannot name registers 16 to 31
-        return Instruction("vshufi64x2", same.sources, same.immediate & 1 | same.immediate >> 3, reads_memory=False)
-    return same
+    return avx2.select(operation, v)
 
 
 def _unit(width: int, window: int) -> VectorUnit:

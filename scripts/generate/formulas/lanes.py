@@ -96,7 +96,7 @@ def quad_double(f: VectorField) -> None:
         return p.permute(0, 1, 1, 3) + p.permute(None, 0, None, None)
 
     def combine(w: Vector) -> Vector:
-        t = w.negate([1, 2]) + w.permute(2, 1, 0, 3).scale([1, 0, 1, 1])  # [H, -S, G, 2C] = [A + B, -S, A - B, 2C]
+        t = w.negate([1, 2]) + w.permute(2, 1, 0, 3).only([0, 2, 3])  # [H, -S, G, 2C] = [A + B, -S, A - B, 2C]
         return t + t.permute(None, 0, None, 2)  # [H, E, G, F] = [H, H - S, G, G + 2C]
 
     squares = f.square("[A, S, B, C] = [X, X + Y, Y, Z]^2", each(with_sum, f.load_coordinate(0)))

@@ -116,6 +116,6 @@ class Radix25(VectorField):
             limbs[(i + 1) % 10] += _times_19(excess) if i == 9 else excess
         if len(lanes) < self.lanes:  # the last carry has put something back in the others
             last = (ORDER[0] + 1) % 10
-            limbs[last] = limbs[last].scale([lane in lanes for lane in range(self.lanes)])
+            limbs[last] = limbs[last].only(lanes)
         self.writer.compute(limbs)
         return limbs

@@ -119,4 +119,4 @@ class Radix51(VectorField):
         return limbs
 
     def only(self, columns: Limbs, lanes: Sequence[int]) -> Limbs:
-        return each(lambda column: column.scale([lane in lanes for lane in range(self.lanes)]), columns)
+        return each(lambda column: column.only(lanes), columns)

@@ -24,11 +24,9 @@ class Operation(Enum):
     SHIFT_RIGHT = auto()
     SHIFT_RIGHT_SIGNED = auto()
     SHIFT_LEFT = auto()
-    SHIFT_LEFT_EACH = auto()
     PERMUTE = auto()
     PERMUTE_BY = auto()
     PICK = auto()
-    BLEND = auto()
     ODD_LANES = auto()
     REPLACE = auto()
     BROADCAST_32 = auto()
@@ -51,7 +49,7 @@ class Vector:
     operation: Operation | None = None
     sources: tuple["Vector", ...] = ()
     bits: int = 0  # of a shift
-    pattern: tuple[int | None, ...] = ()  # of a permutation; for a blend, which source gives each lane
+    pattern: tuple[int | None, ...] = ()  # of a permutation
     home: Place | None = None
     constant: tuple[int, ...] | None = None
     # The register is short of the value by this much in each lane. To negate, we flip the bits and add the 1 later.
@@ -120,26 +118,16 @@ class Vector:
         mask = constant([ONES * (i in lanes) for i in self.lanes])
         return Vector(ranges, Operation.XOR, (self, mask), owed=owed, dirty=self.dirty)
 
-    def scale(self, factors: Sequence[int]) -> "Vector":
-        """Each lane times 0 or a power of two."""
-        ranges = tuple((a * k, b * k) for (a, b), k in zip(self.checked(64).ranges, factors, strict=True))
-        if max(factors) == 1:
-            return Vector(ranges, Operation.AND, (self, constant([ONES * k for k in factors])))
-        shifts = constant([k.bit_length() - 1 if k else 64 for k in factors])
-        return Vector(ranges, Operation.SHIFT_LEFT_EACH, (self, shifts))
+    def only(self, lanes: Collection[int]) -> "Vector":
+        """Zero in the other lanes."""
+        ranges = tuple(bounds if i in lanes else (0, 0) for i, bounds in enumerate(self.checked(64).ranges))
+        return Vector(ranges, Operation.AND, (self, constant([ONES * (i in lanes) for i in self.lanes])))
 
     def permute(self, *pattern: int | None) -> "Vector":
         """Lane i of the result is lane pattern[i], or zero for None."""
         ranges = tuple((0, 0) if i is None else self.ranges[i] for i in pattern)
         owed = tuple(0 if i is None else self.owed[i] for i in pattern)
         return Vector(ranges, Operation.PERMUTE, (self,), pattern=pattern, owed=owed, dirty=self.dirty)
-
-    def blend(self, other: "Vector", lanes: Collection[int]) -> "Vector":
-        """These lanes from the other vector."""
-        chosen = [other if i in lanes else self for i in self.lanes]
-        ranges, owed = tuple(v.ranges[i] for i, v in enumerate(chosen)), tuple(v.owed[i] for i, v in enumerate(chosen))
-        pattern, dirty = tuple(int(i in lanes) for i in self.lanes), self.dirty or other.dirty
-        return Vector(ranges, Operation.BLEND, (self, other), pattern=pattern, owed=owed, dirty=dirty)
 
     def odd_lanes_with(self, other: "Vector") -> "Vector":
         """Each odd lane of this vector, followed by the same lane of the other."""

@@ -17,11 +17,8 @@ HERE = Path(__file__).resolve().parent
 def _picks(v: Vector) -> Iterable[int]:
     """For a fixed shuffle: each lane's number among those of its first and last source, or the next for zero."""
     count = len(v.lanes)
-    match v.operation:
-        case Operation.BLEND:
-            return (i + count * bool(source) for i, source in enumerate(v.pattern))
-        case Operation.ODD_LANES:
-            return ((i | 1) + count * (i % 2) for i in v.lanes)
+    if v.operation is Operation.ODD_LANES:
+        return ((i | 1) + count * (i % 2) for i in v.lanes)
     return (2 * count if source is None else source for source in v.pattern)
 
 
@@ -47,7 +44,7 @@ class _Program:
                 return self._at("LOAD", v.home) if v.home else self._step("CONSTANT", (), v.constant or ())
             case Operation.BROADCAST_32 if place := v.sources[0].home:
                 return self._at("BROADCAST_32", place)
-            case Operation.PERMUTE | Operation.BLEND | Operation.ODD_LANES:
+            case Operation.PERMUTE | Operation.ODD_LANES:
                 return self._step("SHUFFLE", (v.sources[0], constant(_picks(v)), v.sources[-1]))
         return self._step(v.operation.name, v.sources, [v.bits])
 

@@ -15,7 +15,6 @@ typedef enum {
   ADD_LOW_52,
   ADD_HIGH_52,
   SHIFT_LEFT,
-  SHIFT_LEFT_EACH,
   SHIFT_RIGHT,
   SHIFT_RIGHT_SIGNED,
   SHUFFLE,
@@ -89,8 +88,6 @@ static void run(const step *steps, size_t count, unsigned n, void *const argumen
           EACH(a[i] + half_product(b[i], c[i], 52));
         case SHIFT_LEFT:
           EACH(a[i] << s->number[0]);
-        case SHIFT_LEFT_EACH:
-          EACH(b[i] < 64 ? a[i] << b[i] : 0);
         case SHIFT_RIGHT:
           EACH(a[i] >> s->number[0]);
         case SHIFT_RIGHT_SIGNED:

@@ -91,7 +91,6 @@ class VectorInstructions:
             "vpsraq": partial(self._shift, lambda a, count: self._known(partial(_signed_right, count), a)),
             "vpternlogq": self._vpternlogq,
             "vpermt2q": self._vpermt2q,
-            "vshufi64x2": self._vshufi64x2,
         }
         features = state.routine.features
         if "avx2" in features:
@@ -245,12 +244,6 @@ class VectorInstructions:
             self._write(target, [ZERO] * self._register(first)[1])
         else:
             self._lanewise(xor, target, first, second)
-
-    def _vshufi64x2(self, target: Operand, first: Operand, second: Operand, order: Operand) -> None:
-        a, b = self._read(first), self._read(second)
-        pairs = len(a) // 2
-        picks = [_immediate(order) // pairs**i % pairs for i in range(pairs)]
-        self._write(target, [(a, b)[2 * i >= pairs][2 * pick + j] for i, pick in enumerate(picks) for j in (0, 1)])
 
     def _vpermt2q(self, target: Operand, order: Operand, second: Operand) -> None:
         both, indices = self._read(target) + self._read(second), (lane.constant for lane in self._read(order))
