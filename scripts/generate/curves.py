@@ -51,11 +51,15 @@ class Curve:
 SQRT_MINUS_1 = pow(2, (P - 1) // 4, P)
 
 
+def roots(square: int) -> list[int]:
+    """Both square roots modulo P, or none."""
+    candidates = (pow(square, (P + 3) // 8, P) * pow(SQRT_MINUS_1, k, P) % P for k in range(4))
+    return [x for x in candidates if (x * x - square) % P == 0]
+
+
 def _ed25519() -> Curve:
     d, y = -121665 * pow(121666, -1, P) % P, 4 * pow(5, -1, P) % P
-    square = (y * y - 1) * pow(d * y * y + 1, -1, P) % P
-    candidates = (pow(square, (P + 3) // 8, P) * pow(SQRT_MINUS_1, k, P) % P for k in range(4))
-    x = next(x for x in candidates if x * x % P == square and x % 2 == 0)
+    x = next(x for x in roots((y * y - 1) * pow(d * y * y + 1, -1, P)) if x % 2 == 0)
     return Curve(P, d, 2**252 + 27742317777372353535851937790883648493, (x, y))
 
 

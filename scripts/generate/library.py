@@ -67,7 +67,7 @@ def choices(root: Path, manifest: Manifest) -> list[Choice]:
 
 
 def units(root: Path, manifest: Manifest) -> list[Unit]:
-    folders = ("library", *manifest.folders)
+    folders = ("library", *manifest.library.folders, *manifest.folders)
     sources = locate(root, folders, manifest.library.shared)
     shared = Unit("shared", tuple(sources.values()), tuple(f"-Isrc/{folder}" for folder in folders))
     return [shared, *dict.fromkeys(unit for choice in choices(root, manifest) for unit in (choice.curve, choice.hash))]

@@ -64,6 +64,7 @@ class LibraryBackend(_Entry, frozen=True):
 
 class Library(_Entry, frozen=True):
     shared: tuple[str, ...]
+    folders: tuple[str, ...]  # where the shared files look before the common ones
     parts: tuple[str, ...]
     without: tuple[str, ...]
     backends: tuple[LibraryBackend, ...]

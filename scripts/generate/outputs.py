@@ -99,6 +99,7 @@ IFMA_ROUTINES = {
 HEADERS: dict[str, Callable[[], str]] = {
     "scalar/sc_order.h": lambda: curve.order(ED25519),
     "group/curve_constants.h": curve.constants,
+    "protocol/ed25519/small_order.h": curve.small_order,
     "backend/amd64/avx2/curve_constants_lanes.h": AVX2_TABLES.constants,
     "group/serial/base_radix16.h": curve.radix16,
     "group/serial/base_odd_multiples.h": curve.odd_niels,

@@ -12,11 +12,11 @@
 
 /* with_table.c or without_table.c */
 size_t table_bytes(void);
-unsigned prepare_table(void *table, const unsigned char a[32]);
+unsigned prepare_table(void *table, const unsigned char key[32], const verify_rule *rule);
 unsigned verify_with_table(const void *table, const signed_message *sm);
 
 /* with_batches.c or without_batches.c */
 int verify_together(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                    pace25519_rule rule);
+                    const verify_rule *rule);
 
 #endif

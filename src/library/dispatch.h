@@ -9,8 +9,6 @@
 #include "signed_message.h"
 
 #define chosen_backend pace25519_internal_chosen_backend
-#define read_under_rule pace25519_internal_read_under_rule
-#define encoding_under_rule pace25519_internal_encoding_under_rule
 #define system_random pace25519_internal_system_random
 
 /* One back end's entry points. backend_functions.c defines this once for each. */
@@ -20,12 +18,12 @@ typedef struct {
                size_t length);
   /* These return 1 for a valid signature or key, else 0. */
   unsigned (*verify)(const signed_message *sm);
-  unsigned (*prepare)(void *table, const unsigned char a[32]);
+  unsigned (*prepare)(void *table, const unsigned char key[32], const verify_rule *rule);
   unsigned (*verify_prepared)(const void *table, const signed_message *sm);
   size_t (*prepared_bytes)(void);
   /* As pace25519_verify_batch, or else NO_BATCH: it has no batches, or no memory for one. */
   int (*verify_batch)(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                      pace25519_rule rule);
+                      const verify_rule *rule);
   /* SUPERCOP's crypto_scalarmult_base and crypto_scalarmult. */
   int (*x25519_public)(unsigned char *q, const unsigned char *n);
   int (*x25519)(unsigned char *q, const unsigned char *n, const unsigned char *p);
@@ -35,10 +33,10 @@ enum { NO_BATCH = 1 };
 
 const backend_functions *chosen_backend(void);
 
-/* r = the encoding that the strict decoder should be given for s. Returns 0 for an unknown rule. */
-unsigned encoding_under_rule(unsigned char r[32], const unsigned char s[32], pace25519_rule rule);
-/* Sets sm to the entry. Returns 0 for an unknown rule. */
-unsigned read_under_rule(signed_message *sm, const pace25519_entry *entry, pace25519_rule rule);
+MUST_USE static inline unsigned entry_read_vartime(signed_message *sm, const pace25519_entry *e,
+                                                   const verify_rule *rule) {
+  return signed_message_read_vartime(sm, e->signature, e->public_key, e->message, e->length, rule);
+}
 
 /* Fills x and returns 1, or returns 0 with errno set. The flags are getrandom's. */
 unsigned system_random(unsigned char *x, size_t size, unsigned flags);

@@ -17,9 +17,20 @@ void pace25519_sign(uint8_t signature[64], const pace25519_signer *signer, const
   chosen_backend()->sign(signature, signer, message, length);
 }
 
+/* Null, which refuses everything, for a value that the header does not name. */
+static const verify_rule *rule_named(pace25519_rule name) {
+  switch (name) {
+    case PACE25519_RFC8032:
+      return &rule_default;
+    case PACE25519_ZIP215:
+      return &rule_zip215;
+  }
+  return NULL;
+}
+
 static uint8_t is_valid_vartime(const pace25519_entry *entry, pace25519_rule rule) {
   signed_message sm;
-  return read_under_rule(&sm, entry, rule) && chosen_backend()->verify(&sm);
+  return entry_read_vartime(&sm, entry, rule_named(rule)) && chosen_backend()->verify(&sm);
 }
 
 int pace25519_verify(const uint8_t signature[64], const uint8_t public_key[32],
@@ -30,7 +41,8 @@ int pace25519_verify(const uint8_t signature[64], const uint8_t public_key[32],
 
 int pace25519_verify_batch(uint8_t valid[], const pace25519_entry entries[], size_t count,
                            pace25519_rule rule) {
-  int status = count > 1 ? chosen_backend()->verify_batch(valid, entries, count, rule) : NO_BATCH;
+  int status = count > 1 ? chosen_backend()->verify_batch(valid, entries, count, rule_named(rule))
+                         : NO_BATCH;
   if (status != NO_BATCH) return status;
 
   status = 0;
@@ -44,24 +56,22 @@ int pace25519_verify_batch(uint8_t valid[], const pace25519_entry entries[], siz
 
 struct pace25519_verifier {
   uint8_t public_key[32];
-  pace25519_rule rule;
+  const verify_rule *rule;
   void *table; /* behind this struct, in the same allocation */
 };
 
 pace25519_verifier *pace25519_verifier_new(const uint8_t public_key[32], pace25519_rule rule) {
   const backend_functions *backend = chosen_backend();
   pace25519_verifier *verifier = malloc(sizeof *verifier + ALIGNMENT + backend->prepared_bytes());
-  unsigned char a[32];
 
   if (!verifier) {
     errno = ENOMEM;
     return NULL;
   }
   memcpy(verifier->public_key, public_key, 32);
-  verifier->rule = rule;
+  verifier->rule = rule_named(rule);
   verifier->table = align_up(verifier + 1);
-  if (encoding_under_rule(a, public_key, rule) && backend->prepare(verifier->table, a))
-    return verifier;
+  if (backend->prepare(verifier->table, verifier->public_key, verifier->rule)) return verifier;
   free(verifier);
   errno = EINVAL;
   return NULL;
@@ -73,7 +83,7 @@ int pace25519_verifier_verify(const pace25519_verifier *verifier, const uint8_t 
 
   const pace25519_entry entry = {signature, verifier->public_key, message, length};
   signed_message sm;
-  read_under_rule(&sm, &entry, verifier->rule);
+  if (!entry_read_vartime(&sm, &entry, verifier->rule)) return -1;
   return chosen_backend()->verify_prepared(verifier->table, &sm) ? 0 : -1;
 }
 

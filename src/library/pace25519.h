@@ -59,11 +59,13 @@ void pace25519_sign(uint8_t signature[64], const pace25519_signer *signer, const
 /* ---- Verifying ---- */
 
 /* Which signatures (R, S) are valid under a public key A. Both rules accept every honest signature,
-   accept points of small order, require S < L, and test 8SB = 8R + 8H(R, A, M)A.
+   require S < L, and test 8SB = 8R + 8H(R, A, M)A.
 
-   PACE25519_RFC8032   A and R must be canonical encodings.
-   PACE25519_ZIP215    The rule of consensus systems such as Zcash. A and R may also have y >= p, or
-                       x = 0 with the sign bit set. The hash takes the bytes as given.
+   PACE25519_RFC8032   A and R must be canonical encodings, and neither may have small order. So an
+                       unset key of 32 zeros accepts nothing. Use this unless you need the other.
+   PACE25519_ZIP215    The rule of consensus systems such as Zcash. A and R may have small order,
+                       y >= p, or x = 0 with the sign bit set. The hash takes the bytes as given.
+                       Anyone can sign anything under a key of small order.
 
    Any other value refuses every signature. Under one rule, a signature gets the same verdict alone,
    in a batch and from a verifier. */

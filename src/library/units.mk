@@ -3,8 +3,9 @@ VERSION := 0.2.0
 UNITS := shared ifma sha512_avx512 sha512_avx2 avx2 radix64 sha512_portable portable51 radix25
 
 shared_NEEDS :=
-shared_FLAGS := -Isrc/library -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common
-shared_SOURCES := library/dispatch.c library/functions.c library/random.c library/rules.c
+shared_FLAGS := -Isrc/library -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash \
+  -Isrc/common
+shared_SOURCES := library/dispatch.c library/functions.c library/random.c
 
 ifma_NEEDS := __x86_64__ __LP64__ __ELF__
 ifma_FLAGS := -mavx512ifma -mavx512f -mavx512vl -mavx512bw -mavx2 -mbmi -mbmi2 -madx -Isrc/backend/amd64/ifma \

@@ -8,12 +8,12 @@
 
 typedef struct {
   const pace25519_entry *entries;
-  pace25519_rule rule;
+  const verify_rule *rule;
 } request;
 
 static unsigned read_entry(signed_message *sm, const void *entries, size_t i) {
   const request *r = entries;
-  return read_under_rule(sm, &r->entries[i], r->rule);
+  return entry_read_vartime(sm, &r->entries[i], r->rule);
 }
 
 /* Verifying one by one is better than waiting for a system that has only just booted. */
@@ -22,7 +22,7 @@ static unsigned draw(unsigned char *x, size_t size) {
 }
 
 int verify_together(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                    pace25519_rule rule) {
+                    const verify_rule *rule) {
   const request r = {entries, rule};
   const batch_source source = {&r, read_entry, draw};
   const size_t most = count < BATCH_CHUNK ? count : BATCH_CHUNK;

@@ -4,9 +4,9 @@
 
 size_t table_bytes(void) { return sizeof(ge_fixed_table); }
 
-unsigned prepare_table(void *table, const unsigned char a[32]) {
+unsigned prepare_table(void *table, const unsigned char key[32], const verify_rule *rule) {
   stack_probe(VERIFY_STACK_BYTES);
-  return prepared_fill_vartime(table, a);
+  return prepared_fill_vartime(table, key, rule);
 }
 
 unsigned verify_with_table(const void *table, const signed_message *sm) {

@@ -2,7 +2,7 @@
 #include "backend_functions.h"
 
 int verify_together(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                    pace25519_rule rule) {
+                    const verify_rule *rule) {
   (void)valid, (void)entries, (void)count, (void)rule;
   return NO_BATCH;
 }

@@ -4,8 +4,8 @@
 
 size_t table_bytes(void) { return sizeof(ge_extended); }
 
-unsigned prepare_table(void *table, const unsigned char a[32]) {
-  return ge_decode_one_negated_vartime(table, a);
+unsigned prepare_table(void *table, const unsigned char key[32], const verify_rule *rule) {
+  return verify_read_key_vartime(table, key, rule);
 }
 
 unsigned verify_with_table(const void *table, const signed_message *sm) {

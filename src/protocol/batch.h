@@ -13,7 +13,7 @@
 /* Where the entries and the randomness come from. */
 typedef struct {
   const void *entries;
-  /* Sets sm to entry i and returns 1, or returns 0 if there is no signature to verify. */
+  /* Sets sm to entry i and returns 1, or returns 0 if it is refused as it is written. */
   unsigned (*read)(signed_message *sm, const void *entries, size_t i);
   /* Fills x with bytes that no attacker can predict and returns 1, or returns 0 if it cannot. */
   unsigned (*draw)(unsigned char *x, size_t size);

@@ -1,4 +1,4 @@
-/* Rule 3 of verify_rule.h in half the doublings. With rho = tau h mod L, both below 2^127, test
+/* Part 3 of verify_rule.h in half the doublings. With rho = tau h mod L, both below 2^127, test
    that (tau S) B - tau R - rho A has small order. Times 8, that is tau times the rule's point, in a
    group of prime order L that does not divide tau. So the verdict is the same for every input. */
 #include "verify.h"

@@ -1,4 +1,4 @@
-/* Rule 3 of verify_rule.h, as it is written. */
+/* Part 3 of verify_rule.h, as it is written. */
 #include "verify.h"
 
 unsigned verify_equation_vartime(const sc *s, const sc *h, const ge_extended minus_ar[2]) {

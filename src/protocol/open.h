@@ -5,12 +5,13 @@
 
 #include "signed_message.h"
 
-/* 1 if sm is long enough to hold a signature; r then points to its parts. */
-static inline unsigned open_split(signed_message *r, const unsigned char *sm,
-                                  unsigned long long smlen, const unsigned char pk[32]) {
+/* 1 if sm is long enough to hold a signature, and the default rule lets its A and R be decoded.
+   r then has its parts. */
+MUST_USE static inline unsigned open_split_vartime(signed_message *r, const unsigned char *sm,
+                                                   unsigned long long smlen,
+                                                   const unsigned char pk[32]) {
   if (smlen < 64) return 0;
-  signed_message_set(r, sm, pk, sm + 64, smlen - 64);
-  return 1;
+  return signed_message_read_vartime(r, sm, pk, sm + 64, smlen - 64, &rule_default);
 }
 
 /* Hands the verdict to the caller: the message and 0, or nothing and -1. m may overlap sm. */

@@ -17,7 +17,7 @@ typedef struct {
 
 static unsigned read_entry(signed_message *sm, const void *entries, size_t i) {
   const request *r = entries;
-  return open_split(sm, r->sm[i], r->smlen[i], r->pk[i]);
+  return open_split_vartime(sm, r->sm[i], r->smlen[i], r->pk[i]);
 }
 
 static unsigned draw(unsigned char *x, size_t size) {

@@ -2,6 +2,8 @@
 #ifndef PACE25519_OPEN_BATCH_H
 #define PACE25519_OPEN_BATCH_H
 
+#include "must_use.h"
+
 #define open_batch CRYPTO_NAMESPACE(open_batch)
 
 #ifdef __cplusplus
@@ -11,9 +13,9 @@ extern "C" {
 /* Returns 0 if all n entries are valid, else -1. Entry i ends exactly as
    crypto_sign_open(m[i], &mlen[i], sm[i], smlen[i], pk[i]) would leave it. An entry's m may overlap
    its own inputs, but not another entry's. Calls randombytes, which must be unpredictable. */
-int open_batch(unsigned char *const m[], unsigned long long mlen[], const unsigned char *const sm[],
-               const unsigned long long smlen[], const unsigned char *const pk[],
-               unsigned long long n);
+MUST_USE int open_batch(unsigned char *const m[], unsigned long long mlen[],
+                        const unsigned char *const sm[], const unsigned long long smlen[],
+                        const unsigned char *const pk[], unsigned long long n);
 
 #ifdef __cplusplus
 }

@@ -16,7 +16,7 @@ int prepare_key(void *table, const unsigned char *pk) {
   prepared_key *key = table;
   stack_probe(VERIFY_STACK_BYTES);
   memmove(key->pk, pk, 32);
-  key->usable = prepared_fill_vartime(&key->minus_a, key->pk);
+  key->usable = prepared_fill_vartime(&key->minus_a, key->pk, &rule_default);
   return key->usable ? 0 : -1;
 }
 
@@ -25,7 +25,7 @@ int open_prepared(unsigned char *m, unsigned long long *mlen, const unsigned cha
   const prepared_key *key = table;
   signed_message parts;
   stack_probe(VERIFY_STACK_BYTES);
-  const unsigned valid = key->usable && open_split(&parts, sm, smlen, key->pk) &&
+  const unsigned valid = key->usable && open_split_vartime(&parts, sm, smlen, key->pk) &&
                          prepared_verify_vartime(&key->minus_a, &parts);
   return open_finish(valid, m, mlen, sm, smlen);
 }

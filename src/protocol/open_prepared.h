@@ -3,6 +3,7 @@
 #define PACE25519_OPEN_PREPARED_H
 
 #include "config.h" /* PREPARED_KEY_BYTES */
+#include "must_use.h"
 
 #define prepare_key CRYPTO_NAMESPACE(prepare_key)
 #define open_prepared CRYPTO_NAMESPACE(open_prepared)
@@ -17,8 +18,8 @@ extern "C" {
 int prepare_key(void *table, const unsigned char *pk);
 
 /* Exactly crypto_sign_open under the key that the table was prepared from. */
-int open_prepared(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
-                  unsigned long long smlen, const void *table);
+MUST_USE int open_prepared(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
+                           unsigned long long smlen, const void *table);
 
 #ifdef __cplusplus
 }

@@ -6,10 +6,11 @@
 #include "ge_fixed.h"
 #include "verify.h"
 
-/* Fills the table for the key that `a` encodes and returns 1, or returns 0 if rule 1 refuses it. */
-OWN_FRAME static unsigned prepared_fill_vartime(ge_fixed_table *table, const unsigned char a[32]) {
+/* Fills the table and returns 1, or returns 0 if the rule refuses the key. */
+OWN_FRAME static unsigned prepared_fill_vartime(ge_fixed_table *table, const unsigned char key[32],
+                                                const verify_rule *rule) {
   ge_extended minus_a;
-  if (!ge_decode_one_negated_vartime(&minus_a, a)) return 0;
+  if (!verify_read_key_vartime(&minus_a, key, rule)) return 0;
   ge_fixed_prepare(table, &minus_a);
   return 1;
 }

@@ -2,22 +2,21 @@
 #ifndef PACE25519_SIGNED_MESSAGE_H
 #define PACE25519_SIGNED_MESSAGE_H
 
-#include <string.h>
+#include "verify_rule.h"
 
 typedef struct {
-  const unsigned char *signature, *key, *message;
+  const unsigned char *signature, *key, *message; /* as they came, for the hash */
   unsigned long long length;
-  /* A and R, for decoding. The hash takes them from above, so a rule that accepts other encodings
-     than the canonical ones has only to rewrite these. */
-  unsigned char a[32], r[32];
+  unsigned char a[32], r[32]; /* as the rule read them, for the decoder */
 } signed_message;
 
-static inline void signed_message_set(signed_message *sm, const unsigned char signature[64],
-                                      const unsigned char key[32], const unsigned char *message,
-                                      unsigned long long length) {
+/* Fills sm, and returns 0 if the rule refuses A or R as they are written. */
+MUST_USE static inline unsigned signed_message_read_vartime(
+    signed_message *sm, const unsigned char signature[64], const unsigned char key[32],
+    const unsigned char *message, unsigned long long length, const verify_rule *rule) {
   sm->signature = signature, sm->key = key, sm->message = message, sm->length = length;
-  memcpy(sm->a, key, 32);
-  memcpy(sm->r, signature, 32);
+  return rule_read_point_vartime(sm->a, key, rule) &
+         rule_read_point_vartime(sm->r, signature, rule);
 }
 
 #endif

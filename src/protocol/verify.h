@@ -4,17 +4,25 @@
 #define PACE25519_VERIFY_H
 
 #include "eddsa.h"
+#include "equation.h"
 #include "ge.h"
 #include "signed_message.h"
 #include "stack.h"
-#include "verify_rule.h"
 
 #define verify_vartime CRYPTO_NAMESPACE(verify_vartime)
 
 /* 1 if it is valid, else 0. Each directory links one of the verify_*.c. */
 OWN_FRAME unsigned verify_vartime(const signed_message *sm);
 
-/* 1 if the signature meets rule 2; s is then its S. */
+/* 1 if the key meets part 1 of the rule; minus_a is then its negative. */
+MUST_USE static inline unsigned verify_read_key_vartime(ge_extended *minus_a,
+                                                        const unsigned char key[32],
+                                                        const verify_rule *rule) {
+  unsigned char a[32];
+  return rule_read_point_vartime(a, key, rule) && ge_decode_one_negated_vartime(minus_a, a);
+}
+
+/* 1 if the signature meets part 2; s is then its S. */
 static inline unsigned verify_read_s(sc *s, const signed_message *sm) {
   return sc_from_canonical_bytes(s, sm->signature + 32);
 }

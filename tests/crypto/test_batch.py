@@ -101,10 +101,9 @@ def refused(name, entries):
 
 @pytest.mark.parametrize("size", [16, 33, pytest.param(70, marks=pytest.mark.slow)])
 def test_a_lone_forgery_is_found_at_every_place_among_points_with_small_order_parts(name, size):
-    honest = [entry for entry in VALID if refused(name, spoil([entry], {0}))]  # a key of small order signs anything
     for place in range(size):
         entries = random.Random(place).choices(VALID, k=size)
-        entries[place] = honest[place % len(honest)]
+        entries[place] = VALID[place % len(VALID)]
         assert refused(name, spoil(entries, {place})) == {place}
 
 

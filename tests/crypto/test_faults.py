@@ -13,7 +13,7 @@ from pace25519 import reference
 from pace25519.checking import calls, known_answers
 from pace25519.checking.known_answers.ed25519 import batch
 from pace25519.checking.known_answers.shared import fixed_bytes, opening, prepared
-from pace25519.reference import NEUTRAL, B, L, P, add, ed252, encode, multiply, number, pack
+from pace25519.reference import B, L, P, add, ed252, encode, multiply, number, pack
 from support import (
     IMPLEMENTATIONS,
     LADDERS,
@@ -66,18 +66,23 @@ def crafted(label, a, key, r, commitment, *, valid):
 @cache
 def with_small_order_parts(error):
     torsion, cases = known_answers.small_order_points(), []
-    for a, r in ((0, 0), (3**150, 5**100)):
+    for a, r in product((0, 3**150), (0, 5**100)) if not error else [(3**150, 5**100)]:
         public, nonce_point = multiply(a, B), multiply(r, B)
         for i, j in product(range(8), repeat=2):
             key, commitment = encode(add(public, torsion[i])), encode(add(nonce_point, torsion[j]))
-            cases.append(crafted(f"parts {i} and {j}", a, key, r + error, commitment, valid=not error))
+            cases.append(crafted(f"parts {i} and {j}", a, key, r + error, commitment, valid=a and r and not error))
     return cases
 
 
 @pytest.mark.parametrize("error", [0, 1])
 @pytest.mark.parametrize("name", SIGNERS)
-def test_no_pair_of_small_order_parts_changes_a_verdict(name, error):
+def test_small_order_parts_change_no_verdict_but_a_point_that_is_nothing_else_is_refused(name, error):
     in_every_way(name, with_small_order_parts(error))
+
+
+@ALL_SIGNERS
+def test_an_unset_key_accepts_an_unset_signature_for_no_message(name):
+    in_every_way(name, [opening(f"message {i}", bytes(32), bytes(64) + bytes([i]), None) for i in range(100)])
 
 
 NOT_CANONICAL = [pack(y + sign) for y in range(P, 2**255) for sign in (0, 2**255)]
@@ -87,9 +92,8 @@ NOT_CANONICAL += [pack(1 + 2**255), pack(P - 1 + 2**255)]
 @pytest.mark.parametrize("name", SIGNERS)
 def test_all_forty_encodings_that_are_not_canonical_are_refused(name):
     """A lenient decoder would accept those of small order. Nobody can sign for the rest, so the decoder is asked."""
-    neutral = encode(NEUTRAL)
-    cases = [crafted(f"A = {e.hex()}", 0, e, 0, neutral, valid=False) for e in NOT_CANONICAL]
-    cases += [crafted(f"R = {e.hex()}", 0, neutral, 0, e, valid=False) for e in NOT_CANONICAL]
+    cases = [crafted(f"A = {e.hex()}", 0, e, 1, encode(B), valid=False) for e in NOT_CANONICAL]
+    cases += [crafted(f"R = {e.hex()}", 1, encode(B), 0, e, valid=False) for e in NOT_CANONICAL]
     in_every_way(name, cases)
     for encoding in NOT_CANONICAL:
         assert load(name).ge_decode_negated_vartime(aligned(bytes(256)), (ctypes.c_char_p * 1)(encoding), 1) == 0

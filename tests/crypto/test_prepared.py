@@ -29,10 +29,11 @@ def test_the_table_fits_its_stated_size_and_may_be_moved(name):
     assert opened(name, aligned(bytes(table)[:size])) == (0, 7, b"message")
 
 
-def test_after_a_refused_key_the_table_refuses_everything(name):
+@pytest.mark.parametrize("key", [b"\xff" * 32, bytes(32)], ids=["not canonical", "unset"])
+def test_after_a_refused_key_the_table_refuses_everything(name, key):
     table = aligned(bytes(65536))
     assert load(name).prepare_key(table, key_and_signed(name)[0]) == 0
-    assert load(name).prepare_key(table, b"\xff" * 32) == -1
+    assert load(name).prepare_key(table, key) == -1
     assert opened(name, table) == (-1, 2**64 - 1, bytes(7))
 
 

@@ -39,4 +39,4 @@ def test_the_rule_accepts_small_order_parts_and_nothing_else_that_is_doubtful():
     doubtful = [c for c in doubtful if not c.label.startswith(("RFC", "a message"))]
     assert len(doubtful) > 25
     for case in doubtful:
-        assert (case.output is not None) == ("order" in case.label or case.label in ("S = 0", "S = L - 1")), case.label
+        assert (case.output is not None) == (" part in " in case.label), case.label

@@ -19,9 +19,10 @@ NOT_CANONICAL += [pack(2**255 + 1), pack(2**255 + P - 1)]
 
 @cache
 def decode(encoding, rule):
-    """Under ZIP 215, y is reduced, and the sign negates x even when that is 0."""
+    """None if the rule refuses it. Under ZIP 215, y is reduced, and the sign negates x even when that is 0."""
     if rule == RFC8032:
-        return reference.decode(encoding)
+        point = reference.decode(encoding)
+        return point if point and multiply(8, point) != NEUTRAL else None
     point = reference.decode(pack(number(encoding) % 2**255 % P))
     return negate(point) if point and encoding[31] >> 7 else point
 

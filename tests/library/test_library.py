@@ -33,11 +33,16 @@ def test_the_vectors(driver):
 
 def test_zip_215s_cases_have_one_verdict_alone_prepared_and_in_any_batch(driver):
     cases, rng = small_order_cases(), random.Random(1)
-    assert [sum(answers.verdict(case, rule) == "1" for case in cases) for rule in (RFC8032, ZIP215)] == [64, 196]
+    assert [sum(answers.verdict(case, rule) == "1" for case in cases) for rule in (RFC8032, ZIP215)] == [0, 196]
     mixed = cases + OPENS + [(key, *HONEST[0][1:]) for key in NOT_CANONICAL]
     batches = [cases, *(rng.sample(mixed, size) for size in (2, 7, 9, 20, 70))]
     for rule in (RFC8032, ZIP215):
         require_verdicts(driver, batches, rule)
+
+
+def test_by_default_an_unset_key_accepts_an_unset_signature_for_no_message(driver):
+    request = ["verify", RFC8032, 100, *(x for i in range(100) for x in (bytes(32), bytes(64), bytes([i])))]
+    assert driver.ask(request) == [["=" + "0" * 100, "=" + "K" * 100, "=" + "0" * 100, "-1", "-1"]]
 
 
 def test_an_unknown_rule_refuses_everything(driver):

@@ -111,7 +111,7 @@ int crypto_sign_open(byte *m, length *mlen, const byte *sm, length smlen, const 
   return status;
 }
 """
-    strict = altered("crypto_sign/ed25519/ref/verify_rule.h", "return ge_has_small_order(&difference);", "return 0;")
+    strict = altered("crypto_sign/ed25519/ref/equation.h", "return ge_has_small_order(&difference);", "return 0;")
     tree = make_tree(tmp_path, "crypto_sign/ed25519", {"scratch": scratch, "strict": strict})
     done = tool("check", "--with", tree / "crypto_sign/ed25519", "--impl", "with", "--cc", CC)
     assert done.returncode == 0

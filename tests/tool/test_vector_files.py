@@ -13,7 +13,7 @@ LINES = "".join(
 )
 EDGES = [
     {"key": case.key.hex(), "sig": case.input[:64].hex(), "msg": case.input[64:].decode(), "flags": flags}
-    for label, flags in (("an order-8 part in R", None), ("A with y = p", ["low_order_A", "non_canonical_A"]))
+    for label, flags in (("an order-8 part in R", None), ("A with y = p", ["low_order_component_A", "non_canonical_A"]))
     for case in known_answers.cases("crypto_sign/ed25519")
     if (case.label, case.function) == (label, "open")
 ]

@@ -5,7 +5,7 @@ Elements are written as FE(four words), which each back end turns into its own l
 
 from collections.abc import Callable
 
-from ..curves import A24, ED25519, SQRT_MINUS_1, Curve, Point, words
+from ..curves import A24, ED25519, SQRT_MINUS_1, Curve, P, Point, roots, words
 
 D, B = ED25519.d, ED25519.base
 ODD_MULTIPLES_WINDOW = 8
@@ -38,6 +38,18 @@ def constants() -> str:
     x, y = B
     values |= {"curve_base_x": x, "curve_base_y": y, "curve_base_xy": x * y}
     return ED25519.constants(values)
+
+
+def small_order() -> str:
+    """A point of order 8 doubles to y = 0, so its x^2 is -y^2, and the curve's equation becomes d y^4 + 2 y^2 = 1."""
+    of_order_8 = sorted(y for root in roots(1 + D) for y in roots((root - 1) * pow(D, -1, P)))
+    rows = zip((1, P - 1, 0, *of_order_8), (1, 2, 4, 8, 8), strict=True)
+    return (
+        "#include <stdint.h>\n\n/* The y of each point whose order divides 8, least significant word first. */\n"
+        "static const uint64_t small_order_y[][4] = {\n"
+        + "".join(f"  {{{', '.join(words(y))}}}, /* order {order} */\n" for y, order in rows)
+        + "};\n"
+    )
 
 
 def radix16() -> str:

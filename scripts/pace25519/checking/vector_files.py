@@ -15,7 +15,7 @@ from .known_answers.shared import opening, prepared, signing
 
 FAMILY = "crypto_sign/ed25519"
 BATCH_SIZE, BATCH_BYTES = 64, 504  # the second is what a record of harness/sign_batch.c holds
-REFUSING_FLAGS = {"non_canonical_A", "non_canonical_R"}
+REFUSING_FLAGS = {"non_canonical_A", "non_canonical_R", "low_order_A", "low_order_R"}
 
 
 @dataclass(frozen=True)

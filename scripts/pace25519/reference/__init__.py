@@ -60,9 +60,15 @@ def sign(seed: bytes, message: bytes) -> bytes:
     return bytes(ED25519.sign(Bits.of(seed), Bits.of(message))) + message
 
 
+def _has_small_order(encoding: bytes) -> bool:
+    point = decode(encoding)
+    return point is not None and multiply(8, point) == NEUTRAL
+
+
 def open_signed(key: bytes, signed: bytes) -> bytes | None:
-    """The message, if the signature before it is valid."""
-    return signed[64:] if ED25519.verify(Bits.of(key), Bits.of(signed[64:]), Bits.of(signed[:64])) else None
+    """The message, if the signature before it is valid by the paper's rule, and neither A nor R has small order."""
+    valid = ED25519.verify(Bits.of(key), Bits.of(signed[64:]), Bits.of(signed[:64]))
+    return signed[64:] if valid and not _has_small_order(key) and not _has_small_order(signed[:32]) else None
 
 
 def x25519(scalar: bytes, point: bytes) -> bytes:

@@ -5,11 +5,20 @@
 #ifndef PACE25519_VERIFY_RULE_H
 #define PACE25519_VERIFY_RULE_H
 
-#include "ge.h"
+#include <string.h>
 
-static inline unsigned verify_matches_encoding_vartime(const ge_extended *expected_r,
-                                                       const unsigned char r[32]) {
-  return ge_has_encoding_vartime(&expected_r->xyz, r);
+#include "must_use.h"
+
+/* This system has only the one rule. */
+typedef unsigned char verify_rule;
+static const verify_rule rule_default = 0;
+
+/* Its decoder does all of part 1. */
+MUST_USE static inline unsigned rule_read_point_vartime(unsigned char r[32],
+                                                        const unsigned char s[32],
+                                                        const verify_rule *rule) {
+  memcpy(r, s, 32);
+  return rule != NULL;
 }
 
 #endif

@@ -22,7 +22,7 @@ static void first_call(racer *r) {
   pace25519_signer signer;
   if (r->kind == 0) pace25519_signer_from_seed(&signer, r->result, zeros);
   if (r->kind == 1) pace25519_x25519_public(r->result, zeros);
-  if (r->kind == 2) r->result[0] = !pace25519_verify(zeros, zeros, NULL, 0, PACE25519_RFC8032);
+  if (r->kind == 2) r->result[0] = !pace25519_verify(zeros, zeros, NULL, 0, PACE25519_ZIP215);
   r->backend = pace25519_backend();
 }
 

@@ -49,7 +49,11 @@ def _doubtful_signatures() -> Iterator[tuple[str, bytes, bytes]]:
         order = 8 // k
         yield f"an order-{order} part in A", *signature(a, encode(add(public, torsion[k])), r, encode(commitment))
         yield f"an order-{order} part in R", *signature(a, encode(public), r, encode(add(commitment, torsion[k])))
-        yield f"A and R of order {order}", *signature(0, encode(torsion[k]), 0, encode(torsion[k]))
+    # The equation holds for each of these.
+    for k in range(8):
+        yield f"A = {k} times a point of order 8", *signature(0, encode(torsion[k]), r, encode(commitment))
+        yield f"R = {k} times a point of order 8", *signature(a, encode(public), 0, encode(torsion[k]))
+    yield "a key and a signature of zeros", bytes(32), bytes(64) + message
     # Each would be valid if it were decoded leniently.
     for label, y in (("y = p", P), ("y = p + 1", P + 1), ("x = -0", 2**255 + 1), ("x = -0, y = -1", 2**255 + P - 1)):
         yield f"A with {label}", *signature(0, pack(y), r, encode(commitment))
@@ -57,8 +61,8 @@ def _doubtful_signatures() -> Iterator[tuple[str, bytes, bytes]]:
     yield "A off the curve", *signature(0, pack(2), r, encode(commitment))
     yield "R off the curve", *signature(a, encode(public), 0, pack(2))
     yield "the wrong sign of R", *signature(a, encode(public), r, encode(reference.negate(commitment)))
-    for label, s in (("S = 0", 0), ("S = L - 1", L - 1), ("S = L", L)):
-        yield label, encode(NEUTRAL), encode(multiply(s, B)) + pack(s)
+    for label, s in (("S = 0", 0), ("S = L - 1", L - 1), ("S = L", L)):  # only such a key leaves S to be chosen
+        yield f"{label} under the neutral key", encode(NEUTRAL), encode(multiply(s, B)) + pack(s)
 
     key, good = signature(a, encode(public), r, encode(commitment))
     yield "S + L", key, good[:32] + pack(reference.number(good[32:64]) + L) + message

@@ -1,0 +1,1 @@
+../../../src/protocol/ed252/equation.h
