@@ -15,12 +15,20 @@
 #include <string.h>
 #include <unistd.h>
 
+static uint8_t seed[32];
+static pace25519_signer signer;
+
+/* Runs at every exit, after a failure too. */
+static void wipe_secrets(void) {
+  pace25519_wipe(seed, sizeof seed);
+  pace25519_signer_wipe(&signer);
+}
+
 static void fail(const char *what, const char *why) {
   fprintf(stderr, "%s: %s\n", what, why);
   exit(2);
 }
 
-/* The whole file, in memory: a mapped file could change while it is being signed. */
 static uint8_t *read_file(const char *path, size_t *length) {
   FILE *file = fopen(path, "rb");
   uint8_t *content = NULL;
@@ -37,12 +45,14 @@ static uint8_t *read_file(const char *path, size_t *length) {
   return content;
 }
 
+/* Unbuffered, so that no copy of a seed stays in the C library's memory. */
 static void read_exactly(const char *path, uint8_t *bytes, size_t size) {
-  size_t length;
-  uint8_t *content = read_file(path, &length);
-  if (length != size) fail(path, "has the wrong length for a key or signature");
-  memcpy(bytes, content, size);
-  free(content);
+  FILE *file = fopen(path, "rb");
+  if (!file || setvbuf(file, NULL, _IONBF, 0)) fail(path, strerror(errno));
+  const int exact = fread(bytes, 1, size, file) == size && getc(file) == EOF;
+  if (ferror(file)) fail(path, strerror(errno));
+  if (!exact) fail(path, "has the wrong length for a key or signature");
+  fclose(file);
 }
 
 static void write_new(const char *path, const uint8_t *bytes, size_t size, mode_t mode) {
@@ -52,11 +62,11 @@ static void write_new(const char *path, const uint8_t *bytes, size_t size, mode_
 }
 
 int main(int argc, char **argv) {
-  uint8_t seed[32], public_key[32], signature[64], *message = NULL;
-  pace25519_signer signer;
+  uint8_t public_key[32], signature[64], *message = NULL;
   size_t length;
   int invalid = 0;
 
+  atexit(wipe_secrets);
   if (argc == 4 && strcmp(argv[1], "keygen") == 0) {
     if (pace25519_random_secret(seed)) fail("no randomness", strerror(errno));
     pace25519_signer_from_seed(&signer, public_key, seed);
@@ -66,7 +76,7 @@ int main(int argc, char **argv) {
     read_exactly(argv[2], seed, sizeof seed);
     message = read_file(argv[3], &length);
     pace25519_signer_from_seed(&signer, public_key, seed);
-    pace25519_sign(signature, &signer, message, length);
+    if (pace25519_sign(signature, &signer, message, length)) fail(argv[3], "cannot be signed");
     write_new(argv[4], signature, sizeof signature, 0644);
   } else if (argc == 5 && strcmp(argv[1], "verify") == 0) {
     read_exactly(argv[2], public_key, sizeof public_key);
@@ -78,7 +88,6 @@ int main(int argc, char **argv) {
     fail("usage",
          "keygen SEED PUBLIC_KEY | sign SEED FILE SIGNATURE | verify PUBLIC_KEY FILE SIGNATURE");
   }
-  pace25519_signer_wipe(&signer);
   free(message);
   return invalid;
 }

@@ -31,9 +31,10 @@ def _command(file: Path, flags: list[str]) -> list[str]:
 def _library_commands() -> dict[str, list[str]]:
     """The files that only the library has, each in the first unit that has it, and the programs that use it."""
     users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c")]
-    flags = {file: [f"-I{HARNESS}", f"-I{ROOT}/src/library", f"-I{ROOT}/src/protocol"] for file in users}
+    flags: dict[Path, list[str]] = {}
     for unit in library.units(ROOT, manifest.read(ROOT)):
         own = [flag.replace("-I", f"-I{ROOT}/", 1) for flag in unit.flags] + ["-DCRYPTO_NAMESPACE(name)=unit_##name"]
+        flags = flags or {file: [f"-I{HARNESS}", *own] for file in users}  # the first unit is the shared one
         for source in unit.sources:
             if source.startswith("src/library/") and source.endswith(".c"):
                 flags.setdefault(ROOT / source, own)

@@ -107,7 +107,7 @@ def dispatch_list(root: Path, manifest: Manifest) -> str:
         needs = [feature.text for feature in features] + ["Intel"] * choice.intel_only
         rows += _where(
             choice.curve.macros + choice.hash.macros,
-            f'  {{"{choice.name}", {{{instructions:#x}, {registers:#x}, {choice.intel_only:d}}},'
+            f'  {{"{choice.name}", {{{instructions:#x}, {registers:#x}, {choice.intel_only:d}, 0}},'
             f" /* {', '.join(needs) or 'always'} */\n"
             f"   &{PREFIX}_{choice.curve.name}_functions, {PREFIX}_{choice.hash.name}_hashblocks}},",
         )

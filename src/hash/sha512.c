@@ -2,8 +2,6 @@
 #include "sha512.h"
 
 #include "crypto_hashblocks_sha512.h"
-#include "secret.h"
-#include "sha512_initial_state.h"
 
 void sha512_compress(unsigned char state[64], const sha512_padded *input) {
   for (int i = 0; i < SHA512_PIECES; i++) {
@@ -11,16 +9,14 @@ void sha512_compress(unsigned char state[64], const sha512_padded *input) {
   }
 }
 
-void sha512_prefixed(unsigned char digest[64], const unsigned char *prefix, size_t prefix_size,
-                     const unsigned char *m, unsigned long long mlen) {
-  struct {
-    unsigned char state[64];
-    sha512_padded input;
-  } t;
+void sha512_add_blocks(sha512_state *state, const unsigned char *m, size_t size) {
+  crypto_hashblocks_sha512(state->words, m, size);
+  state->length += size;
+}
 
-  memcpy(t.state, sha512_initial_state, 64);
-  sha512_pad(&t.input, prefix, prefix_size, m, mlen);
-  sha512_compress(t.state, &t.input);
-  memcpy(digest, t.state, 64);
-  secret_wipe(&t, sizeof t);
+void sha512_end(unsigned char digest[64], sha512_state *state, const unsigned char *prefix,
+                size_t prefix_size, const unsigned char *m, unsigned long long mlen) {
+  sha512_pad(&state->last, state->length, prefix, prefix_size, m, mlen);
+  sha512_compress(state->words, &state->last);
+  memcpy(digest, state->words, 64);
 }

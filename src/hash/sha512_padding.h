@@ -16,12 +16,13 @@ typedef struct {
   unsigned char head[SHA512_BLOCK], tail[2 * SHA512_BLOCK];
 } sha512_padded;
 
-/* For a prefix below 128 bytes. r points into m, and into itself. */
-static inline void sha512_pad(sha512_padded *r, const unsigned char *prefix, size_t prefix_size,
-                              const unsigned char *m, unsigned long long mlen) {
+/* For an input of `before` bytes in whole blocks, which are left out, then a prefix below 128
+   bytes, then m. r points into m, and into itself. */
+static inline void sha512_pad(sha512_padded *r, uint64_t before, const unsigned char *prefix,
+                              size_t prefix_size, const unsigned char *m, unsigned long long mlen) {
   enum { LENGTH_FIELD = 16 };
-  const uint64_t total = prefix_size + mlen;
-  const int has_head = prefix_size && total >= SHA512_BLOCK;
+  const uint64_t total = before + prefix_size + mlen;
+  const int has_head = prefix_size && prefix_size + mlen >= SHA512_BLOCK;
   size_t used = prefix_size;
 
   if (used) memcpy(has_head ? r->head : r->tail, prefix, used);

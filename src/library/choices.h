@@ -10,33 +10,33 @@ hashblocks_function pace25519_internal_sha512_portable_hashblocks;
 
 static const choice choices[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-ifma", {0xc0290128, 0xe6, 1}, /* AVX-512 IFMA, AVX-512F, AVX-512VL, AVX-512BW, AVX2, BMI1, BMI2, ADX, Intel */
+  {"amd64-ifma", {0xc02b0128, 0xe6, 1, 0}, /* AVX-512 IFMA, AVX-512F, AVX-512VL, AVX-512DQ, AVX-512BW, AVX2, BMI1, BMI2, ADX, Intel */
    &pace25519_internal_ifma_functions, pace25519_internal_sha512_avx512_hashblocks},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-ifma", {0xc0290128, 0xe6, 0}, /* AVX-512 IFMA, AVX-512F, AVX-512VL, AVX-512BW, AVX2, BMI1, BMI2, ADX */
+  {"amd64-ifma", {0xc02b0128, 0xe6, 0, 0}, /* AVX-512 IFMA, AVX-512F, AVX-512VL, AVX-512DQ, AVX-512BW, AVX2, BMI1, BMI2, ADX */
    &pace25519_internal_ifma_functions, pace25519_internal_sha512_avx2_hashblocks},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-avx2", {0x80090128, 0xe6, 1}, /* AVX2, BMI1, BMI2, ADX, AVX-512F, AVX-512VL, Intel */
+  {"amd64-avx2", {0x80090128, 0xe6, 1, 0}, /* AVX2, BMI1, BMI2, ADX, AVX-512F, AVX-512VL, Intel */
    &pace25519_internal_avx2_functions, pace25519_internal_sha512_avx512_hashblocks},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-avx2", {0x80128, 0x6, 0}, /* AVX2, BMI1, BMI2, ADX */
+  {"amd64-avx2", {0x80128, 0x6, 0, 0}, /* AVX2, BMI1, BMI2, ADX */
    &pace25519_internal_avx2_functions, pace25519_internal_sha512_avx2_hashblocks},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-64-24k", {0x128, 0x6, 0}, /* AVX2, BMI1, BMI2 */
+  {"amd64-64-24k", {0x128, 0x6, 0, 0}, /* AVX2, BMI1, BMI2 */
    &pace25519_internal_radix64_functions, pace25519_internal_sha512_avx2_hashblocks},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
-  {"amd64-64-24k", {0x0, 0x0, 0}, /* always */
+  {"amd64-64-24k", {0x0, 0x0, 0, 0}, /* always */
    &pace25519_internal_radix64_functions, pace25519_internal_sha512_portable_hashblocks},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {"compact", {0x0, 0x0, 0}, /* always */
+  {"compact", {0x0, 0x0, 0, 0}, /* always */
    &pace25519_internal_portable51_functions, pace25519_internal_sha512_portable_hashblocks},
 #endif
-  {"ref", {0x0, 0x0, 0}, /* always */
+  {"ref", {0x0, 0x0, 0, 0}, /* always */
    &pace25519_internal_radix25_functions, pace25519_internal_sha512_portable_hashblocks},
 };

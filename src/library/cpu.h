@@ -4,29 +4,42 @@
 
 #include <stdint.h>
 
+#include "cpu_state.h"
+
 typedef struct {
   uint32_t instructions; /* EBX of CPUID leaf 7, which has a bit for every extension that we use */
   uint32_t registers; /* XCR0: the kinds of register that the system saves when it switches tasks */
   uint32_t intel;     /* 1 if Intel made it */
+  uint32_t mcdt_no;   /* 1 if it says that MXCSR has no effect on timing */
 } cpu_features;
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
 static inline cpu_features cpu_detect(void) {
-  cpu_features found = {0, 0, 0};
+  cpu_features found = {0};
   unsigned a, b, c, d;
 
   found.intel = __get_cpuid(0, &a, &b, &c, &d) && b == signature_INTEL_ebx;
-  if (__get_cpuid_count(7, 0, &a, &b, &c, &d)) found.instructions = b;
+  if (__get_cpuid_count(7, 0, &a, &b, &c, &d)) {
+    found.instructions = b;
+    found.mcdt_no = a >= 2 && __get_cpuid_count(7, 2, &a, &b, &c, &d) && (d >> 5 & 1);
+  }
   /* Without OSXSAVE the system saves no vector register beyond SSE's, and xgetbv is illegal. */
   if (__get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) && (c & bit_AVX))
     __asm__ volatile("xgetbv" : "=a"(found.registers), "=d"(d) : "c"(0));
   return found;
 }
 #else
-static inline cpu_features cpu_detect(void) { return (cpu_features){0, 0, 0}; }
+static inline cpu_features cpu_detect(void) { return (cpu_features){0}; }
 #endif
+
+static inline cpu_traits cpu_traits_of(cpu_features found) {
+  enum { SAVES_AVX = 0x04, SAVES_AVX512 = 0xe0, AVX512F = 1 << 16 };
+  const int avx512 = (found.registers & SAVES_AVX512) && (found.instructions & AVX512F);
+  return (found.registers & SAVES_AVX ? CPU_AVX : 0U) | (avx512 ? CPU_AVX512 : 0U) |
+         (found.intel && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
+}
 
 static inline int cpu_has(cpu_features found, cpu_features needed) {
   return !(needed.instructions & ~found.instructions) && !(needed.registers & ~found.registers) &&

@@ -6,16 +6,16 @@
 #include <stddef.h>
 
 #include "pace25519.h"
+#include "secret_guard.h"
 #include "signed_message.h"
 
 #define chosen_backend pace25519_internal_chosen_backend
+#define chosen_traits pace25519_internal_chosen_traits
 #define system_random pace25519_internal_system_random
 
 /* One back end's entry points. backend_functions.c defines this once for each. */
 typedef struct {
-  void (*signer_from_seed)(pace25519_signer *signer, uint8_t *public_key, const uint8_t *seed);
-  void (*sign)(uint8_t *signature, const pace25519_signer *signer, const uint8_t *message,
-               size_t length);
+  secret_work signer_from_seed, sign, x25519_public, agree; /* secrets.c gives their arguments */
   /* These return 1 for a valid signature or key, else 0. */
   unsigned (*verify)(const signed_message *sm);
   unsigned (*prepare)(void *table, const unsigned char key[32], const verify_rule *rule);
@@ -24,14 +24,13 @@ typedef struct {
   /* As pace25519_verify_batch, or else NO_BATCH: it has no batches, or no memory for one. */
   int (*verify_batch)(uint8_t valid[], const pace25519_entry entries[], size_t count,
                       const verify_rule *rule);
-  /* SUPERCOP's crypto_scalarmult_base and crypto_scalarmult. */
-  int (*x25519_public)(unsigned char *q, const unsigned char *n);
-  int (*x25519)(unsigned char *q, const unsigned char *n, const unsigned char *p);
 } backend_functions;
 
 enum { NO_BATCH = 1 };
 
 const backend_functions *chosen_backend(void);
+/* Those of the CPU, whichever back end runs on it. */
+cpu_traits chosen_traits(void);
 
 MUST_USE static inline unsigned entry_read_vartime(signed_message *sm, const pace25519_entry *e,
                                                    const verify_rule *rule) {

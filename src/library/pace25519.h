@@ -4,14 +4,14 @@
 
    For every function:
    - There is nothing to initialise. The first call picks the code for this CPU.
-   - It may be called from many threads at once, and after fork.
+   - It may be called from many threads at once, and after fork. It is no cancellation point.
    - It runs on a thread with 64 KiB of stack.
-   - Byte arrays may have any alignment. A message may be null when its length is 0, and is never
-     copied. No other pointer may be null unless that is stated.
+   - Byte arrays may have any alignment. A message may be null when its length is 0, and a longer
+     one takes no more memory. No other pointer may be null unless that is stated.
 
    No branch or memory address depends on a seed, a signer, a message being signed, or either input
-   of X25519, and those functions wipe the stack that they used. Verification takes variable time,
-   so its keys, signatures and messages must be public. */
+   of X25519, and none of these is left in a register or on the stack. Verification takes variable
+   time, so its keys, signatures and messages must be public. */
 #ifndef PACE25519_H
 #define PACE25519_H
 
@@ -25,6 +25,9 @@ extern "C" {
 /* The header's names stay visible in a build that hides all others. */
 #ifdef __GNUC__
 #pragma GCC visibility push(default)
+#define PACE25519_MUST_USE __attribute__((__warn_unused_result__))
+#else
+#define PACE25519_MUST_USE
 #endif
 
 /* ---- Secrets ---- */
@@ -32,7 +35,11 @@ extern "C" {
 /* Takes 32 bytes from the operating system, for a seed or an X25519 secret. Early in a boot it
    waits until the system has gathered enough entropy. Returns 0, or -1 with errno set and the 32
    bytes zeroed. */
-int pace25519_random_secret(uint8_t secret[32]);
+PACE25519_MUST_USE int pace25519_random_secret(uint8_t secret[32]);
+
+/* Overwrites the memory with zeros, in a way that no compiler removes. Use it on seeds, X25519
+   secrets and shared secrets. The memory may be null when its length is 0. */
+void pace25519_wipe(void *memory, size_t length);
 
 /* ---- Signing ---- */
 
@@ -47,14 +54,17 @@ typedef struct {
 void pace25519_signer_from_seed(pace25519_signer *signer, uint8_t public_key[32],
                                 const uint8_t seed[32]);
 
-/* Overwrites the signer with zeros, in a way that no compiler removes. */
+/* pace25519_wipe, on the whole signer. It signs nothing afterwards. */
 void pace25519_signer_wipe(pace25519_signer *signer);
 
-/* Writes the detached signature, which may overlap the message. The same signer and message always
-   give the same signature. The message is read twice and must not change meanwhile, as a mapped
-   file can: that would reveal the key. */
-void pace25519_sign(uint8_t signature[64], const pace25519_signer *signer, const uint8_t *message,
-                    size_t length);
+/* Writes the detached signature, which may overlap the message, and returns 0. The same signer and
+   message always give the same signature.
+
+   Returns -1 and writes 64 zeros if the signer is wiped or was never made. If the message changes
+   during the call, as a mapped file can, it either fails in the same way or signs one reading of
+   the message. The key stays safe. */
+int pace25519_sign(uint8_t signature[64], const pace25519_signer *signer, const uint8_t *message,
+                   size_t length);
 
 /* ---- Verifying ---- */
 
@@ -72,8 +82,8 @@ void pace25519_sign(uint8_t signature[64], const pace25519_signer *signer, const
 typedef enum { PACE25519_RFC8032, PACE25519_ZIP215 } pace25519_rule;
 
 /* Returns 0 if the signature is valid, else -1. */
-int pace25519_verify(const uint8_t signature[64], const uint8_t public_key[32],
-                     const uint8_t *message, size_t length, pace25519_rule rule);
+PACE25519_MUST_USE int pace25519_verify(const uint8_t signature[64], const uint8_t public_key[32],
+                                        const uint8_t *message, size_t length, pace25519_rule rule);
 
 /* One signature of a batch: 64 bytes, 32 bytes, and the message. */
 typedef struct {
@@ -88,8 +98,8 @@ typedef struct {
    From about eight entries on, this is faster than verifying each. It takes up to 1 MiB from
    malloc, and randomness from the operating system. Without either it verifies one by one: slower,
    never wrong. The chance that it accepts an invalid entry is below 2^-115. */
-int pace25519_verify_batch(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                           pace25519_rule rule);
+PACE25519_MUST_USE int pace25519_verify_batch(uint8_t valid[], const pace25519_entry entries[],
+                                              size_t count, pace25519_rule rule);
 
 /* A public key with a table of its multiples, for verifying many signatures under it. It takes up
    to 64 KiB from malloc, and may be shared between threads. */
@@ -97,12 +107,14 @@ typedef struct pace25519_verifier pace25519_verifier;
 
 /* Returns null with errno set: EINVAL for a key or a rule that refuses every signature, and ENOMEM
    without memory. The key is copied. */
-pace25519_verifier *pace25519_verifier_new(const uint8_t public_key[32], pace25519_rule rule);
+PACE25519_MUST_USE pace25519_verifier *pace25519_verifier_new(const uint8_t public_key[32],
+                                                              pace25519_rule rule);
 
 /* Returns what pace25519_verify would under the verifier's key and rule. A null verifier refuses
    every signature. */
-int pace25519_verifier_verify(const pace25519_verifier *verifier, const uint8_t signature[64],
-                              const uint8_t *message, size_t length);
+PACE25519_MUST_USE int pace25519_verifier_verify(const pace25519_verifier *verifier,
+                                                 const uint8_t signature[64],
+                                                 const uint8_t *message, size_t length);
 
 /* The verifier may be null. */
 void pace25519_verifier_free(pace25519_verifier *verifier);
@@ -115,7 +127,8 @@ void pace25519_x25519_public(uint8_t public_key[32], const uint8_t secret[32]);
 /* Always writes the result. Returns -1 if it is all zeros, as it is for a public key of small
    order, and else 0. Bit 255 of the public key is ignored. Hash the result before you use it as a
    key. */
-int pace25519_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t public_key[32]);
+PACE25519_MUST_USE int pace25519_x25519(uint8_t shared[32], const uint8_t secret[32],
+                                        const uint8_t public_key[32]);
 
 /* ---- The chosen code ---- */
 

@@ -1,11 +1,11 @@
 /* Randomness from the kernel. The library keeps none of its own, so a fork cannot repeat any. */
 #include <errno.h>
+#include <pthread.h>
 #include <sys/random.h>
 
 #include "dispatch.h"
-#include "secret.h"
 
-unsigned system_random(unsigned char *x, size_t size, unsigned flags) {
+static unsigned fill(unsigned char *x, size_t size, unsigned flags) {
   while (size) {
     const ssize_t drawn = getrandom(x, size, flags);
     if (drawn < 0 && errno == EINTR) continue;
@@ -16,8 +16,12 @@ unsigned system_random(unsigned char *x, size_t size, unsigned flags) {
   return 1;
 }
 
-int pace25519_random_secret(uint8_t secret[32]) {
-  if (system_random(secret, 32, 0)) return 0;
-  secret_wipe(secret, 32);
-  return -1;
+/* getrandom is the one cancellation point that the library calls. A thread that ended there would
+   leak a batch's workspace, or skip the guard's wiping. */
+unsigned system_random(unsigned char *x, size_t size, unsigned flags) {
+  int before;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
+  const unsigned filled = fill(x, size, flags);
+  pthread_setcancelstate(before, &before);
+  return filled;
 }

@@ -222,9 +222,11 @@ OWN_FRAME static void hash_vartime(const batch *b, batch_claim claims[], size_t 
   unsigned char digests[SHA512_SEVERAL][64];
 
   for (size_t i = 0; i < count; i++) {
+    unsigned char prefix[64];
     signed_message sm;
     read_entry(&sm, b, claims[i].index);
-    eddsa_pad_challenge(&inputs[i], sm.signature, sm.key, sm.message, sm.length);
+    eddsa_challenge_prefix(prefix, sm.signature, sm.key);
+    sha512_pad(&inputs[i], 0, prefix, sizeof prefix, sm.message, sm.length);
   }
   sha512_several_vartime(digests, inputs, count);
   for (size_t i = 0; i < count; i++) sc_from_wide_bytes(&claims[i].h, digests[i]);

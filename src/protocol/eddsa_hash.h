@@ -26,12 +26,4 @@ static inline void eddsa_join(unsigned char prefix[64], const unsigned char x[32
   memcpy(prefix + 32, y, 32);
 }
 
-/* r = H(x, y, M) mod L */
-static inline void eddsa_hash_pair(sc *r, const unsigned char x[32], const unsigned char y[32],
-                                   const unsigned char *m, unsigned long long mlen) {
-  unsigned char prefix[64];
-  eddsa_join(prefix, x, y);
-  eddsa_hash(r, prefix, sizeof prefix, m, mlen);
-}
-
 #endif

@@ -17,6 +17,7 @@ int prepare_key(void *table, const unsigned char *pk) {
   stack_probe(VERIFY_STACK_BYTES);
   memmove(key->pk, pk, 32);
   key->usable = prepared_fill_vartime(&key->minus_a, key->pk, &rule_default);
+  cpu_leave_vectors(CPU_COMPILED_FOR);
   return key->usable ? 0 : -1;
 }
 

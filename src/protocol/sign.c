@@ -1,8 +1,6 @@
 /* Key generation and signing: the paper's sections 2 and 4, with the hashes of eddsa.h. */
 #include "sign.h"
 
-#include <string.h>
-
 #include "ge.h"
 #include "secret.h"
 
@@ -16,22 +14,29 @@ void sign_public_key(unsigned char pk[32], const expanded_key *key) {
   encode_base_multiple(pk, &key->a);
 }
 
-void sign_detached(unsigned char signature[64], const expanded_key *key, const unsigned char pk[32],
-                   const unsigned char *m, unsigned long long mlen) {
-  unsigned char encoded_r[32];
+int sign_detached(unsigned char signature[64], const signing_key *key, unsigned usable,
+                  const unsigned char *m, unsigned long long mlen, unsigned char *copy) {
+  const expanded_key *secret = &key->secret;
+  unsigned char r_and_s[64], prefix[64];
+  fingerprint space[reader_space(mlen)];
+  message_reader reader;
   sc r, s;
 
+  reader_open(&reader, space, m, mlen, secret->nonce_key);
+
   /* 1. r = H(h_b, ..., h_2b-1, M) */
-  eddsa_hash(&r, key->nonce_key, sizeof key->nonce_key, m, mlen);
+  reader_hash(&r, &reader, secret->nonce_key, sizeof secret->nonce_key, NULL);
 
   /* 2. R = rB */
-  encode_base_multiple(encoded_r, &r);
+  encode_base_multiple(r_and_s, &r);
 
   /* 3. S = r + H(R, A, M) a */
-  eddsa_challenge(&s, encoded_r, pk, m, mlen);
-  sc_mul_add(&s, &s, &key->a, &r);
+  eddsa_challenge_prefix(prefix, r_and_s, key->public_key);
+  reader_hash(&s, &reader, prefix, sizeof prefix, copy);
+  sc_mul_add(&s, &s, &secret->a, &r);
+  sc_to_bytes(r_and_s + 32, &s);
 
-  memcpy(signature, encoded_r, 32);
-  sc_to_bytes(signature + 32, &s);
-  secret_wipe(&r, sizeof r);
+  const unsigned sound = usable & reader_was_steady(&reader);
+  secret_copy_or_zero(signature, r_and_s, sizeof r_and_s, sound);
+  return (int)sound - 1;
 }

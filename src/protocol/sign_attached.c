@@ -4,40 +4,47 @@
 
 #include "crypto_sign.h"
 #include "randombytes.h"
+#include "secret.h"
+#include "secret_guard.h"
 #include "sign.h"
-#include "stack.h"
 
-OWN_FRAME static void generate(unsigned char *pk, unsigned char *sk) {
+static int generate(const secret_call *call) {
+  unsigned char *pk = call->out, *sk = call->key_out;
   expanded_key key;
+
   randombytes(sk, 32);
   eddsa_expand(&key, sk);
   sign_public_key(sk + 32, &key);
   memcpy(pk, sk + 32, 32);
-  secret_wipe(&key, sizeof key);
+  return 0;
 }
 
-OWN_FRAME static void sign(unsigned char *sm, const unsigned char *m, unsigned long long mlen,
-                           const unsigned char *sk) {
-  unsigned char signature[64];
-  expanded_key key;
+static int sign(const secret_call *call) {
+  const unsigned char *sk = call->key, *m = call->in;
+  unsigned char *sm = call->out;
+  signing_key key;
 
-  eddsa_expand(&key, sk);
-  sign_detached(signature, &key, sk + 32, m, mlen);
-  secret_wipe(&key, sizeof key);
+  /* sm may overlap sk, so that is read first. Only a wiped key has a public half of zeros. */
+  eddsa_expand(&key.secret, sk);
+  secret_snapshot(key.public_key, sk + 32, 32);
+  const unsigned usable = 1 ^ secret_is_zero(key.public_key, 32);
 
-  /* sm may overlap m or sk, so it is written last. */
-  if (mlen) memmove(sm + 64, m, (size_t)mlen);
-  memcpy(sm, signature, 64);
+  /* Where the copy would overwrite bytes that are still to be read, the message moves first. */
+  if ((uintptr_t)(sm + 64) - (uintptr_t)m < call->length)
+    m = memmove(sm + 64, m, (size_t)call->length);
+  return sign_detached(sm, &key, usable, m, call->length, sm + 64);
 }
 
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
-  WITH_SECRETS(generate(pk, sk));
-  return 0;
+  const secret_work work = {generate, SECRET_STACK_BYTES, 0};
+  return with_secrets(&work, &(secret_call){.out = pk, .key_out = sk}, cpu_traits_here());
 }
 
 int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned char *m,
                 unsigned long long mlen, const unsigned char *sk) {
-  WITH_SECRETS(sign(sm, m, mlen, sk));
+  const secret_work work = {sign, SECRET_STACK_BYTES, READER_ROOM};
+  const secret_call call = {.out = sm, .key = sk, .in = m, .length = mlen};
+  const int status = with_secrets(&work, &call, cpu_traits_here());
   *smlen = mlen + 64;
-  return 0;
+  return status;
 }

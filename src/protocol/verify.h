@@ -29,7 +29,9 @@ static inline unsigned verify_read_s(sc *s, const signed_message *sm) {
 
 /* h = H(R, A, M) */
 static inline void verify_challenge(sc *h, const signed_message *sm) {
-  eddsa_challenge(h, sm->signature, sm->key, sm->message, sm->length);
+  unsigned char prefix[64];
+  eddsa_challenge_prefix(prefix, sm->signature, sm->key);
+  eddsa_hash(h, prefix, sizeof prefix, sm->message, sm->length);
 }
 
 /* r = SB - H(R, A, M)A */

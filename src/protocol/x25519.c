@@ -1,25 +1,18 @@
-/* X25519, as in RFC 7748. */
+#include "x25519.h"
+
 #include <string.h>
 
 #include "clamp.h"
-#include "crypto_scalarmult.h"
 #include "ladder.h"
-#include "secret.h"
-#include "stack.h"
 
-OWN_FRAME static void multiply(unsigned char *q, const unsigned char *n, const unsigned char *p) {
+int x25519(const secret_call *call) {
   unsigned char scalar[32];
   fe u, product;
 
-  memcpy(scalar, n, 32);
+  memcpy(scalar, call->key, 32);
   clamp(scalar);
-  fe_from_bytes(&u, p);
+  fe_from_bytes(&u, call->in);
   ladder(&product, scalar, &u);
-  fe_to_bytes(q, &product);
-  secret_wipe(scalar, sizeof scalar);
-}
-
-int crypto_scalarmult(unsigned char *q, const unsigned char *n, const unsigned char *p) {
-  WITH_SECRETS(multiply(q, n, p));
+  fe_to_bytes(call->out, &product);
   return 0;
 }

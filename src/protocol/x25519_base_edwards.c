@@ -2,33 +2,23 @@
 #include <string.h>
 
 #include "clamp.h"
-#include "crypto_scalarmult.h"
 #include "ge.h"
-#include "secret.h"
-#include "stack.h"
+#include "x25519.h"
 
-OWN_FRAME static void multiply_base(unsigned char *q, const unsigned char *n) {
-  struct {
-    unsigned char wide[64];
-    sc scalar;
-  } t;
+int x25519_base(const secret_call *call) {
+  unsigned char wide[64] = {0};
   ge_projective p;
   fe u, denominator;
+  sc scalar;
 
-  memcpy(t.wide, n, 32);
-  memset(t.wide + 32, 0, 32);
-  clamp(t.wide);
-  sc_from_wide_bytes(&t.scalar, t.wide);
-  ge_base_mult(&p, &t.scalar);
+  memcpy(wide, call->key, 32);
+  clamp(wide);
+  sc_from_wide_bytes(&scalar, wide);
+  ge_base_mult(&p, &scalar);
   fe_add(&u, &p.z, &p.y);
   fe_sub(&denominator, &p.z, &p.y);
   fe_invert(&denominator, &denominator);
   fe_mul(&u, &u, &denominator);
-  fe_to_bytes(q, &u);
-  secret_wipe(&t, sizeof t);
-}
-
-int crypto_scalarmult_base(unsigned char *q, const unsigned char *n) {
-  WITH_SECRETS(multiply_base(q, n));
+  fe_to_bytes(call->out, &u);
   return 0;
 }

@@ -1,7 +1,7 @@
 /* X25519's public key, by the same ladder as any other point. */
-#include "crypto_scalarmult.h"
+#include "x25519.h"
 
-int crypto_scalarmult_base(unsigned char *q, const unsigned char *n) {
+int x25519_base(const secret_call *call) {
   static const unsigned char base[32] = {9};
-  return crypto_scalarmult(q, n, base);
+  return x25519(&(secret_call){.out = call->out, .key = call->key, .in = base});
 }

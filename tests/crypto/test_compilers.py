@@ -2,29 +2,17 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from pace25519.building import compilers, sources
+import safety
+from pace25519.building import compilers
 from pace25519.checking import constant_time
 from pace25519.checking.check import Checker, Extras
 from pace25519.measuring import machine
 from pace25519.measuring.measure import Stopwatch
-from support import (
-    CURVES,
-    DECLARED,
-    IMPLEMENTATIONS,
-    TIMEOUT,
-    altered,
-    builder,
-    fixture_program,
-    make_tree,
-    missing,
-    unavailable,
-    usual_compiler,
-)
+from support import CURVES, DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, missing, unavailable
 
 
 def newest_clang():
@@ -41,15 +29,7 @@ def check(compiler, wanted, available, extras=None):
 
 
 def residue(outcome):
-    """For each secret call that leaves any, the bytes of dead stack that depend on its secrets."""
-    libraries = [outcome.library, *outcome.subroutines]
-    program = fixture_program(outcome.implementation, outcome.compiler, libraries, "residue.c")
-    found = {
-        (call.function, length): int(subprocess.check_output([program, call.function, str(length)]))
-        for call in constant_time.SECRET_CALLS[outcome.implementation.operation]
-        for length in call.lengths
-    }
-    return {call: count for call, count in found.items() if count}
+    return safety.faults_of_wiping(outcome.implementation, outcome.compiler, [outcome.library, *outcome.subroutines])
 
 
 def compiler_for(program, level, need, *, valgrind):
@@ -112,13 +92,3 @@ def test_builds_that_valgrind_cannot_run_are_right_and_wiped(program, level, nee
 def test_directories_that_need_avx512(program, level, need):
     need("valgrind")  # which gives way to the tracer
     require_all_sound(compiler_for(program, level, need, valgrind=False), NEED_AVX512, traced=True)
-
-
-def test_a_missing_or_shallow_wipe_is_seen(tmp_path):
-    ref = "crypto_scalarmult/curve25519/ref"
-    mutants = {
-        "missing": altered(f"{ref}/stack.h", "secret_wipe_stack();", ""),
-        "shallow": altered(f"{ref}/stack.h", "frame[SECRET_STACK_BYTES]", "frame[512]"),
-    }
-    found = sources.find(make_tree(tmp_path, "crypto_scalarmult/curve25519", mutants))
-    assert [set(residue(o)) for o in check(usual_compiler(), found, found)] == [{("base", 0), ("mult", 0)}] * 2

@@ -89,7 +89,13 @@ def test_the_implementations_agree(name, need, tmp_path):
 @pytest.mark.parametrize(
     ("name", "file", "old", "new", "what"),
     [
-        ("ladder", "x25519.c", "clamp(scalar);", "clamp(scalar); scalar[1] ^= p[3] == 255;", "the shared secret"),
+        (
+            "ladder",
+            "x25519.c",
+            "clamp(scalar);",
+            "clamp(scalar); scalar[1] ^= call->in[3] == 255;",
+            "the shared secret",
+        ),
         ("open", "open.h", "(smlen < 64)", "(smlen < 64 || smlen % 4 == 1)", "open"),
         ("batch", "batch.c", "ge_has_small_order(sum)", "r.count > 2 || ge_has_small_order(sum)", "open_batch"),
     ],

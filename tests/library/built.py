@@ -20,6 +20,8 @@ SETTINGS = {
     "plain": ("cc", "-Wall -Wextra -Werror"),
     "clang": ("clang", "-O2 -Wall -Wextra -Werror"),
     "packaged": ("gcc", "-g -O2 -flto=auto -ffat-lto-objects -fstack-protector-strong -D_FORTIFY_SOURCE=2"),
+    "unoptimised": ("gcc", "-O0"),
+    "small": ("gcc", "-Os"),
     "sanitized": ("clang", "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"),
     "musl": ("musl-gcc", "-O1"),
     "aarch64": ("aarch64-linux-gnu-gcc", "-O2"),

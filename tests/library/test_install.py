@@ -82,6 +82,23 @@ def test_the_header_stands_alone_and_links(compiler, tmp_path, need):
     output(tmp_path / "program")
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_ignoring_a_verdict_or_a_failure_draws_a_warning(compiler, need):
+    need(compiler)
+    arguments = {
+        "verify": 5,
+        "verify_batch": 4,
+        "verifier_new": 2,
+        "verifier_verify": 4,
+        "x25519": 3,
+        "random_secret": 1,
+    }
+    calls = "".join(f"  pace25519_{name}({', '.join('0' * count)});\n" for name, count in arguments.items())
+    source = f'#include "{HEADER}"\nvoid careless(void) {{\n{calls}}}\n'
+    said = output(compiler, "-xc", "-c", "-o", os.devnull, "-", input=source, stderr=subprocess.STDOUT)
+    assert said.count("[-Wunused-result]") == len(arguments)
+
+
 @pytest.mark.parametrize("linking", ["shared", "static"])
 def test_the_example_signs_and_verifies_a_file(linking, tmp_path, need):
     need("pkg-config")
@@ -115,9 +132,29 @@ def test_the_example_signs_and_verifies_a_file(linking, tmp_path, need):
     assert (tmp_path / "signature").read_bytes() + message == reference.sign((tmp_path / "seed").read_bytes(), message)
     assert [status("verify", "key", name, "signature") for name in ("file", "seed", "absent")] == [0, 1, 2]
     assert status("keygen", "seed", "other") == 2  # it never overwrites
+    assert [status("sign", name, "file", "other") for name in ("file", "signature", os.devnull)] == [2, 2, 2]
 
 
-def test_the_manuals_python_runs():
+MISUSE = """
+def refused(function, *arguments):
+    try:
+        function(*arguments)
+    except (TypeError, ValueError, ctypes.ArgumentError):
+        return True
+    return False
+
+assert refused(sign, signer, "text") and refused(verify, signature, key, "hello") and refused(sign, bytes(5), b"")
+assert refused(derive, bytes(31)) and refused(derive, "a" * 32) and refused(sign, signer, 5)
+assert refused(sign, signer, b"hello")  # it is wiped by now
+for wrong in (signature[:63], signature + b"!", b""):
+    assert not verify(wrong, key, b"hello")
+assert not verify(signature, key + b"!", b"hello") and not verify(signature, key, b"hello\\0")
+print(sign(derive(bytes(32))[0], b"a\\0b").hex())
+"""
+
+
+def test_the_manuals_python_runs_and_refuses_text_and_wrong_lengths():
     (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
     found = {**os.environ, "LD_LIBRARY_PATH": str(installed("plain") / "lib")}
-    assert output(sys.executable, "-c", program, env=found).split()[-1] == "True"
+    printed = output(sys.executable, "-c", program + MISUSE, env=found).split()
+    assert printed[-2:] == ["True", reference.sign(bytes(32), b"a\0b")[:64].hex()]

@@ -13,6 +13,8 @@ from generate import library, manifest
 from pace25519 import reference
 from support import DECLARED, ROOT, worker
 
+NAMESPACE = "-DCRYPTO_NAMESPACE(name)=shared_##name"
+
 
 @pytest.fixture(params=BACKENDS)
 def driver(request):
@@ -43,6 +45,22 @@ def test_zip_215s_cases_have_one_verdict_alone_prepared_and_in_any_batch(driver)
 def test_by_default_an_unset_key_accepts_an_unset_signature_for_no_message(driver):
     request = ["verify", RFC8032, 100, *(x for i in range(100) for x in (bytes(32), bytes(64), bytes([i])))]
     assert driver.ask(request) == [["=" + "0" * 100, "=" + "K" * 100, "=" + "0" * 100, "-1", "-1"]]
+
+
+def test_a_signer_that_is_wiped_in_whole_or_in_part_or_never_made_signs_nothing(driver):
+    ranges = [(0, 128, 0), (0, 128, 255), (0, 64, 0), *((at, at + 8, 0) for at in range(0, 128, 8))]
+    good, *refused = driver.ask(*(["spoiled", bytes(range(32)), *each] for each in [(0, 0, 0), *ranges]))
+    assert good[0] == "0"
+    assert refused == [["-1", "00" * 64]] * len(ranges)
+
+
+def test_wiping_zeroes_exactly_the_bytes():
+    sizes = (0, 1, 1, 33, 33, 5000)  # the guard page changes sides with each request
+    assert Driver("plain").ask(*(["wipe", b"\xff" * size] for size in sizes)) == [["=" + "00" * n] for n in sizes]
+
+
+def test_no_call_is_a_cancellation_point(driver):
+    assert driver.ask(["cancel", *next(entry for entry in HONEST if entry[2])]) == [["2", "1"]]
 
 
 def test_an_unknown_rule_refuses_everything(driver):
@@ -97,7 +115,7 @@ def test_signatures_and_shared_secrets_are_those_of_other_libraries(driver, peer
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("setting", ["clang", "packaged", "sanitized", "musl"])
+@pytest.mark.parametrize("setting", ["clang", "packaged", "unoptimised", "sanitized", "musl"])
 def test_other_builds(setting, need):
     need(SETTINGS[setting][0])
     for backend in native_backends():
@@ -136,24 +154,33 @@ def shared_unit_and_other_objects():
     ]
 
 
-def test_the_avx512_hash_is_chosen_on_intel_alone(tmp_path):
+def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     if "amd64-64-24k" not in native_backends():
         pytest.skip("needs a build for x86-64")
     shared, objects = shared_unit_and_other_objects()
     sources = [HERE / "choice.c", *(s for s in shared.sources if s.endswith(".c") and not s.endswith("/dispatch.c"))]
-    subprocess.run(["cc", *shared.flags, *sources, *objects, "-o", tmp_path / "choice"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["cc", *shared.flags, NAMESPACE, *sources, *objects, "-o", tmp_path / "choice"], cwd=ROOT, check=True
+    )
 
-    def choice(*cpu):
+    def answer(*cpu):
         return subprocess.check_output([tmp_path / "choice", *map(str, cpu)], text=True, env=environment(None)).split()
 
-    everything, ifma, avx512vl = 2**32 - 1, 2**21, 2**31
+    def choice(*cpu):
+        return answer(*cpu, 0)[:2]
+
+    everything, avx512dq, ifma, avx512vl = 2**32 - 1, 2**17, 2**21, 2**31
+    assert choice(everything - avx512dq, 0xE7, 1)[0] == "amd64-avx2"
     assert choice(everything, 0xE7, 1) == ["amd64-ifma", "avx512"]
     assert choice(everything, 0xE7, 0) == ["amd64-ifma", "avx2"]
     assert choice(everything - ifma, 0xE7, 1) == ["amd64-avx2", "avx512"]
     assert choice(everything - avx512vl, 0xE7, 1) == ["amd64-avx2", "avx2"]
     assert choice(everything, 0x07, 1) == ["amd64-avx2", "avx2"]  # the system does not save AVX-512's registers
     here = set(Path("/proc/cpuinfo").read_text().split())
-    assert (choice()[1] == "avx512") == (here >= {"GenuineIntel", "avx512vl", "adx"})
+    assert (answer()[1] == "avx512") == (here >= {"GenuineIntel", "avx512vl", "adx"})
+    # The traits are 1 for AVX, 2 for AVX-512 and 4 for MXCSR, which only Intel's need, unless they say otherwise.
+    cpus = [(0xE7, 1, 0), (0xE7, 1, 1), (0xE7, 0, 0), (0x07, 0, 0), (0, 1, 0)]
+    assert [answer(everything, *cpu)[2] for cpu in cpus] == ["7", "3", "3", "1", "4"]
 
 
 @pytest.mark.slow
@@ -162,7 +189,17 @@ def test_threads_race_on_the_first_call_under_thread_sanitizer(tmp_path, need):
     need("clang", "setarch")
     shared, objects = shared_unit_and_other_objects()
     sources = [HERE / "first_call.c", *(source for source in shared.sources if source.endswith(".c"))]
-    command = ["clang", "-O1", "-fsanitize=thread", *shared.flags, *sources, *objects, "-o", tmp_path / "race"]
+    command = [
+        "clang",
+        "-O1",
+        "-fsanitize=thread",
+        *shared.flags,
+        NAMESPACE,
+        *sources,
+        *objects,
+        "-o",
+        tmp_path / "race",
+    ]
     subprocess.run(command, cwd=ROOT, check=True)
     results = [reference.public_key(bytes(32)), reference.x25519(bytes(32), reference.pack(9)), reference.pack(1)]
     expected = [f"{native_backends()[0]} {result.hex()}" for result in results * 4 + results[:1]]

@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
+import safety
 from built import BACKENDS, HASHES, HERE, SETTINGS, installed, native_backends
+from generate import library, manifest
 from pace25519.building import compilers
 from pace25519.building import objects as object_files
 from pace25519.building.build import SUPPORT
@@ -14,15 +16,18 @@ from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable
 
 CALLS = (
     SecretCall("derive", "signer_from_seed", "k"),
-    SecretCall("sign", "sign", "ik", (0, 59, 90, 1000)),
+    SecretCall("sign", "sign", "iks", (0, 59, 90, 2700)),
     SecretCall("base", "x25519_public", "k"),
-    SecretCall("mult", "x25519", "ik"),
+    SecretCall("mult", "x25519", "iks"),
 )
 # What the header promises, less the fixture's own frames.
 STACK = 60 * 1024
-BUILDS = pytest.mark.parametrize(
-    "setting", ["plain", *(pytest.param(s, marks=pytest.mark.slow) for s in ("clang", "packaged"))]
-)
+WIPED = [*safety.each_length(CALLS), ("derive_and_wipe", 0), ("copy_and_wipe", 0), ("random", 0)]
+EVERY_CALL = [*((call.function, 1) for call in CALLS), ("single", 1), ("prepared", 1), ("batch", 1), ("batch", 40)]
+
+
+def each_build(*slow):
+    return pytest.mark.parametrize("setting", ["plain", *(pytest.param(s, marks=pytest.mark.slow) for s in slow)])
 
 
 @pytest.fixture(params=BACKENDS)
@@ -33,20 +38,22 @@ def backend(request, monkeypatch):
     return request.param
 
 
-def program(setting, main, need, tmp_path):
+def program(setting, main, need, tmp_path, *flags, linked="libpace25519.a"):
+    """Linked as plain cc does it, with lazy binding."""
     need(SETTINGS[setting][0])
     compiler = compilers.describe(f"cc -fPIE -I{ROOT}/src/library")
     objects = builder().harness(compiler, [main, HERE / "operation_glue.c", *SUPPORT])
-    flags = ["-Wl,-z,now", *["-Wl,--wrap=randombytes"] * (main == "secrets.c"), "-o", tmp_path / "program"]
-    subprocess.run(["cc", *objects, installed(setting) / "lib/libpace25519.a", *flags], check=True)
+    folder = installed(setting) / "lib"
+    flags = [*flags, folder / linked, f"-Wl,-rpath,{folder}", "-o", tmp_path / "program"]
+    subprocess.run(["cc", *objects, *flags], check=True)
     return tmp_path / "program"
 
 
-@BUILDS
+@each_build("clang", "packaged")
 def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_path):
     """Valgrind shows the program a CPU of its own, so code that the library chooses only on the real one is traced."""
     need("valgrind")
-    path = program(setting, "secrets.c", need, tmp_path)
+    path = program(setting, "secrets.c", need, tmp_path, "-Wl,--wrap=randombytes")
     verdict = constant_time._under_valgrind(path, CALLS, "pace25519", TIMEOUT)
     unseen = verdict in (None, Verdict("error", "another back end is running"))
     assert unseen or verdict == Verdict("pass")
@@ -54,13 +61,13 @@ def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_pa
         assert constant_time.trace(path, CALLS, 5 * TIMEOUT) == Verdict("pass")
 
 
-@BUILDS
+@each_build("clang", "packaged")
 def test_only_verification_divides(setting, need):
     """The dispatcher's table leads to every function, so the code before it and behind it are searched apart."""
     need(SETTINGS[setting][0])
     build = installed(setting).parent / "build"
     shared = sorted(build.glob("shared/**/*.o"))
-    public = [f"pace25519_{name}" for name in ("signer_from_seed", "sign", "x25519_public", "x25519")]
+    public = [f"pace25519_{name}" for name in ("signer_from_seed", "sign", "x25519_public", "x25519", "wipe")]
     assert list(divisions.reachable(shared, [*public, "pace25519_internal_hashblocks"])) == []
 
     objects = sorted(set(build.glob("*/**/*.o")) - set(shared))
@@ -71,21 +78,78 @@ def test_only_verification_divides(setting, need):
     assert list(divisions.reachable(objects, entries)) == []
 
 
-@BUILDS
+@each_build("clang", "packaged", "unoptimised", "small")
 @pytest.mark.usefixtures("backend")
-def test_no_secret_stays_on_the_stack(setting, need, tmp_path):
-    path = program(setting, C_FIXTURES / "residue.c", need, tmp_path)
-    for call in CALLS:
-        for length in call.lengths:
-            assert int(subprocess.check_output([path, call.function, str(length)])) == 0, (call.function, length)
+@pytest.mark.parametrize("linked", ["libpace25519.a", "libpace25519.so"])
+def test_no_secret_stays_in_a_register_or_on_the_stack(setting, linked, need, tmp_path):
+    path = program(setting, C_FIXTURES / "residue.c", need, tmp_path, linked=linked)
+    assert safety.left_behind([path], WIPED) == {}
 
 
-@BUILDS
+@each_build("clang", "packaged", "unoptimised", "small")
+@pytest.mark.usefixtures("backend")
+def test_all_work_keeps_to_the_stack_that_it_declares(setting, need, tmp_path):
+    """The guard's name is local in the library, so this links the objects."""
+    objects = (installed(setting).parent / "build").glob("*/**/*.o")
+    flags = safety.depth_flags("pace25519_internal_shared_with_secrets")
+    path = program(setting, C_FIXTURES / "work_depth.c", need, tmp_path, flags, *objects)
+    assert safety.too_deep(path, WIPED) == {}
+
+
+@pytest.mark.slow
+def test_nor_does_a_signal_leave_one(need, tmp_path, monkeypatch):
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs x86-64")
+    monkeypatch.setenv("PACE25519_BACKEND", native_backends()[0])
+    path = program("plain", C_FIXTURES / "residue.c", need, tmp_path, linked="libpace25519.so")
+    assert safety.left_behind([path, "--signals"], [("derive_and_wipe", 0), ("sign", 59), ("mult", 0)]) == {}
+
+
+@pytest.mark.usefixtures("backend")
+def test_a_changing_message_is_signed_as_one_reading_or_refused(need, tmp_path):
+    path = program("plain", C_FIXTURES / "changing.c", need, tmp_path, *safety.CHANGING_FLAGS)
+    safety.require_one_reading_or_refusal(path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("emulator", "needed"), safety.EMULATED_MAKERS)
+def test_mxcsr_is_set_where_it_matters_and_restored(emulator, needed, need, tmp_path, monkeypatch):
+    need(emulator.split()[0])
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs x86-64")
+    monkeypatch.setenv("PACE25519_BACKEND", "amd64-avx2")
+    path = program("plain", C_FIXTURES / "cpu_state.c", need, tmp_path)
+    safety.require_mxcsr([*emulator.split(), path], [call.function for call in CALLS], needed=needed)
+
+
+@each_build("small")
+@pytest.mark.usefixtures("backend")
+def test_no_call_leaves_the_upper_vector_halves_in_use(setting, need, tmp_path):
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs x86-64")
+    path = program(setting, C_FIXTURES / "cpu_state.c", need, tmp_path)
+    assert safety.leaving_upper_halves(path, EVERY_CALL) == []
+
+
+@each_build("clang", "packaged", "unoptimised", "small")
+def test_each_unit_needs_only_the_features_that_dispatch_tests(setting, need):
+    need(SETTINGS[setting][0])
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs x86-64")
+    build = installed(setting).parent / "build"
+    shared, *units = library.units(ROOT, manifest.read(ROOT))
+    for unit in units:
+        flags = [feature.flag for feature in unit.features]
+        found = safety.undeclared((build / unit.name).rglob("*.o"), flags)
+        assert found.keys() <= {"cpu_leave_vectors"}, unit.name  # -O0 keeps its branch that is never taken
+    # These stand behind a test of the CPU, which the runs under QEMU show to work.
+    beyond = safety.undeclared((build / shared.name).rglob("*.o"), [])
+    assert set().union(*beyond.values()) == {"AVX", "AVX512F", "XSAVE"}
+
+
+@each_build("clang", "packaged", "unoptimised")
 @pytest.mark.usefixtures("backend")
 def test_too_little_stack_faults_at_the_guard(setting, need, tmp_path):
-    calls = [*((call.function, "1") for call in CALLS), ("prepared", "1"), ("batch", "1"), ("batch", "40")]
-    path = program(setting, C_FIXTURES / "stack_guard.c", need, tmp_path)
-    lines = subprocess.check_output([path, *(word for call in calls for word in call)], text=True).splitlines()
-    for call, line in zip(calls, lines, strict=True):
-        needed, changed = map(int, line.split())
+    path = program(setting, C_FIXTURES / "stack_guard.c", need, tmp_path, "-Wl,-z,now")
+    for call, (needed, changed) in safety.answers([path], EVERY_CALL).items():
         assert (needed < STACK, changed) == (True, 0), call

@@ -80,8 +80,8 @@ def test_each_kind_of_leak_is_named_whatever_the_users_valgrind_options(tmp_path
     ("family", "file", "anchor", "secrets"),
     [
         ("crypto_sign/ed25519", "sign_attached.c", "  memcpy(pk, sk + 32, 32);", ["sk[0]"]),
-        ("crypto_sign/ed25519", "sign_attached.c", "  unsigned char signature[64];", ["sk[31]", "mlen && m[0]"]),
-        ("crypto_scalarmult/curve25519", "x25519.c", "  clamp(scalar);", ["n[0]", "p[0]"]),
+        ("crypto_sign/ed25519", "sign_attached.c", "  signing_key key;", ["sk[31]", "call->length && m[0]"]),
+        ("crypto_scalarmult/curve25519", "x25519.c", "  clamp(scalar);", ["scalar[1]", "call->in[0]"]),
     ],
 )
 def test_randomness_keys_messages_and_points_are_all_secret(tmp_path, family, file, anchor, secrets):

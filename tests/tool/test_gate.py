@@ -16,7 +16,7 @@ from pace25519.commands import gating
 from pace25519.errors import CheckError, InputError, NoiseError
 from pace25519.measuring import gate
 from pace25519.measuring.measure import Timings
-from support import CC, make_tree, tool
+from support import CC, altered, make_tree, tool
 from traces import SIEVE, turns
 
 BLOCKS = "crypto_hashblocks/sha512"
@@ -112,6 +112,24 @@ def test_a_revision_or_a_folder_is_the_baseline(tmp_path, need):
     assert f"GONE {BLOCKS}/other" in changed.stdout
     assert "hash 4096 bytes" in changed.stdout.partition("verdict")[2]
     assert "gone since the baseline" in gone.stderr
+
+
+def test_a_baseline_with_an_older_rule_is_timed_and_excuses_only_its_own_wrong_answer(tmp_path):
+    def tree(name, wrong):
+        """SUPERCOP's checksums do not see these faults, but the known answers do."""
+        files = altered("src/hash/hash_blocks.c", "return 0;", f"h[0] ^= h == m && mlen == {wrong};\n  return 0;")
+        make_tree(tmp_path / name, BLOCKS, {"ref": {}})
+        return make_tree(tmp_path / name, "crypto_hash/sha512", {"a": files if wrong else {}, "b": {}})
+
+    def bench(new):
+        options = ["--quick", "--summary", "--budget=0", "--cc", CC, "--out", tmp_path / "results"]
+        return tool("bench", "--impl=crypto_hash/sha512", "--baseline", old, "--tree", new, *options).stdout
+
+    old = tree("old", 1000)
+    assert "Not compared" not in (mended := bench(tree("mended", None)))
+    assert "crypto_hash/sha512/a" in mended.partition("verdict")[2]
+    assert "NEWLY FAILS" not in bench(tree("same", 1000))
+    assert "NEWLY FAILS crypto_hash/sha512/a" in bench(tree("other", 256))
 
 
 @pytest.mark.parametrize(

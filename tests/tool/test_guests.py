@@ -12,7 +12,7 @@ from pace25519.errors import InputError
 from support import CC, IMPLEMENTATIONS, ROOT, altered, make_tree, rows, tool
 
 X25519, OURS = "crypto_scalarmult/curve25519", list(IMPLEMENTATIONS.values())
-LADDER = f"{X25519}/ref/x25519.c"
+LADDER = f"{X25519}/ref/scalarmult.c"
 # SUPERCOP's form: an inline function that reads a variable from another file.
 CRYPTOINT = {
     "cryptoint/crypto_int32.h": b"#define crypto_int32 int\nextern volatile int zero;\n"

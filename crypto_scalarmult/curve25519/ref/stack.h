@@ -1,1 +1,1 @@
-../../../src/protocol/stack.h
+../../../src/common/stack.h

@@ -57,6 +57,8 @@ class Extras:
     constant_time: bool = False
     vectors: Mapping[str, Sequence[calls.Case]] = field(default_factory=dict)  # by family
     tracer: bool = False  # for constant time, even where Valgrind could run the build
+    # For an older tree, which may follow an older rule: a wrong answer is only noted, as the outcome's cause.
+    baseline: bool = False
 
 
 def offered(cases: Iterable[calls.Case], exports: Collection[str]) -> Iterator[calls.Case]:
@@ -75,10 +77,7 @@ def _published(implementation: Implementation, name: str) -> str | None:
     return None
 
 
-def verify(
-    implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch, exports: Collection[str] = ()
-) -> tuple[str, int]:
-    """Runs a worker through the checksums and vectors. Returns the checksums and the count for the big one."""
+def _checksums(implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch) -> tuple[str, int]:
     if (
         implementation.is_peer
         and implementation.operation == "crypto_sign"
@@ -98,12 +97,26 @@ def verify(
         if published is not None and checksum != published:
             raise CheckError(f"wrong checksum: {checksum} is not the published {name}")
         found += [checksum] * (published is not None)
-    with stopwatch.worker(command) as worker:
-        # Others have their own verification rules and their own terms for buffers.
-        foreign = implementation.is_peer or implementation.is_guest
-        for case in () if foreign else offered(known_answers.cases(implementation.family), exports):
-            calls.verify(worker, case)
     return "/".join(found), taken
+
+
+def _answers(
+    implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch, exports: Collection[str]
+) -> None:
+    if implementation.is_peer or implementation.is_guest:
+        return  # others have their own verification rules and their own terms for buffers
+    with stopwatch.worker(command) as worker:
+        for case in offered(known_answers.cases(implementation.family), exports):
+            calls.verify(worker, case)
+
+
+def verify(
+    implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch, exports: Collection[str] = ()
+) -> tuple[str, int]:
+    """Runs a worker through the checksums and vectors. Returns the checksums and the count for the big one."""
+    found = _checksums(implementation, command, stopwatch)
+    _answers(implementation, command, stopwatch, exports)
+    return found
 
 
 def by_speed(outcomes: Sequence[Outcome], timings: Mapping[Path, Timings]) -> list[Outcome]:
@@ -163,7 +176,13 @@ class Checker:
         implementation, compiler, library = outcome.implementation, outcome.compiler, outcome.library
         libraries = [library, *self._libraries(implementation).values()]
         program = self._builder.worker(implementation, compiler, libraries)
-        checksums, count = verify(implementation, [program], self._stopwatch, library.exports)
+        checksums, count = _checksums(implementation, [program], self._stopwatch)
+        try:
+            _answers(implementation, [program], self._stopwatch, library.exports)
+        except CheckError as error:
+            if not self._extras.baseline:
+                raise
+            outcome = replace(outcome, cause=str(error))
         outcome = replace(outcome, status="ok", subroutines=tuple(libraries[1:]), program=program)
         outcome = replace(outcome, checksums=checksums, checksum_count=count)
         if implementation.is_guest:

@@ -33,9 +33,10 @@ class SecretCall:
     lengths: tuple[int, ...] = (0,)
 
 
-# What TIMECOP takes to be secret. The lengths take each path through SHA-512's padding.
+# What TIMECOP takes to be secret. The lengths take each path through SHA-512's padding, and through
+# the pieces of a long message. Signing's status says whether the key is wiped, and whether the message changed.
 SECRET_CALLS = {
-    "crypto_sign": (SecretCall("keypair", "_keypair", ""), SecretCall("sign", "", "ik", (0, 59, 90, 1000))),
+    "crypto_sign": (SecretCall("keypair", "_keypair", ""), SecretCall("sign", "", "iks", (0, 59, 90, 2700))),
     "crypto_scalarmult": (SecretCall("base", "_base", "k"), SecretCall("mult", "", "ik")),
     "crypto_dh": (SecretCall("keypair", "_keypair", ""), SecretCall("agree", "", "k")),
     "crypto_hash": (SecretCall("hash", "", "i", (1, 112, 128, 1000)),),

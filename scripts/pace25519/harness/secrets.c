@@ -2,7 +2,8 @@
    depends on a secret. Randomness is secret, and so are the buffers that the tool names.
 
    Usage: secrets [--traced] (FUNCTION LENGTH BUFFERS)...
-   BUFFERS holds i for the input, k for the key and o for what the output starts as.
+   BUFFERS holds i for the input, k for the key and o for what the output starts as. With s, the
+   status may depend on them, like any output.
    Link with --wrap=randombytes. */
 #include <string.h>
 
@@ -48,7 +49,8 @@ static void run(call *c) {
   if (strchr(c->secret, 'k')) following->mark_secret(c->key, ROOM);
   if (strchr(c->secret, 'o')) following->mark_secret(c->out, ROOM);
 
-  the_return_value(c->f->call(&c->a));
+  const int status = c->f->call(&c->a);
+  if (!strchr(c->secret, 's')) the_return_value(status);
   /* Silence means something only if the secrets were followed all the way. The output's value is
      not looked at: Valgrind computes x87 at double precision. */
   if (!following->is_secret(c->out, LONGEST_QUERY))

@@ -1,11 +1,11 @@
 /* The building blocks of one of our own signature directories. A call does its step `items` times,
    each on the last one's result where there is one, so the figures are latencies. */
 #include "bytes.h"
-#include "eddsa.h"
 #include "fail.h"
 #include "ge.h"
 #include "operation.h"
 #include "streams.h"
+#include "verify.h"
 
 /* Below 2^248, which suits every field. */
 static fe element(const arguments *a) {
@@ -56,9 +56,11 @@ static int decompress(arguments *a) {
 }
 
 static int challenge(arguments *a) {
+  const signed_message sm = {
+      .signature = a->key, .key = a->key + 32, .message = a->in, .length = a->in_length};
   sc h;
   for (size_t i = 0; i < a->items; i++) {
-    eddsa_challenge(&h, a->key, a->key + 32, a->in, a->in_length);
+    verify_challenge(&h, &sm);
     sc_to_bytes(a->key, &h);
   }
   return 0;

@@ -125,8 +125,8 @@ def measure(
         raise CheckError(" ".join((f"--require-no-boost: boost is {boost.boost}: {boost.reason}.", *boost.advice)))
 
     stopwatch = Stopwatch(monitor.counter, options.timeout)
-    extras = Extras(options.constant_time, tracer=options.tracer)
-    checker, older = (Checker(builder, compilers, stopwatch, options.core, extras) for _ in "ab")
+    extras = (Extras(options.constant_time, tracer=options.tracer, baseline=old) for old in (False, True))
+    checker, older = (Checker(builder, compilers, stopwatch, options.core, each) for each in extras)
     outcomes, judge = checker.run(wanted, available), None
     if baseline:
         old = older.run(baseline.wanted, baseline.available, like=checker)

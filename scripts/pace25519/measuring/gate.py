@@ -135,10 +135,11 @@ class Gate:
                 return outcome.cause or (outcome.timecop.cause if outcome.timecop else "") or "failed"
             return (outcome and outcome.program in timings and timings[outcome.program].failure) or ""
 
+        def newly_fails(before: Outcome | None, after: Outcome) -> bool:
+            return bool(fault(after)) and not (before and (fault(before) or before.cause == fault(after)))
+
         rows = list(self._rows(timings, sieve))
-        failures = [
-            f"{key[0]}: {fault(o)}" for key, o in self._new.items() if fault(o) and not fault(self._old.get(key))
-        ]
+        failures = [f"{key[0]}: {fault(o)}" for key, o in self._new.items() if newly_fails(self._old.get(key), o)]
         worked = (key for key, o in self._old.items() if o.status == "ok")
         gone = [key[0] for key in worked if key not in self._new or self._new[key].status == "skipped"]
         gone += [

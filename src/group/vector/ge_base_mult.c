@@ -2,6 +2,7 @@
    table, and then the lanes are summed. ge_fixed.h describes the digits and the table. */
 #include "ge_fixed.h"
 #include "secret.h"
+#include "stack.h"
 
 void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows) {
   const uint64_t even = secret_mask(~a->word[0] & 1), half = UINT64_C(1) << (window - 1);
@@ -26,7 +27,7 @@ void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigne
   }
 }
 
-void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
+OWN_FRAME void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
   quad_packed last, unwanted, *points[LANES];
   quad_addend part[LANES];
   quad sum;
@@ -42,19 +43,25 @@ void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
   quad_to_extended(r, &sum);
 }
 
-void ge_base_mult(ge_projective *r, const sc *a) {
+/* Its frame and the join's take turns, which leaves 2 KiB less stack to wipe. */
+OWN_FRAME static void add_rows(ge_lanes *sum, const sc *a) {
   fixed_digits digits[BASE_ROWS];
   ge_lanes_niels entry;
-  ge_lanes sum;
-  ge_extended total;
 
   ge_fixed_recode(digits, a, BASE_WINDOW, BASE_ROWS);
   for (int row = 0; row < BASE_ROWS; row++) {
     ge_lanes_lookup(&entry, ge_base_table[row], &digits[row].entry);
     ge_lanes_negate_niels_if(&entry, &digits[row].negative);
-    if (row == 0) ge_lanes_from_niels(&sum, &entry);
-    else ge_lanes_add_niels(&sum, &entry, row + 1 < BASE_ROWS ? ge_base_table[row + 1] : NULL);
+    if (row == 0) ge_lanes_from_niels(sum, &entry);
+    else ge_lanes_add_niels(sum, &entry, row + 1 < BASE_ROWS ? ge_base_table[row + 1] : NULL);
   }
+}
+
+void ge_base_mult(ge_projective *r, const sc *a) {
+  ge_lanes sum;
+  ge_extended total;
+
+  add_rows(&sum, a);
   ge_fixed_join(&total, &sum);
   *r = total.xyz;
 }

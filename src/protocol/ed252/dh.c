@@ -6,7 +6,7 @@
 #include "ladder_encoded.h"
 #include "randombytes.h"
 #include "secret.h"
-#include "stack.h"
+#include "secret_guard.h"
 
 /* Makes n a multiple of 4 below 2^252. */
 static void read_scalar(unsigned char n[32], const unsigned char sk[32]) {
@@ -15,8 +15,8 @@ static void read_scalar(unsigned char n[32], const unsigned char sk[32]) {
   n[31] &= 15;
 }
 
-OWN_FRAME static void generate(unsigned char *pk, unsigned char *sk) {
-  unsigned char wide[64] = {0};
+static int generate(const secret_call *call) {
+  unsigned char *pk = call->out, *sk = call->key_out, wide[64] = {0};
   ge_projective point;
   sc n;
 
@@ -25,28 +25,29 @@ OWN_FRAME static void generate(unsigned char *pk, unsigned char *sk) {
   sc_from_wide_bytes(&n, wide);
   ge_base_mult(&point, &n);
   ge_encode(pk, &point);
+  return 0;
 }
 
 /* A pk that is not below p, or not on the curve, gives 32 zeros whatever n is. */
-OWN_FRAME static void agree(unsigned char *shared, const unsigned char *pk,
-                            const unsigned char *sk) {
-  unsigned char n[32];
+static int agree(const secret_call *call) {
+  const unsigned char *pk = call->in, *sk = call->key;
+  unsigned char n[32], encoded[32];
   fe tau, product;
 
   read_scalar(n, sk);
   const unsigned canonical = fe_from_canonical_bytes(&tau, pk);
   const unsigned on_curve = ladder_encoded(&product, n, &tau);
-  const unsigned char keep = (unsigned char)secret_mask(canonical & on_curve);
-  fe_to_bytes(shared, &product);
-  for (int i = 0; i < 32; i++) shared[i] &= keep;
+  fe_to_bytes(encoded, &product);
+  secret_copy_or_zero(call->out, encoded, sizeof encoded, canonical & on_curve);
+  return 0;
 }
 
 int crypto_dh_keypair(unsigned char *pk, unsigned char *sk) {
-  WITH_SECRETS(generate(pk, sk));
-  return 0;
+  const secret_work work = {generate, SECRET_STACK_BYTES, 0};
+  return with_secrets(&work, &(secret_call){.out = pk, .key_out = sk}, cpu_traits_here());
 }
 
 int crypto_dh(unsigned char *shared, const unsigned char *pk, const unsigned char *sk) {
-  WITH_SECRETS(agree(shared, pk, sk));
-  return 0;
+  const secret_work work = {agree, SECRET_STACK_BYTES, 0};
+  return with_secrets(&work, &(secret_call){.out = shared, .key = sk, .in = pk}, cpu_traits_here());
 }

@@ -10,10 +10,10 @@ static inline void eddsa_expand(expanded_key *key, const unsigned char seed[32])
   sc_to_bytes(key->nonce_key, &key->a);
 }
 
-/* h = H(A, R, M) mod L */
-static inline void eddsa_challenge(sc *h, const unsigned char r[32], const unsigned char a[32],
-                                   const unsigned char *m, unsigned long long mlen) {
-  eddsa_hash_pair(h, a, r, m, mlen);
+/* The challenge is H(A, R, M) mod L. */
+static inline void eddsa_challenge_prefix(unsigned char prefix[64], const unsigned char r[32],
+                                          const unsigned char a[32]) {
+  eddsa_join(prefix, a, r);
 }
 
 #endif

@@ -14,19 +14,10 @@ static inline void eddsa_expand(expanded_key *key, const unsigned char seed[32])
   sc_from_wide_bytes(&key->a, h);
 }
 
-/* h = H(R, A, M) mod L */
-static inline void eddsa_challenge(sc *h, const unsigned char r[32], const unsigned char a[32],
-                                   const unsigned char *m, unsigned long long mlen) {
-  eddsa_hash_pair(h, r, a, m, mlen);
-}
-
-/* The same input, for sha512_several_vartime. */
-static inline void eddsa_pad_challenge(sha512_padded *input, const unsigned char r[32],
-                                       const unsigned char a[32], const unsigned char *m,
-                                       unsigned long long mlen) {
-  unsigned char prefix[64];
+/* The challenge is H(R, A, M) mod L. */
+static inline void eddsa_challenge_prefix(unsigned char prefix[64], const unsigned char r[32],
+                                          const unsigned char a[32]) {
   eddsa_join(prefix, r, a);
-  sha512_pad(input, prefix, sizeof prefix, m, mlen);
 }
 
 #endif

@@ -3,7 +3,8 @@
    after their length. Link with --wrap=malloc,--wrap=getrandom.
 
      backend | random | break NOTHING|MALLOC|GETRANDOM|INTERRUPTS | draws
-     sign SEED MESSAGE | x25519 SECRET POINT | verify RULE COUNT (KEY SIGNATURE MESSAGE)... */
+     sign SEED MESSAGE | spoiled SEED FIRST END BYTE | wipe BYTES | cancel KEY SIGNATURE MESSAGE
+     x25519 SECRET POINT | verify RULE COUNT (KEY SIGNATURE MESSAGE)... */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <pace25519.h>
@@ -18,7 +19,7 @@ enum { MOST_ENTRIES = 2500, STACK = 65536 };
 
 static char broken[16];
 static unsigned long draws;
-static int guard_after;
+static int guard_after, returned;
 static guarded buffers[3 * MOST_ENTRIES + 1];
 static size_t buffer_count;
 
@@ -80,8 +81,51 @@ static void sign(void) {
   pace25519_signer_from_seed(signer, key, seed);
   copy = *signer;
   pace25519_signer_wipe(signer);
-  pace25519_sign(signature, &copy, message, length);
+  if (pace25519_sign(signature, &copy, message, length)) fail("signing fails");
   show(key, 32), show(signature, 64), show((uint8_t *)signer, sizeof *signer);
+}
+
+/* Signs with a signer in which a range of bytes is overwritten. */
+static void sign_spoiled(void) {
+  const uint8_t *seed = bytes(NULL);
+  const size_t first = number(), end = number();
+  uint8_t *key = room(32), *signature = memset(room(64), 1, 64);
+  pace25519_signer *signer = (void *)room(sizeof *signer);
+
+  pace25519_signer_from_seed(signer, key, seed);
+  memset((uint8_t *)signer + first, (int)number(), end - first);
+  printf("%d ", pace25519_sign(signature, signer, key, 32));
+  show(signature, 64);
+}
+
+static void wipe(void) {
+  size_t length;
+  uint8_t *memory = bytes(&length);
+  pace25519_wipe(memory, length);
+  putchar('=');
+  show(memory, length);
+}
+
+static void *call_while_cancelled(void *entry) {
+  static pace25519_entry entries[64];
+  uint8_t secret[32];
+  for (size_t i = 0; i < 64; i++) entries[i] = *(pace25519_entry *)entry;
+  pthread_cancel(pthread_self());
+  returned += pace25519_verify_batch(NULL, entries, 64, PACE25519_RFC8032) == 0;
+  returned += pace25519_random_secret(secret) == 0;
+  pthread_testcancel();
+  return NULL;
+}
+
+/* How many calls returned with a cancellation pending, and whether it then took effect. */
+static void cancel(void) {
+  pace25519_entry e;
+  pthread_t thread;
+  void *result;
+  e.public_key = bytes(NULL), e.signature = bytes(NULL), e.message = bytes(&e.length);
+  if (pthread_create(&thread, NULL, call_while_cancelled, &e) || pthread_join(thread, &result))
+    fail("no thread");
+  printf("%d %d", returned, result == PTHREAD_CANCELED);
 }
 
 /* The last result is written over the secret. */
@@ -90,9 +134,10 @@ static void x25519(void) {
   pace25519_x25519_public(out, secret);
   show(out, 32);
   memset(out, 1, 32);
-  printf("%d ", pace25519_x25519(out, secret, point));
+  const int status = pace25519_x25519(out, secret, point);
+  printf("%d ", status);
   show(out, 32);
-  pace25519_x25519(secret, secret, point);
+  if (pace25519_x25519(secret, secret, point) != status) fail("the status changes");
   show(secret, 32);
 }
 
@@ -144,6 +189,9 @@ static void *serve(void *unused) {
     else if (strcmp(request, "break") == 0) word(broken);
     else if (strcmp(request, "random") == 0) random_secret();
     else if (strcmp(request, "sign") == 0) sign();
+    else if (strcmp(request, "spoiled") == 0) sign_spoiled();
+    else if (strcmp(request, "wipe") == 0) wipe();
+    else if (strcmp(request, "cancel") == 0) cancel();
     else if (strcmp(request, "x25519") == 0) x25519();
     else if (strcmp(request, "verify") == 0) verify();
     else fail("an unknown request");

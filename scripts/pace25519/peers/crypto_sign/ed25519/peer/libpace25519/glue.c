@@ -30,9 +30,9 @@ static int sign(unsigned char *signature, const unsigned char *m, size_t length,
                 const unsigned char *sk) {
   pace25519_signer *signer = take_object(SIGNING, sk, NULL);
   if (!signer) return 0;
-  pace25519_sign(signature, signer, m, length);
+  const int status = pace25519_sign(signature, signer, m, length);
   return_object(SIGNING, sk, signer);
-  return 1;
+  return status == 0;
 }
 
 static int verify(const unsigned char *signature, const unsigned char *m, size_t length,

@@ -1,17 +1,21 @@
-/* What an entry point does to the stack around its work: stack_probe before, and secret_wipe_stack
-   after if there were secrets. */
+/* Making sure of the stack before the work that needs it. */
 #ifndef PACE25519_STACK_H
 #define PACE25519_STACK_H
 
-#include "backend.h"
-#include "secret.h"
+#include <stddef.h>
 
-/* Marks the function that does the work. Inlined, it would take its frame before the probe, and
-   keep it during the wipe. */
+/* Keeps a large frame out of the caller's. Inlined, work would take its stack before the probe. */
 #if defined(__GNUC__)
 #define OWN_FRAME __attribute__((noinline))
 #else
 #define OWN_FRAME
+#endif
+
+/* For backend.h. Without optimisation or inlining, every temporary has a slot of its own. */
+#if defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+#define STACK_BYTES(optimised, unoptimised) (optimised)
+#else
+#define STACK_BYTES(optimised, unoptimised) (unoptimised)
 #endif
 
 /* With a frame's overhead, less than the smallest guard: one page of 4 KiB. */
@@ -34,24 +38,5 @@ static inline void stack_probe(size_t bytes) {
   void (*volatile not_inlined)(const volatile unsigned char *, size_t) = stack_probe_below;
   not_inlined(NULL, bytes);
 }
-
-static inline void secret_wipe_own_frame(void) {
-  unsigned char frame[SECRET_STACK_BYTES];
-  secret_wipe(frame, sizeof frame);
-}
-
-/* Spills and scratch have no names to wipe them by. This frame lies where the work's did. */
-static inline void secret_wipe_stack(void) {
-  void (*volatile not_inlined)(void) = secret_wipe_own_frame;
-  not_inlined();
-}
-
-/* The whole of that, around a call of an OWN_FRAME function. */
-#define WITH_SECRETS(call)           \
-  do {                               \
-    stack_probe(SECRET_STACK_BYTES); \
-    call;                            \
-    secret_wipe_stack();             \
-  } while (0)
 
 #endif
