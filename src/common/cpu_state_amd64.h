@@ -13,7 +13,7 @@ enum { CPU_SIGNAL_BYTES = 3584 };
 #endif
 
 /* For code with no state of its own. The compiler's run-time library has asked the CPU once. */
-static inline cpu_traits cpu_traits_here(void) {
+__attribute__((noinline, unused)) static cpu_traits cpu_traits_here(void) {
   __builtin_cpu_init();
   return (__builtin_cpu_supports("avx") ? CPU_AVX : 0U) |
          (__builtin_cpu_supports("avx512f") ? CPU_AVX512 : 0U) |

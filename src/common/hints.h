@@ -5,4 +5,14 @@
 #define UNROLL _Pragma("GCC unroll 16")
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* -Os asks for small code, and these two make the most: a long loop unrolled, and a large function
+   inlined in several places. */
+#ifdef __OPTIMIZE_SIZE__
+#define UNROLL_LONG _Pragma("GCC unroll 1")
+#define LARGE_INLINE static
+#else
+#define UNROLL_LONG _Pragma("GCC unroll 20")
+#define LARGE_INLINE ALWAYS_INLINE
+#endif
+
 #endif

@@ -44,7 +44,7 @@ ALWAYS_INLINE row read_coefficients(int64_t word) {
 }
 
 /* y = delta - 1/2, which is negative exactly when delta is. */
-ALWAYS_INLINE matrix burst(int64_t *y, uint64_t low_f, uint64_t low_g) {
+LARGE_INLINE matrix burst(int64_t *y, uint64_t low_f, uint64_t low_g) {
   int64_t f = (int64_t)(low_f % (1 << BURST)) + (INT64_C(1) << (FIRST + BURST));
   int64_t g = (int64_t)(low_g % (1 << BURST)) + (INT64_C(1) << (SECOND + BURST));
   divsteps(y, &f, &g, BURST);
@@ -62,7 +62,7 @@ ALWAYS_INLINE row times(row r, const matrix *m) {
 
 /* r = (by.f pair[0] + by.g pair[1] + k p) / 2^60, with the k in [0, 2^60) that makes this exact. So
    |r| exceeds the pair's sizes by at most p. For f and g, which are not `modular`, k is 0. */
-ALWAYS_INLINE void combine(number *r, row by, const number pair[2], int modular) {
+LARGE_INLINE void combine(number *r, row by, const number pair[2], int modular) {
   static const uint64_t inverse_of_19 = 0x86bca1af286bca1b; /* modulo 2^64 */
   accumulator sum = {0};
   int64_t k = 0;

@@ -41,23 +41,15 @@ void fingerprint_key_set(fingerprint key[FINGERPRINT_WORDS], const unsigned char
     key[i] = reduce(add_product(zero, key[i >> 1], key[(i - 1) >> 1]));
 }
 
-/* A macro, because -Os would leave a function as a call in the inner loop. */
-#define ADD_WORD(i)                                       \
-  do {                                                    \
-    const uint64_t word = load64_le(m + 8 * (i));         \
-    sum.low = wide_mul_add(word, key[i].low, sum.low);    \
-    sum.high = wide_mul_add(word, key[i].high, sum.high); \
-  } while (0)
-
 void fingerprint_add(fingerprint *f, const fingerprint key[FINGERPRINT_WORDS],
                      const unsigned char *m, size_t blocks) {
   for (; blocks; blocks--, m += FINGERPRINT_BLOCK) {
     unreduced sum = {WIDE_ZERO, WIDE_ZERO};
-    for (size_t i = 0; i < FINGERPRINT_WORDS; i += 4) {
-      ADD_WORD(i);
-      ADD_WORD(i + 1);
-      ADD_WORD(i + 2);
-      ADD_WORD(i + 3);
+#pragma GCC unroll 4 /* as fast as all 32, and smaller */
+    for (size_t i = 0; i < FINGERPRINT_WORDS; i++) {
+      const uint64_t word = load64_le(m + 8 * i);
+      sum.low = wide_mul_add(word, key[i].low, sum.low);
+      sum.high = wide_mul_add(word, key[i].high, sum.high);
     }
     *f = reduce(add_product(sum, *f, key[FINGERPRINT_WORDS - 1]));
   }

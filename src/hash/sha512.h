@@ -4,12 +4,13 @@
 
 #include <stddef.h>
 
-#include "sha512_initial_state.h"
 #include "sha512_padding.h"
 
 #define sha512_compress CRYPTO_NAMESPACE(sha512_compress)
+#define sha512_begin CRYPTO_NAMESPACE(sha512_begin)
 #define sha512_add_blocks CRYPTO_NAMESPACE(sha512_add_blocks)
 #define sha512_end CRYPTO_NAMESPACE(sha512_end)
+#define sha512_prefixed CRYPTO_NAMESPACE(sha512_prefixed)
 #define sha512_several_vartime CRYPTO_NAMESPACE(sha512_several_vartime)
 
 /* Adds every piece to the state, which is eight big-endian words. */
@@ -27,11 +28,7 @@ typedef struct {
   sha512_padded last; /* scratch, where its owner can wipe it */
 } sha512_state;
 
-static inline void sha512_begin(sha512_state *state) {
-  memcpy(state->words, sha512_initial_state, 64);
-  state->length = 0;
-}
-
+void sha512_begin(sha512_state *state);
 /* For a size that is a multiple of SHA512_BLOCK. */
 void sha512_add_blocks(sha512_state *state, const unsigned char *m, size_t size);
 /* Ends the input with a prefix below 128 bytes and then m. The digest may overlap both. */
@@ -39,13 +36,8 @@ void sha512_end(unsigned char digest[64], sha512_state *state, const unsigned ch
                 size_t prefix_size, const unsigned char *m, unsigned long long mlen);
 
 /* digest = SHA-512(prefix, m) */
-static inline void sha512_prefixed(unsigned char digest[64], const unsigned char *prefix,
-                                   size_t prefix_size, const unsigned char *m,
-                                   unsigned long long mlen) {
-  sha512_state state;
-  sha512_begin(&state);
-  sha512_end(digest, &state, prefix, prefix_size, m, mlen);
-}
+void sha512_prefixed(unsigned char digest[64], const unsigned char *prefix, size_t prefix_size,
+                     const unsigned char *m, unsigned long long mlen);
 
 static inline void sha512(unsigned char digest[64], const unsigned char *m,
                           unsigned long long mlen) {

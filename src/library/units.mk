@@ -5,7 +5,8 @@ UNITS := shared ifma sha512_avx512 sha512_avx2 avx2 radix64 sha512_portable port
 shared_NEEDS :=
 shared_FLAGS := -Isrc/library -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash \
   -Isrc/common
-shared_SOURCES := library/dispatch.c library/random.c common/secret_guard.c library/secrets.c library/verifying.c
+shared_SOURCES := library/dispatch.c library/random.c common/secret_guard.c library/secrets.c \
+  protocol/ed25519/verify_rule.c library/verifying.c
 
 ifma_NEEDS := __x86_64__ __LP64__ __ELF__
 ifma_FLAGS := -mavx512ifma -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx2 -mbmi -mbmi2 -madx \
@@ -20,8 +21,8 @@ ifma_SOURCES := library/backend_functions.c backend/amd64/ifma/base_lanes.c prot
   group/vector/ge_prepared.c group/vector/ge_small_tables.c group/ge_straus.c group/vector/ladder.c \
   backend/amd64/ifma/ladder51_steps.S protocol/message_reader.c group/vector/quad.c \
   backend/amd64/ifma/quad51_formulas.S scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c scalar/sc_split.c \
-  hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c library/with_batches.c \
-  library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
+  hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c protocol/ed25519/verify_rule.c \
+  library/with_batches.c library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
 
 sha512_avx512_NEEDS := __x86_64__ __LP64__ __ELF__
 sha512_avx512_FLAGS := -mavx512f -mavx512vl -mavx2 -Isrc/backend/amd64/sha512_avx512 -Isrc/protocol -Isrc/group \
@@ -45,8 +46,8 @@ avx2_SOURCES := library/backend_functions.c backend/amd64/avx2/base_lanes.c prot
   group/vector/ge_pippenger.c group/vector/ge_prepared.c group/vector/ge_small_tables.c group/ge_straus.c \
   group/vector/ladder.c backend/amd64/avx2/ladder_steps.S protocol/message_reader.c group/vector/quad.c \
   backend/amd64/avx2/quad_formulas.S scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c scalar/sc_split.c \
-  hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c library/with_batches.c \
-  library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
+  hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c protocol/ed25519/verify_rule.c \
+  library/with_batches.c library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
 
 radix64_NEEDS := __x86_64__ __LP64__ __ELF__
 radix64_FLAGS := -Isrc/backend/amd64/radix64 -Isrc/backend/amd64 -Isrc/scalar/word64 -Isrc/group/serial \
@@ -58,7 +59,8 @@ radix64_SOURCES := library/backend_functions.c protocol/batch.c protocol/equatio
   backend/amd64/radix64/ge_formulas.S backend/amd64/radix64/ge_lookup.S group/ge_straus.c group/serial/ladder.c \
   backend/amd64/radix64/ladder_step.S protocol/message_reader.c scalar/sc_arith.c scalar/sc_digits.c \
   scalar/sc_euclid.c hash/sha512.c hash/sha512_in_turn.c protocol/sign.c protocol/verify_encoding_r.c \
-  library/with_batches.c library/without_table.c protocol/x25519.c protocol/x25519_base_edwards.c
+  protocol/ed25519/verify_rule.c library/with_batches.c library/without_table.c protocol/x25519.c \
+  protocol/x25519_base_edwards.c
 
 sha512_portable_NEEDS :=
 sha512_portable_FLAGS := -Isrc/backend/portable/sha512 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar \
@@ -74,8 +76,8 @@ portable51_SOURCES := library/backend_functions.c group/comb/base_combs.c backen
   group/comb/ge_combs.c group/ge_derived.c group/ge_encoding.c backend/portable/ge_extensible.c \
   backend/portable/ge_formulas.c group/comb/ge_prepared.c group/comb/ge_projective_niels.c group/ge_straus.c \
   group/serial/ladder.c backend/portable/ladder_step.c protocol/message_reader.c scalar/sc_arith.c \
-  scalar/sc_digits.c hash/sha512.c protocol/sign.c protocol/verify_encoding_r.c library/with_table.c \
-  library/without_batches.c protocol/x25519.c protocol/x25519_base_edwards.c
+  scalar/sc_digits.c hash/sha512.c protocol/sign.c protocol/verify_encoding_r.c protocol/ed25519/verify_rule.c \
+  library/with_table.c library/without_batches.c protocol/x25519.c protocol/x25519_base_edwards.c
 
 radix25_NEEDS :=
 radix25_FLAGS := -Isrc/backend/portable/radix25 -Isrc/backend/portable -Isrc/scalar/word32 -Isrc/group/serial \
@@ -86,5 +88,5 @@ radix25_SOURCES := library/backend_functions.c protocol/batch.c protocol/equatio
   group/serial/ge_base_mult.c group/serial/ge_bos_coster.c group/ge_derived.c group/ge_encoding.c \
   backend/portable/ge_formulas.c backend/portable/ge_lookup.c group/ge_straus.c group/serial/ladder.c \
   backend/portable/ladder_step.c protocol/message_reader.c scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c \
-  hash/sha512.c hash/sha512_in_turn.c protocol/sign.c protocol/verify_encoding_r.c library/with_batches.c \
-  library/without_table.c protocol/x25519.c protocol/x25519_base_edwards.c
+  hash/sha512.c hash/sha512_in_turn.c protocol/sign.c protocol/verify_encoding_r.c protocol/ed25519/verify_rule.c \
+  library/with_batches.c library/without_table.c protocol/x25519.c protocol/x25519_base_edwards.c

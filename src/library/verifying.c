@@ -1,6 +1,7 @@
 /* The public functions that verify, as far as they are the same for every back end. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "dispatch.h"
 

@@ -1,5 +1,6 @@
 /* Batches for a back end that has them, with the workspace on the heap. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 
 #include "backend_functions.h"

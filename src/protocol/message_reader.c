@@ -26,14 +26,26 @@ void reader_open(message_reader *reader, fingerprint space[], const unsigned cha
   }
 }
 
+/* Asks for one block early, since the copy would otherwise wait for main memory. */
+static void prefetch_block(const message_reader *reader, unsigned long long at) {
+#ifdef __GNUC__
+  if (at + FINGERPRINT_BLOCK > reader->length) return;
+  for (size_t i = 0; i < FINGERPRINT_BLOCK; i += 64) __builtin_prefetch(reader->message + at + i);
+#else
+  (void)reader, (void)at;
+#endif
+}
+
 /* Copies a piece of a long message into the buffer, and adds it to this pass's fingerprint. */
 static void take_piece(message_reader *reader, unsigned long long at, size_t size) {
-  const size_t blocks = (size + FINGERPRINT_BLOCK - 1) / FINGERPRINT_BLOCK;
   unsigned char *piece = piece_of(reader);
 
   secret_snapshot(piece, reader->message + at, size);
-  memset(piece + size, 0, blocks * FINGERPRINT_BLOCK - size);
-  fingerprint_add(&reader->seen[reader->passes], key_of(reader), piece, blocks);
+  memset(piece + size, 0, READER_PIECE - size);
+  for (size_t i = 0; i < size; i += FINGERPRINT_BLOCK) {
+    prefetch_block(reader, at + READER_PIECE + i);
+    fingerprint_add(&reader->seen[reader->passes], key_of(reader), piece + i, 1);
+  }
 }
 
 void reader_hash(sc *r, message_reader *reader, const unsigned char *prefix, size_t prefix_size,

@@ -3,6 +3,8 @@
 #ifndef PACE25519_OPEN_H
 #define PACE25519_OPEN_H
 
+#include <string.h>
+
 #include "cpu_state.h"
 #include "signed_message.h"
 

@@ -108,7 +108,7 @@ def test_a_broken_subroutine_is_passed_over_or_named(tmp_path):
         ("equation.h", "return ge_has_small_order(&difference);", "return 0;", "an order-8 part"),
         ("verify_rule.h", ".small_order = 0", ".small_order = 1", "A = 0 times a point of order 8"),
         ("signed_message.h", "key, rule) &", "key, rule) |", "A = 0 times a point of order 8"),
-        ("verify_rule.h", "(load64_le(s + 24) & UINT64_MAX >> 1)", "load64_le(s + 24)", "times a point of order 8"),
+        ("verify_rule.c", "(s[31] & 127)", "s[31]", "times a point of order 8"),
         ("ge_encoding.c", "memcmp(canonical, s, 32) == 0", "1", "y = p"),
         ("sc_arith.c", "return sub_words(difference, r->word, sc_order.word);", "return s[31] < 32;", "S + L"),
         ("open_batch.c", *EQUAL_COEFFICIENTS, "two errors that cancel"),

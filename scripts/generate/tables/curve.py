@@ -40,14 +40,19 @@ def constants() -> str:
     return ED25519.constants(values)
 
 
+def _bytes(value: int) -> str:
+    encoded = value.to_bytes(32, "little")
+    return ",\n   ".join(", ".join(f"{byte:#04x}" for byte in half) for half in (encoded[:16], encoded[16:]))
+
+
 def small_order() -> str:
     """A point of order 8 doubles to y = 0, so its x^2 is -y^2, and the curve's equation becomes d y^4 + 2 y^2 = 1."""
     of_order_8 = sorted(y for root in roots(1 + D) for y in roots((root - 1) * pow(D, -1, P)))
     rows = zip((1, P - 1, 0, *of_order_8), (1, 2, 4, 8, 8), strict=True)
     return (
-        "#include <stdint.h>\n\n/* The y of each point whose order divides 8, least significant word first. */\n"
-        "static const uint64_t small_order_y[][4] = {\n"
-        + "".join(f"  {{{', '.join(words(y))}}}, /* order {order} */\n" for y, order in rows)
+        "/* The y of each point whose order divides 8, as it is encoded. */\n"
+        "static const unsigned char small_order_y[][32] = {\n"
+        + "".join(f"  /* order {order} */\n  {{{_bytes(y)}}},\n" for y, order in rows)
         + "};\n"
     )
 

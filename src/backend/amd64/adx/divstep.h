@@ -19,7 +19,7 @@
 ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
   int64_t twice_g = (int64_t)(2 * (uint64_t)*g), negative = *y >> 63, term, minus_y;
 
-#pragma GCC unroll 20 /* more than UNROLL does */
+  UNROLL_LONG
   for (int i = 0; i < count; i++) {
     int64_t parity = twice_g;
     /* clang-format off */

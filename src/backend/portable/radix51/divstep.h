@@ -8,7 +8,7 @@
 
 /* Steps for y = delta - 1/2. */
 ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
-#pragma GCC unroll 20 /* more than UNROLL does */
+  UNROLL_LONG
   for (int i = 0; i < count; i++) {
     int64_t odd = -(*g & 1), negative = *y >> 63;
     __asm__("" : "+r"(odd), "+r"(negative)); /* hides that these are masks, as secret_mask does */
