@@ -15,7 +15,8 @@ from pace25519 import cli
 from pace25519.data import store
 from support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "SECURITY.md", "CHANGELOG.md", "results/README.md")]
+PAGES += sorted(ROOT.glob("docs/*.md"))
 PATH = re.compile(r"(?<![\w./-])(?:src|scripts|tests|docs|examples|\.ci)/[\w./-]*")
 FILE = re.compile(r"[\w-]+\.(?:py|c|h|S|toml|mk)")
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
