@@ -1,5 +1,6 @@
 """Compiles implementations under SUPERCOP's contract, and links each to the harness."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,8 +10,8 @@ import msgspec
 
 from ..atomic import write_files
 from ..errors import CheckError, InputError
-from . import contract, objects, own_library
-from .cache import Cache, digest
+from . import contract, objects, outside, own_library
+from .cache import ADVICE, Cache, digest
 from .compilers import Compiler, at_level
 from .operations import OPERATIONS
 from .sources import Implementation
@@ -105,17 +106,19 @@ class Builder:
     def _object(
         self, compiler: Compiler, arguments: Sequence[str | Path], files: Mapping[str, bytes], name: str
     ) -> Path:
-        def make(folder: Path) -> None:
+        def make(folder: Path) -> set[str]:
             write_files(folder, files)
             said = run_tool([*compiler.command, *arguments], folder).stderr
             (folder / ".warnings").write_text(said, "utf-8")
             (folder / ".contents").write_bytes(msgspec.json.encode(objects.read(folder / name)))
+            return outside.of_compilation(compiler, folder.glob(outside.LISTING[-1]), files)
 
         return self.cache.folder((compiler.command, arguments, compiler.identity, digest(files)), make) / name
 
     def _compile(self, compiler: Compiler, source: str, files: Mapping[str, bytes], prefix: str | None) -> Path:
         """One object. It sees only the files that it can include, so directories with the same parts share it."""
-        arguments = [*(contract.macros(prefix) if prefix else ()), "-I.", "-c", source]
+        listing = () if source.endswith(".s") else outside.LISTING  # a .s file is not preprocessed
+        arguments = [*(contract.macros(prefix) if prefix else ()), *listing, "-I.", "-c", source]
         return self._object(compiler, arguments, contract.reachable(source, files), f"{Path(source).stem}.o")
 
     def _finish(self, compiler: Compiler, compiled: Sequence[Path]) -> list[Path]:
@@ -185,11 +188,11 @@ class Builder:
         command = [*compiler.command, "-o", "program", *inputs]
         command += [path for library in libraries for path in library.objects]
         command += [flag for library in libraries for flag in library.link_flags]
-
-        def make(folder: Path) -> None:
-            run_tool(command, folder)
-
-        return self.cache.folder(command, make) / "program"
+        # Only the linker knows which libraries it would find today.
+        program = self.cache.fresh(command, lambda folder: run_tool(command, folder)) / "program"
+        if not os.access(program, os.X_OK):
+            raise InputError(f"the build cache {self.cache.root} is in a place where no program may run; {ADVICE}")
+        return program
 
     def worker(self, implementation: Implementation, compiler: Compiler, libraries: Sequence[Library]) -> Path:
         """The harness linked to the implementation's library and those of its subroutines."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..atomic import write_files
 from ..errors import UnavailableError
+from . import outside
 from .cache import Cache, digest
 from .compilers import Compiler
 from .sources import own_tree
@@ -25,8 +26,9 @@ def build(cache: Cache, compiler: Compiler) -> Path:
     flags = " ".join(word for word in compiler.command if word.startswith(TARGET_FLAGS))
     settings = [f"CC={compiler.command[0]}", f"CFLAGS={flags}", "CPPFLAGS=", "BUILD=build"]
 
-    def make(folder: Path) -> None:
+    def make(folder: Path) -> set[str]:
         write_files(folder, files)
         run_tool(["make", "-s", "-j2", "-f", "src/library/library.mk", *settings, ARCHIVE], folder)
+        return outside.of_compilation(compiler, folder.rglob("*.d"), files)
 
     return cache.folder((settings, compiler.identity, digest(files)), make) / ARCHIVE

@@ -1,13 +1,12 @@
 """Builds each implementation with each compiler, and checks it against checksums and vectors."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from .. import progress
+from .. import processes, progress
 from ..building import contract
 from ..building.build import Builder, Library
 from ..building.compilers import Compiler
@@ -213,8 +212,7 @@ class Checker:
 
     def _check_all(self, implementations: Sequence[Implementation], title: str) -> list[Outcome]:
         outcomes = []
-        pool = ThreadPoolExecutor(len(machine.allowed_cores()))
-        try:
+        with processes.pool(len(machine.allowed_cores())) as pool:
             # A peer comes compiled, so one compiler is enough for it.
             futures = [
                 pool.submit(self._check, i, compiler)
@@ -225,8 +223,6 @@ class Checker:
                 for future in futures:
                     outcomes.append(future.result())
                     advance()
-        finally:
-            pool.shutdown(cancel_futures=True)
         return outcomes
 
     def _fastest(self, outcomes: Sequence[Outcome], family: str, like: Outcome | None) -> Outcome | None:
