@@ -14,7 +14,7 @@ from pace25519.building.cache import Cache, digest
 from pace25519.measuring import machine
 
 ROOT = sources.own_tree()
-NOT_IN_DEBIAN = ("/lib25519", "/awslc", "/s2n-bignum")
+NOT_IN_DEBIAN = ("/lib25519", "/s2n-bignum", "/s2n-bignum-alt")
 
 
 def _suits(tool: str, implementation: sources.Implementation) -> bool:

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,13 +14,15 @@ from dataclasses import replace
 
 import pytest
 
+import tidy
 from pace25519 import cli
-from pace25519.building import sources
+from pace25519.building import compilers, crates, sources
 from pace25519.building.operations import Job
+from pace25519.errors import UnavailableError
 from pace25519.measuring import measure
 from pace25519.measuring.boost.monitor import Monitor
 from pace25519.measuring.probes import Sample
-from support import CC, tool
+from support import CC, builder, tool
 
 SMALL = ["bench", "--quick", "--budget=0", "--impl", "crypto_hashblocks/sha512/ref", "--cc", CC]
 
@@ -96,12 +99,31 @@ def test_peers_join_the_same_run_and_the_missing_are_named(tmp_path):
     for peer in sources.find(sources.PEERS):
         measured = any(row["implementation"] == peer.name for row in rows)
         assert measured != (f"skipped {peer.name}: needs" in done.stdout)
-        assert measured or not os.environ.get("CI") or peer.name.endswith(("/lib25519", "/awslc", "/s2n-bignum"))
+        assert measured or not os.environ.get("CI") or peer.name.endswith(tidy.NOT_IN_DEBIAN)
     text = " ".join(done.stdout.split())
     assert re.search(r"OpenSSL 3\.[0-9]", text)
     assert re.search(r"libsodium 1\.[0-9]", text)
-    library = {row["metric"] for row in rows if row["implementation"].endswith("/libpace25519")}
-    assert {"open_batch64_cycles", "open_prepared_cycles", "base_cycles"} <= library
+
+    def metrics(peer):
+        return {row["metric"] for row in rows if row["implementation"].endswith(f"/peer/{peer}")}
+
+    everything = {"keypair_cycles", "open_cycles", "open_batch64_cycles", "open_prepared_cycles", "base_cycles"}
+    assert everything <= metrics("libpace25519")
+    if shutil.which("cargo"):
+        assert everything <= metrics("dalek")
+        assert everything - metrics("tape") == {"keypair_cycles", "base_cycles"}
+        assert "cycles" not in metrics("tape")  # its signatures are dalek's
+        (data,) = tmp_path.rglob("data.gz")
+        stored = gzip.decompress(data.read_bytes()).decode()
+        for peer in ("awslc aws-lc-sys-", "crrl ", "dalek ", "tape "):
+            assert re.search(rf"implementation crypto_sign/ed25519/peer/{peer}[0-9]+\.[0-9]", stored)
+
+
+def test_without_cargo_a_crate_is_skipped_with_the_reason(monkeypatch):
+    compiler = compilers.describe(CC)
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    with pytest.raises(UnavailableError, match="needs cargo"):
+        crates.build(builder().cache, compiler, "dalek")
 
 
 def test_contestants_take_turns(monkeypatch):

@@ -77,6 +77,21 @@ def test_an_entry_is_held_to_the_checksums_and_the_rest_are_findings(supercop):
         assert bool(found) == (result == "ok" and cause != "")
 
 
+@pytest.mark.parametrize(("recipe", "result"), [("$(CC) -c one.S && ar rc $@ one.o", "ok"), ("false", "skipped")])
+def test_the_trees_s2n_bignum_is_built_for_an_entry_that_needs_it(recipe, result, tmp_path):
+    entry = ladder_with("p += s2n_zero;", '#include "s2n-bignum.h"')
+    tree = make_tree(tmp_path, X25519, {"s2n": entry})
+    library = {"Makefile": f"libs2nbignum.a:\n\t{recipe}\n", "one.S": ".data\n.globl s2n_zero\ns2n_zero: .long 0\n"}
+    files = {
+        f"s2n-bignum/{folder}/{name}": text.encode() for folder in ("x86", "arm") for name, text in library.items()
+    }
+    write_files(tree, CRYPTOINT | files | {"include/s2n-bignum.h": b"extern int s2n_zero;\n"})
+    row = rows(tool("check", "--with", tree, "--impl", "with", "--cc", CC))["s2n"]
+    assert row.split()[1] == result
+    assert ("needs the tree's s2n-bignum" in row) == (result == "skipped")
+    assert not list(tree.rglob("*.a"))
+
+
 @pytest.mark.slow
 def test_outside_a_tree_it_gets_plain_types_and_is_told_what_to_pass(supercop, tmp_path):
     chosen = ["--impl", "with", "--cc", CC]

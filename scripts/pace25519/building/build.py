@@ -10,7 +10,7 @@ import msgspec
 
 from ..atomic import write_files
 from ..errors import CheckError, InputError
-from . import contract, objects, outside, own_library
+from . import contract, crates, objects, outside, own_library, s2n_bignum
 from .cache import ADVICE, Cache, digest
 from .compilers import Compiler, at_level
 from .operations import OPERATIONS
@@ -34,7 +34,7 @@ LIBRARIES = {
     "openssl/": ("-lcrypto",),
     "sodium/": ("-lsodium",),
     "lib25519": ("-l25519", "-Wl,--defsym=randombytes_internal_void_voidstar_longlong=randombytes"),
-    "s2n-bignum": ("-ls2nbignum",),
+    "s2n-bignum": (s2n_bignum.LINK_FLAG,),
     "gmp": ("-lgmp",),
 }
 
@@ -132,6 +132,20 @@ class Builder:
             raise CheckError("cannot be examined: link-time optimisation gave no machine code")
         return [joined, *(path for path in compiled if path not in waiting)]
 
+    def _libraries_behind(
+        self, implementation: Implementation, compiler: Compiler, files: Mapping[str, bytes]
+    ) -> tuple[str, ...]:
+        """What the linker needs for a wrapper. The libraries that the system lacks are built here."""
+        flags = _link_flags(files)
+        if s2n_bignum.LINK_FLAG in flags and (tree := implementation.supercop):
+            built = s2n_bignum.build(self.cache, compiler, tree)
+            return tuple(built if flag == s2n_bignum.LINK_FLAG else flag for flag in flags)
+        if implementation.is_peer and own_library.HEADER in files:
+            return *flags, str(own_library.build(self.cache, compiler))
+        if implementation.is_peer and crates.HEADER in files:
+            return *flags, *crates.build(self.cache, compiler, implementation.path.name)
+        return flags
+
     def library(self, implementation: Implementation, compiler: Compiler, prefix: str | None = None) -> Library:
         """The objects, with their symbols under the prefix."""
         files = contract.vet(implementation, compiler.abi)
@@ -142,9 +156,7 @@ class Builder:
         borrowed = self._finish(
             compiler, [self._compile(compiler, name, visible, None) for name in contract.support_files(implementation)]
         )
-        flags = _link_flags(files)
-        if implementation.is_peer and own_library.HEADER in files:
-            flags += (str(own_library.build(self.cache, compiler)),)
+        flags = self._libraries_behind(implementation, compiler, files)
         found = _describe(implementation, finished, prefix)
         warnings = _warnings(dict.fromkeys([*compiled, *finished]))
         return replace(found, objects=(*finished, *borrowed), link_flags=flags, warnings=warnings)

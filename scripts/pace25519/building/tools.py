@@ -31,15 +31,17 @@ def _reason(done: subprocess.CompletedProcess[str]) -> str:
     return lines[0] if lines else "the compiler gave no reason"
 
 
-def run_tool(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
+def run_tool(
+    command: Sequence[str | Path], folder: Path, seconds: int = COMPILE_SECONDS
+) -> subprocess.CompletedProcess[str]:
     scratch = tempfile.gettempdir()
     try:
         with Child(command, folder, LC_ALL="C") as child:
-            done = child.finish(COMPILE_SECONDS, PRINTED_MIB * MIB)
+            done = child.finish(seconds, PRINTED_MIB * MIB)
     except FileNotFoundError:
         raise InputError(f"{command[0]} is not installed; it is part of binutils") from None
     except subprocess.TimeoutExpired:
-        raise CheckError(f"does not build within {COMPILE_SECONDS} seconds") from None
+        raise CheckError(f"does not build within {seconds} seconds") from None
     except FloodError:
         raise CheckError(f"does not build: {Path(command[0]).name} prints more than {PRINTED_MIB} MiB") from None
     if done.returncode == 0:

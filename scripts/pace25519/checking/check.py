@@ -44,6 +44,8 @@ class Outcome:
         return self.status == "failed" or (self.timecop is not None and self.timecop.result != "pass")
 
     def offers(self, job: Job) -> bool:
+        if "verifies_only" in self.library.exports and job.function in ("keypair", "sign"):
+            return False  # another library stands in for those, so that the checksums can be made
         return (job.needs is None or job.needs in self.library.exports) and (
             not job.cold or self.compiler.abi == "amd64"
         )

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "crypto_sign.h"
+#include "deliver.h"
 #include "randombytes.h"
 
 static int derive(unsigned char *pk, const unsigned char *seed);
@@ -23,14 +24,6 @@ int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned cha
   memmove(sm + 64, m, mlen);
   *smlen = mlen + 64;
   return sign(sm, sm + 64, mlen, sk) - 1;
-}
-
-/* Ends a verification with that verdict. */
-static int deliver(int valid, unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
-                   unsigned long long smlen) {
-  *mlen = valid ? smlen - 64 : (unsigned long long)-1;
-  if (valid) memmove(m, sm + 64, *mlen);
-  return valid - 1;
 }
 
 int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,

@@ -2,6 +2,7 @@
 
 #include "attached.h"
 #include "kept_keys.h"
+#include "one_verifier.h"
 #include "pace25519.h"
 
 enum { MOST_ENTRIES = 4096 };
@@ -55,21 +56,12 @@ int CRYPTO_NAMESPACE(open_batch)(unsigned char *const m[], unsigned long long ml
   return status;
 }
 
-/* The harness times one prepared key at a time, so its table is not needed. */
-static pace25519_verifier *verifier;
-
-int CRYPTO_NAMESPACE(prepare_key)(void *table, const unsigned char *pk) {
-  (void)table;
-  pace25519_verifier_free(verifier);
-  verifier = pace25519_verifier_new(pk, PACE25519_RFC8032);
-  return verifier ? 0 : -1;
+static void *replace_verifier(void *old, const unsigned char *pk) {
+  pace25519_verifier_free(old);
+  return pace25519_verifier_new(pk, PACE25519_RFC8032);
 }
 
-int CRYPTO_NAMESPACE(open_prepared)(unsigned char *m, unsigned long long *mlen,
-                                    const unsigned char *sm, unsigned long long smlen,
-                                    const void *table) {
-  (void)table;
-  const int valid =
-      smlen >= 64 && pace25519_verifier_verify(verifier, sm, sm + 64, smlen - 64) == 0;
-  return deliver(valid, m, mlen, sm, smlen);
+static int verify_with(const void *verifier, const unsigned char *signature, const unsigned char *m,
+                       size_t length) {
+  return pace25519_verifier_verify(verifier, signature, m, length) == 0;
 }

@@ -1,0 +1,1 @@
+../../../../crate_prepared.c
