@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from made_up import BOOST, DETAILS, USUAL, bench_run, block, command, quiet_line, said, start_of, words, write
+from made_up import BOOST, DETAILS, USUAL, bench_run, block, command, quiet_line, said, start_of, tried, words, write
 from pace25519.data import store
 from pace25519.data.quiet import Quietness
 from pace25519.report.analysis import changes
+
+CLANG = USUAL.replace("gcc", "clang")
 
 
 def timings(centre, seed, *, busy=0.0, count=144, metric="cycles 59"):
@@ -26,7 +28,8 @@ def saved(folder, *measurements, details=DETAILS, extra=(), **options):
 @pytest.mark.parametrize(
     ("after", "limit", "status", "said_"),
     [
-        (10_100, "0", 0, "No real change among 1 timings"),
+        (10_100, "5", 0, "No real change among 1 timings"),
+        (10_100, "0", 3, "No real change among 1 timings"),
         (11_000, None, 0, "a cycles 59 12500 13750 +10.0%"),
         (11_000, "5", 1, "1 slower, 0 faster"),
         (11_000, "12.5", 0, "1 slower, 0 faster"),
@@ -59,11 +62,20 @@ def test_a_long_call_that_was_timed_once_is_not_judged(tmp_path, capsys):
     assert "fewer than 8 samples: 1 timings" in done.out
 
 
-def test_a_gate_that_cannot_see_its_limit_says_so(tmp_path, capsys):
-    a, b = (saved(tmp_path / str(seed), timings(10_000, seed, busy=0.5)) for seed in (1, 2))
-    done = command(capsys, "compare", a, b, "--fail-above", "5")
-    assert done.status == 0
-    assert "too noisy to show a slowdown of 5%" in done.err
+@pytest.mark.parametrize(
+    ("noisy", "cause"),
+    [
+        (block("a", timings(10_000, 2, busy=0.5)), "for 1 timings, which may be up to"),
+        (block("a", timings(9000, 2)) + block("a", timings(10_000, 2, busy=0.5), compiler=CLANG), "may be up to"),
+        (block("a", timings(9000, 2), "open_cycles 59 100 +0+0"), "for 1 timings with fewer than 8 samples"),
+        (block("a", "cycles 59 100 +0+0"), "for 1 timings with fewer than 8 samples"),
+    ],
+    ids=["the only build", "the slower build", "one thin job", "only thin jobs"],
+)
+def test_a_gate_that_cannot_see_its_limit_does_not_pass(tmp_path, capsys, noisy, cause):
+    run = store.save(tmp_path, DETAILS, noisy)
+    done = command(capsys, "compare", run, run, "--fail-above", "5")
+    assert (done.status, cause in done.err) == (3, True)
 
 
 def test_a_change_of_clock_is_no_change_of_code(tmp_path, capsys):
@@ -93,7 +105,7 @@ def test_a_new_failure_fails_the_gate_and_an_old_one_does_not(tmp_path, capsys, 
 
 def test_sizes_and_other_compilers_are_compared(tmp_path, capsys):
     a = saved(tmp_path / "a", timings(9000, 1), "code_size - 1000")
-    b = saved(tmp_path / "b", timings(9000, 2), "code_size - 1500", compiler=USUAL.replace("gcc", "clang"))
+    b = saved(tmp_path / "b", timings(9000, 2), "code_size - 1500", compiler=CLANG)
     done = command(capsys, "compare", a, b, "--fail-above", "10")
     assert done.status == 0
     assert "code_size 1000 1500 +50.0% gcc -O3, then clang -O3" in words(done.out)
@@ -127,22 +139,48 @@ def probed(folder, cycles, seed, started=DETAILS.started, extra=()):
     return saved(folder, timings(10_000, seed, busy=0.7), *quiet, details=details, extra=extra)
 
 
-@pytest.mark.parametrize(
-    ("after", "lenient", "strict"), [(10_020, 0, 0), (9000, 0, 0), (10_600, 1, 1), (10_400, 0, 3), (None, 0, 3)]
-)
-def test_quiet_cycles_show_what_the_noise_hides_and_strict_admits_doubt(tmp_path, capsys, after, lenient, strict):
+@pytest.mark.parametrize(("after", "status"), [(10_020, 0), (9000, 0), (10_600, 1), (10_400, 3), (None, 3)])
+def test_quiet_cycles_show_what_the_noise_hides_and_doubt_is_admitted(tmp_path, capsys, after, status):
     pair = ["compare", probed(tmp_path / "a", 10_000, 1), probed(tmp_path / "b", after, 2), "--fail-above", "5"]
-    assert [command(capsys, *pair, *more).status for more in ([], ["--strict"])] == [lenient, strict]
+    assert [command(capsys, *pair, *more).status for more in ([], ["--strict"])] == [status, status]
     assert ("(1" in command(capsys, *pair).out.partition("Side by side")[2]) == (after is None)
 
 
-def test_strict_fails_for_an_implementation_that_has_gone(tmp_path, capsys):
-    a, b = probed(tmp_path / "a", 10_000, 1, extra=block("b", "cycles 59 5")), probed(tmp_path / "b", 10_000, 2)
-    statuses = [
-        command(capsys, "compare", a, b, *more.split()).status
-        for more in ("--fail-above=5", "--fail-above=5 --strict", "--strict")
-    ]
-    assert statuses == [0, 1, 2]
+STEADY, ED = timings(9000, 1), "crypto_sign/ed25519"
+
+
+@pytest.mark.parametrize(
+    ("more", "gone"),
+    [
+        (block("b", STEADY), f"{ED}/b on box"),
+        (block("a", timings(9000, 1, metric="open_cycles 59")), f"{ED}/a's open_cycles 59 on box"),
+        (block("a", "cycles 1 5", "cycles 2 5"), f"{ED}/a's cycles 1 (and 1 more lengths) on box"),
+        (block("a", STEADY, compiler=CLANG), f"{ED}/a with clang -O3 on box"),
+        (block("a", STEADY, start=start_of(ED, security="timingleaks")), f"{ED}/a as amd64 timingleaks on box"),
+        (block("a", STEADY, start=start_of("crypto_sign/ed448")), "crypto_sign/ed448/a on box"),
+        (block("a", STEADY, start=start_of(ED, "other")), "the host other"),
+    ],
+    ids=["implementation", "job", "lengths", "compiler", "security level", "primitive", "host"],
+)
+def test_whatever_has_gone_fails_the_gate_and_whatever_is_new_does_not(tmp_path, capsys, more, gone):
+    large, small = write(tmp_path / "large", block("a", STEADY) + more), write(tmp_path / "small", block("a", STEADY))
+    done = command(capsys, "compare", large, small, "--fail-above", "10")
+    assert (done.status, done.err.splitlines()[-1].partition("baseline: ")[2]) == (1, gone)
+    assert command(capsys, "compare", small, large, "--fail-above", "10").status == 0
+    assert command(capsys, "compare", large, small).status == 0
+
+
+def test_a_loss_fails_the_gate_even_if_nothing_is_left_to_compare(tmp_path, capsys):
+    a, b = (write(tmp_path / name, block(name, STEADY)) for name in "ab")
+    assert command(capsys, "compare", a, b, "--fail-above", "10").status == 1
+
+
+def test_jobs_may_pass_to_supercops_new_winner_but_may_not_vanish(tmp_path, capsys):
+    tries = tried("a", 9000, "+0" * 32) + tried("b", 9000, "+0" * 32)
+    a, b = (write(tmp_path / winner, tries + block(winner, STEADY)) for winner in "ab")
+    assert command(capsys, "compare", a, b, "--fail-above", "10").status == 0
+    unmeasured = write(tmp_path / "none", tries + block("b"))
+    assert "a's cycles 59" in command(capsys, "compare", a, unmeasured, "--fail-above", "10").err
 
 
 def test_latest_takes_each_hosts_last_run(tmp_path, capsys):

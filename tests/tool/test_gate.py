@@ -64,6 +64,7 @@ def result(old, new, cycles=50_000, busy=0):
 
 
 SIGNER = {"family": "crypto_sign/ed25519"}
+BROKEN, SKIPPED = ({"name": "b", "status": status} for status in ("failed", "skipped"))
 
 
 @pytest.mark.parametrize(
@@ -74,11 +75,14 @@ SIGNER = {"family": "crypto_sign/ed25519"}
         ([{}], [{}], {"busy": 1}, NoiseError, "2 undecided"),
         ([{}], [{"status": "failed"}], {}, CheckError, "NEWLY FAILS crypto_scalarmult/curve25519/a: it broke"),
         ([{}], [{}, {"name": "b", "status": "failed"}], {}, CheckError, "NEWLY FAILS"),
-        ([{}, {"name": "b", "status": "failed"}], [{}, {"name": "b", "status": "failed"}], {}, None, "Not compared"),
+        ([{}, BROKEN], [{}, BROKEN], {}, None, "Not compared: crypto_scalarmult/curve25519/b: it fails here: it broke"),
+        ([{}, BROKEN], [{}, {"name": "b"}], {}, None, "/b: it fails in the baseline: it broke"),
+        ([{}, SKIPPED], [{}, SKIPPED], {}, None, "/b: it is skipped here: it broke"),
+        ([{}, SKIPPED], [{}, {"name": "b"}], {}, None, "/b: it is skipped in the baseline: it broke"),
         ([{}, {"name": "b"}], [{}], {}, CheckError, "GONE crypto_scalarmult/curve25519/b"),
         ([{}, {"name": "b"}], [{}, {"name": "b", "status": "skipped"}], {}, CheckError, "GONE"),
         ([{**SIGNER, "exports": ["open_batch"]}], [SIGNER], {}, CheckError, "GONE crypto_sign/ed25519/a's open_batch"),
-        ([], [{}], {}, InputError, "Not compared"),
+        ([], [{}], {}, InputError, "/a: the baseline does not have it"),
     ],
 )
 def test_exit_statuses(old, new, options, error, words):
@@ -139,10 +143,33 @@ def test_a_baseline_with_an_older_rule_is_timed_and_excuses_only_its_own_wrong_a
         (["--baseline", "no-such-revision"], "neither a folder nor a git revision"),
         (["--baseline=--output=x"], "neither a folder nor a git revision"),
         (["--baseline", ""], "is empty"),
-        (["--baseline", "."], "holds no implementation"),
+        (["--baseline", ".."], "holds no implementation"),
+        (["--baseline", "."], "would be compared with itself"),
     ],
 )
 def test_bad_usage(tmp_path, monkeypatch, capsys, arguments, words):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir(make_tree(tmp_path / "tree", BLOCKS, {"ref": {}}))
     done = command(capsys, "bench", *arguments)
     assert (done.status, words in done.err) == (2, True)
+
+
+def test_a_gate_measures_the_tree_that_the_user_is_in_or_refuses(tmp_path, monkeypatch, capsys):
+    """The tool's own sources are sound, and would pass."""
+    old = make_tree(tmp_path / "old", BLOCKS, {"ref": {}})
+    new = make_tree(tmp_path / "new", BLOCKS, {"ref": {"hashblocks.c": "#error only in the user's tree"}})
+    arguments = ["bench", "--quick", "--cc", CC, "--impl", f"{BLOCKS}/ref", "--baseline", old, "--fail-above", "3"]
+    monkeypatch.chdir(new / BLOCKS / "ref")
+    done = command(capsys, *arguments, "--budget=0", "--out", tmp_path / "results")
+    assert (done.status, f"NEWLY FAILS {BLOCKS}/ref" in done.out) == (1, True)
+    monkeypatch.chdir(tmp_path)
+    done = command(capsys, *arguments)
+    assert (done.status, "is in no tree of implementations" in done.err) == (2, True)
+
+
+def test_other_commands_take_the_checkout_that_the_user_is_in_but_no_other_tree(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(make_tree(tmp_path / "tree", BLOCKS, {"mine": {}}))
+    assert f"{BLOCKS}/mine" not in command(capsys, "list", "--cc", CC, "--impl", BLOCKS).out
+    Path("implementations.toml").touch()
+    assert f"{BLOCKS}/mine" in command(capsys, "list", "--cc", CC, "--impl", BLOCKS).out
+    command(capsys, "export", tmp_path / "exported")
+    assert [path.parent.name for path in (tmp_path / "exported").rglob("api.h")] == ["mine"]

@@ -1,4 +1,4 @@
-"""Finds the tree that `bench --baseline` names: a folder, or a git revision of the current tree."""
+"""Finds a gate's two trees: the one that the user is in, and the folder or git revision that `--baseline` names."""
 
 import shutil
 import subprocess
@@ -8,6 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import InputError
+from . import sources
+
+
+def current_tree() -> Path | None:
+    """The working folder, or the nearest above it, that holds implementations."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        is_peers = folder.parts[-2:] == sources.PEERS.parts[-2:]  # laid out as a tree, but lies within one
+        if not is_peers and any(map(sources.directories, folder.glob("crypto_*/*/"))):
+            return folder
+    return None
 
 
 def _unpack(revision: str, tree: Path, folder: str) -> None:
@@ -30,6 +40,8 @@ def tree_of(old: str, tree: Path) -> Iterator[Path]:
     if not old:
         raise InputError("--baseline is empty; give a folder or a git revision")
     if Path(old).is_dir():
+        if Path(old).resolve() == tree.resolve():
+            raise InputError(f"--baseline: {old} would be compared with itself; name the new tree with --tree")
         yield Path(old)
         return
     with tempfile.TemporaryDirectory(prefix="pace25519-baseline-") as folder:

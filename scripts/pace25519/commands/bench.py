@@ -79,7 +79,7 @@ def _measure(args: Namespace, former: Sequence[Implementation]) -> bench.Result:
 
 def run(args: Namespace) -> int:
     if args.baseline is not None:
-        with baseline.tree_of(args.baseline, args.tree) as tree:
+        with baseline.tree_of(args.baseline, options.settle_tree(args, gate=True)) as tree:
             result = _measure(args, sources.find(tree))
     elif args.fail_above is not None:
         raise InputError("--fail-above goes with --baseline; `compare` judges two stored runs")

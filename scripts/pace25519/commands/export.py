@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if len(set(args.trees)) > 1:
         raise InputError("export takes one --tree")
-    implementations = sources.select(sources.find(args.tree), args.only)
+    implementations = sources.select(sources.find(options.settle_tree(args)), args.only)
     if args.submission:
         summary = export.submit(implementations, args.destination)
     else:

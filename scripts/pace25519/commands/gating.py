@@ -1,4 +1,6 @@
-"""What `bench --baseline` prints, and its exit status."""
+"""What `bench --baseline` prints, and the exit status that it shares with `compare`."""
+
+from collections.abc import Sequence
 
 from ..errors import CheckError, InputError, NoiseError
 from ..measuring.gate import Result, Row
@@ -7,6 +9,7 @@ from ..report.formats.layout import grid, printable
 
 USUAL_LIMIT = 3.0  # for the verdicts, when no exit status depends on them
 ALL_ROWS = 24  # with more, those within the limit are only counted
+MAX_GONE = 10  # named in the last message
 
 
 def limit(fail_above: float | None) -> float:
@@ -28,24 +31,32 @@ def describe(result: Result, baseline: str, percent: float) -> str:
     lines = [
         *(f"NEWLY FAILS {text}" for text in result.new_failures),
         *(f"GONE {name}" for name in result.gone),
-        *(f"Not compared, since it does not run in both trees: {name}" for name in result.not_compared),
+        *(f"Not compared: {text}" for text in result.not_compared),
         f"Against {baseline}, with a limit of {percent:g}%: {counts}",
     ]
     table = grid(header, [_cells(row) for row in shown], (3, 4)) if shown else ""
     return f"\n{table}" + "".join(f"{printable(line)}\n" for line in lines)
 
 
-def enforce(result: Result, percent: float) -> None:
-    slower = [row.change.percent for row in result.rows if row.verdict == "slower" and row.change]
-    if result.new_failures:
-        raise CheckError(f"--fail-above: new failures: {len(result.new_failures)}")
-    if result.gone:
-        raise CheckError(f"--fail-above: gone since the baseline: {', '.join(result.gone)}")
+def decide(percent: float, *, failures: int, gone: Sequence[str], slower: Sequence[float], doubt: str) -> None:
+    """Raises the error whose exit status `--fail-above` promises. `doubt` says what is too noisy to tell, if any."""
+    if failures:
+        raise CheckError(f"--fail-above: new failures: {failures}")
+    if gone:
+        more = f" and {len(gone) - MAX_GONE} more" * (len(gone) > MAX_GONE)
+        raise CheckError(printable(f"--fail-above: gone since the baseline: {', '.join(gone[:MAX_GONE])}{more}"))
     if slower:
         raise CheckError(
             f"--fail-above: timings more than {percent:g}% slower: {len(slower)}, by up to {max(slower):.1f}%"
         )
+    if doubt:
+        raise NoiseError(f"too noisy to tell {doubt}")
+
+
+def enforce(result: Result, percent: float) -> None:
+    slower = [row.change.percent for row in result.rows if row.verdict == "slower" and row.change]
+    undecided = sum(row.verdict == "undecided" for row in result.rows)
+    doubt = f"for {undecided} of {len(result.rows)} timings; try a larger --budget" * bool(undecided)
+    decide(percent, failures=len(result.new_failures), gone=result.gone, slower=slower, doubt=doubt)
     if not result.rows:
         raise InputError("--fail-above: no implementation runs in both trees, so nothing was compared")
-    if undecided := sum(row.verdict == "undecided" for row in result.rows):
-        raise NoiseError(f"too noisy to tell for {undecided} of {len(result.rows)} timings; try a larger --budget")

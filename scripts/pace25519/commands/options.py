@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import progress
-from ..building import guests, sources
+from ..building import baseline, guests, sources
 from ..building.sources import Implementation
 from ..checking import constant_time
+from ..errors import InputError
 from ..measuring.worker import DEFAULT_TIMEOUT
 
 GLOB_HELP = "only the implementations that match, such as ref or 'ed25519/amd64-*'; may be repeated"
@@ -52,10 +53,24 @@ def tree(parser: ArgumentParser) -> None:
         "--tree",
         type=Path,
         action=_Trees,
-        default=sources.own_tree(),
         metavar="DIR",
-        help="take the implementations from this folder instead of the tool's own",
+        help="take the implementations from this folder (default: the checkout that you are in, else the tool's own)",
     )
+
+
+def settle_tree(args: Namespace, *, gate: bool = False) -> Path:
+    """An installed tool carries sources of its own, which would pass whatever the user has changed in theirs.
+
+    A gate takes any tree that the user is in. Other commands take only a checkout: they also run in SUPERCOP's tree.
+    """
+    if args.tree is None:
+        here = baseline.current_tree()
+        if gate and here is None:
+            raise InputError(f"--baseline: {Path.cwd()} is in no tree of implementations; go to one, or give --tree")
+        args.tree = here if here and (gate or (here / "implementations.toml").exists()) else sources.own_tree()
+        if args.tree != sources.own_tree():
+            progress.say(f"Using the implementations in {args.tree}")
+    return Path(args.tree)
 
 
 def compilers(parser: ArgumentParser) -> None:
@@ -94,7 +109,7 @@ def implementations(
 
     It is no error for a pattern to match only among the `former`.
     """
-    available, added = sources.find(args.tree), list(args.guests)
+    available, added = sources.find(settle_tree(args)), list(args.guests)
     for earlier in dict.fromkeys(tree for tree in args.trees if tree != args.tree):
         progress.warn(f"only the last --tree is the tree; {earlier} is added as by --with")
         added.append(str(earlier))

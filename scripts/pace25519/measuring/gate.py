@@ -78,7 +78,7 @@ class Result:
     rows: Sequence[Row]
     new_failures: Sequence[str]
     gone: Sequence[str]
-    not_compared: Sequence[str]  # new, or not working in the baseline
+    not_compared: Sequence[str]  # each with its cause
 
 
 def _key(outcome: Outcome) -> tuple[str, str]:
@@ -148,5 +148,22 @@ class Gate:
             for job in judged_jobs(before)
             if not after.offers(job)
         ]
-        alone = {name for name, _ in self._new} - {row.outcome.implementation.name for row in rows}
-        return Result(rows, list(dict.fromkeys(failures)), list(dict.fromkeys(gone)), sorted(alone - set(gone)))
+
+        def why_not(before: Outcome | None, after: Outcome) -> str:
+            if before is None:
+                return "the baseline does not have it"
+            for outcome, where in ((after, "here"), (before, "in the baseline")):
+                if outcome.status == "skipped":
+                    return f"it is skipped {where}: {outcome.cause}"
+                if fault(outcome):
+                    return f"it fails {where}: {fault(outcome)}"
+            return "the trees share no job for it"
+
+        compared = {_key(row.outcome) for row in rows}
+        partly = {name for name, _ in compared}
+        alone = [
+            f"{name}{f' with {compiler}' * (name in partly)}: {why_not(self._old.get((name, compiler)), after)}"
+            for (name, compiler), after in self._new.items()
+            if (name, compiler) not in compared and name not in gone
+        ]
+        return Result(rows, *(list(dict.fromkeys(texts)) for texts in (failures, gone, alone)))

@@ -1,11 +1,12 @@
 """Which differences between two runs are more than a repeat of one binary would show."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...building.operations import CODE_SIZE, TABLE_SIZE
 from ...data.quiet import Quiet
-from ...data.runs import Build, Output, Run
+from ...data.runs import TRY_METRIC, Build, Measurement, Output, Run
 from .figures import ENOUGH_SAMPLES, MARGIN, Figure, Sheet, sheets
 from .naming import Names, needs_nesting
 
@@ -58,6 +59,13 @@ class Change:
         return 100 * (self.after.high / self.before.low - 1)
 
     @property
+    def sampled_enough(self) -> bool:
+        return all(
+            side.quiet or not side.sheet.run.interleaved or len(side.figure.measurement.samples) >= FEWEST_SAMPLES
+            for side in (self.before, self.after)
+        )
+
+    @property
     def same_unit(self) -> bool:
         first, second = self.before.sheet.clock, self.after.sheet.clock
         return (
@@ -77,6 +85,8 @@ class Comparison:
     new_failures: tuple[Output, ...]
     only_before: tuple[str, ...]
     only_after: tuple[str, ...]
+    lost: tuple[str, ...] = ()  # jobs and builds timed only before, of an implementation that is still there
+    thin: tuple[Change, ...] = ()  # the unjudged timings themselves
 
 
 def _timing(sheet: Sheet, figure: Figure, *, in_cycles: bool) -> Side:
@@ -129,8 +139,39 @@ def _changes(before: _Figures, after: _Figures) -> Iterator[Change]:
             yield _change(*(min(side.values(), key=lambda each: each[1].shown.q2) for side in (old, new)))
 
 
-def _sampled_enough(side: Side) -> bool:
-    return side.quiet or not side.sheet.run.interleaved or len(side.figure.measurement.samples) >= FEWEST_SAMPLES
+def _timed(run: Run, names: Names) -> dict[tuple[str, str, str], list[Measurement]]:
+    """By implementation, ABI and security level."""
+    found = defaultdict(list)
+    for m in run.data.measurements:
+        if m.is_timing:
+            found[names.path(m.build), m.build.abi, m.build.security].append(m)
+    return found
+
+
+def _job(m: Measurement) -> tuple[str, str, int | None]:
+    return m.build.family, m.metric, m.length
+
+
+def _lost(before: Run, first: Names, after: Run, second: Names) -> Iterator[str]:
+    """What is no longer timed, of the implementations that both runs have."""
+    now = _timed(after, second)
+    remaining = {path for path, _, _ in now}
+    all_jobs = {_job(m) for timed in now.values() for m in timed}
+    for (path, abi, security), old in _timed(before, first).items():
+        if not (new := now.get((path, abi, security))):
+            yield from [f"{path} as {abi} {security}".rstrip()] * (path in remaining)
+            continue
+        old_compilers, new_compilers = ({m.build.compiler for m in side} for side in (old, new))
+        if old_compilers & new_compilers:  # else the best was held against the best
+            yield from (f"{path} with {first.compiler(name)}" for name in old_compilers - new_compilers)
+        # SUPERCOP measures only its winner, so the jobs of one that is now only tried may have passed to another.
+        beaten = not second.identities.by_bench and all(m.metric == TRY_METRIC for m in new)
+        kept, lengths = all_jobs if beaten else set(map(_job, new)), defaultdict(list)
+        for _, metric, length in dict.fromkeys(job for job in map(_job, old) if job not in kept):
+            lengths[metric].append(length)
+        for metric, (length, *more) in lengths.items():
+            others = f" (and {len(more)} more lengths)" * bool(more)
+            yield f"{path}'s {metric}{f' {length}' * (length is not None)}{others}"
 
 
 def _failures(run: Run, names: Names) -> dict[tuple[Build, str], Output]:
@@ -146,12 +187,12 @@ def compare(before: Run, after: Run) -> Comparison:
     old = {first.path(m.build) for m in before.data.measurements}
     new = {second.path(m.build) for m in after.data.measurements}
     timings = [change for change in changes if change.before.figure.measurement.is_timing]
-    judged = tuple(change for change in timings if _sampled_enough(change.before) and _sampled_enough(change.after))
+    thin = tuple(change for change in timings if not change.sampled_enough)
     return Comparison(
         before,
         after,
-        judged,
-        len(timings) - len(judged),
+        tuple(change for change in timings if change.sampled_enough),
+        len(thin),
         tuple(change for change in changes if not change.before.figure.measurement.is_timing),
         (
             *(output for key, output in _failures(after, second).items() if key not in known),
@@ -159,4 +200,6 @@ def compare(before: Run, after: Run) -> Comparison:
         ),
         tuple(sorted(old - new)),
         tuple(sorted(new - old)),
+        tuple(sorted(_lost(before, first, after, second))),
+        thin,
     )

@@ -128,12 +128,19 @@ def _warnings(found: Comparison) -> Iterator[str]:
         yield "these are raw ticks, so a change in the core's frequency looks like a change in the code."
 
 
-def usual(found: Comparison) -> Sequence[Change]:
-    return _headline_changes(found.timings) or found.timings
+def usual(changes: Sequence[Change]) -> Sequence[Change]:
+    """Every build's usual jobs, which are those that the gate judges. Without any, all the timings."""
+
+    def job(change: Change) -> tuple[object, ...]:
+        m = change.before.figure.measurement
+        return m.build.implementation, m.build.security, m.metric, m.length
+
+    jobs = set(map(job, _headline_changes(changes)))
+    return [change for change in changes if job(change) in jobs] or changes
 
 
 def blind_percent(found: Comparison) -> float:
-    return median(change.blind_percent for change in usual(found))
+    return median(change.blind_percent for change in usual(found.timings))
 
 
 def _blocks(found: Comparison) -> Iterator[Block]:
@@ -147,7 +154,7 @@ def _blocks(found: Comparison) -> Iterator[Block]:
         yield Paragraph(f"{counts} among {len(found.timings)} timings. {blind}")
     if found.unjudged:
         yield Paragraph(f"Left out, for having fewer than {FEWEST_SAMPLES} samples: {found.unjudged} timings.")
-    for side, names in (("A", found.only_before), ("B", found.only_after)):
+    for side, names in (("A", (*found.only_before, *found.lost)), ("B", found.only_after)):
         if names:
             yield Paragraph(f"Timed only in {side}: {', '.join(names)}")
     yield from builds.messages_of(found.after, found.new_failures)
