@@ -1,6 +1,7 @@
 """Child processes that may run another author's code, so none is trusted to end, to answer or to stop printing."""
 
 import os
+import re
 import select
 import signal
 import subprocess
@@ -13,6 +14,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MIB = 1 << 20
+CHATTER_MIB = 16  # what an implementation may print during one step
+
+
+def last_words(printed: bytes | bytearray | str) -> str:
+    """The line that best says why a program ended: a sanitizer's report, or else the last. Short, and safe to show."""
+    tail = printed[-(1 << 16) :]
+    text = tail if isinstance(tail, str) else tail.decode("utf-8", "replace")
+    report = re.search(r"^.*(?:ERROR: \w+Sanitizer|runtime error: ).*", text, re.MULTILINE)
+    line = report[0] if report else text.rstrip().rpartition("\n")[2]
+    return "".join(c if c.isprintable() else " " for c in line[:200]).strip()
 
 
 class FloodError(Exception):

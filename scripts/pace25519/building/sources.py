@@ -67,6 +67,8 @@ class Implementation:
                 name = path.relative_to(self.path).as_posix()
                 if not path.exists():
                     raise CheckError(f"{name} is a dangling link, which would abort a whole SUPERCOP run")
+                if not (path.is_file() and os.access(path, os.R_OK)):  # reading a pipe or a device might never end
+                    raise CheckError(f"{name} is not a plain file that can be read")
                 content[name] = path.read_bytes()
         return dict(sorted(content.items()))
 

@@ -18,6 +18,7 @@ from ..building.build import SUPPORT, Builder, Library
 from ..building.compilers import Compiler
 from ..building.sources import Implementation
 from ..errors import CheckError, InputError, UnavailableError
+from ..processes import CHATTER_MIB, MIB, Child, FloodError, last_words
 from . import divisions, tracing
 
 SLOWDOWN = 10  # the allowance of Valgrind, and of the tracer, in timeouts
@@ -75,20 +76,23 @@ def _requests(calls: Sequence[SecretCall]) -> list[str]:
     return [word for call in calls for n in call.lengths for word in (call.function, str(n), call.buffers)]
 
 
-def _run(command: Sequence[str], seconds: int, **variables: str) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, **variables}
-    return subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=seconds, env=environment, check=False
-    )
+def _run(
+    command: Sequence[str], seconds: int, follower: str, **variables: str
+) -> subprocess.CompletedProcess[str] | Verdict:
+    """The verdict is for a program that does not come to an end."""
+    try:
+        with Child(command, None, **variables) as child:
+            return child.finish(seconds, CHATTER_MIB * MIB)
+    except subprocess.TimeoutExpired:
+        return Verdict("error", f"no answer under {follower} within {seconds} s")
+    except FloodError:
+        return Verdict("error", f"prints more than {CHATTER_MIB} MiB under {follower}")
 
 
 def _under_valgrind(program: Path, calls: Sequence[SecretCall], prefix: str, seconds: int) -> Verdict | None:
     # Only these options: the user's .valgrindrc or VALGRIND_OPTS could silence the reports.
-    try:
-        done = _run([*VALGRIND, "--command-line-only=yes", str(program), *_requests(calls)], seconds)
-    except subprocess.TimeoutExpired:
-        return Verdict("error", f"no answer under Valgrind within {seconds} s")
-    return _judge(done.returncode, done.stderr, prefix)
+    done = _run([*VALGRIND, "--command-line-only=yes", str(program), *_requests(calls)], seconds, "Valgrind")
+    return done if isinstance(done, Verdict) else _judge(done.returncode, done.stderr, prefix)
 
 
 def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str = "") -> Verdict:
@@ -100,15 +104,14 @@ def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str 
         return Verdict("error", "the tracer needs Linux on x86-64")
     requests = _requests(calls)
     command = [sys.executable, "-m", tracing.__name__, str(len(requests) // 3), str(program), "--traced", *requests]
-    try:
-        done = _run(command, seconds, PYTHONPATH=os.pathsep.join(sys.path))
-    except subprocess.TimeoutExpired:
-        return Verdict("error", f"no answer under the tracer within {seconds} s")
+    done = _run(command, seconds, "the tracer", PYTHONPATH=os.pathsep.join(sys.path))
+    if isinstance(done, Verdict):
+        return done
     result, _, cause = done.stdout.strip().partition(" ")
     if result == "pass":
         return Verdict("pass")
     if not cause or cause.startswith("exits"):  # then the last words of the program say more
-        cause = (done.stderr.strip().splitlines() or [cause or "the tracer was killed"])[-1]
+        cause = last_words(done.stderr) or cause or "the tracer was killed"
     return Verdict("fail" if result == "fail" else "error", cause.replace(f"{prefix}_", "") if prefix else cause)
 
 

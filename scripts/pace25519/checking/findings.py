@@ -41,7 +41,7 @@ def _faults(start: Start, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
                 return
             except CheckError as error:
                 yield str(error).replace(f" for {case.label}", ""), case.label
-                if " hangs" in str(error):
+                if "hangs: " in str(error):
                     yield "the remaining vectors were not tried", "each could take as long"
                     return
 

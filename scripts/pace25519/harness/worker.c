@@ -1,7 +1,8 @@
 /* Runs one implementation for the tool, which sends a request a line and gets an answer a line.
    A process of its own keeps a crash or a hang away from the other contestants.
 
-   Usage: worker COUNTER SECONDS_PER_REQUEST
+   Usage: worker COUNTER
+   It says "ready" before the first request.
 
    checksum ROUNDS MAX_LENGTH               ->  the checksum so far, and the count for these rounds
    call FUNCTION LENGTH OUT IN KEY MEMORY   ->  status, output length, memory afterwards
@@ -19,9 +20,11 @@
    that, and the other numbers. */
 #define _GNU_SOURCE
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -268,22 +271,30 @@ static void answer_spin(void) {
   fprintf(answers, "%zu %" PRIu64 " %" PRIu64, calls, now - start, slowest);
 }
 
+/* The first priority that is open to programs, so that it runs before an implementation's own. */
+__attribute__((constructor(101))) static void leave_nothing_behind(void) {
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  prctl(PR_SET_PDEATHSIG, SIGKILL); /* even if the tool is killed while a call hangs */
+}
+
 int main(int argc, char **argv) {
   char *line = NULL;
   size_t capacity = 0;
 
-  if (argc != 3) fail("usage: worker COUNTER SECONDS_PER_REQUEST");
+  if (argc != 2) fail("usage: worker COUNTER");
   counter = strcmp(argv[1], CYCLES_NAME) == 0 ? cycles : ticks;
   if (counter == cycles && cycles_open()) fail("cannot open the hardware cycle counter");
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  /* An implementation that prints must not be taken for an answer. */
+  /* What an implementation prints must not be taken for an answer. If a constructor has printed,
+     the tool finds that before "ready". */
+  fflush(stdout);
   answers = fdopen(dup(STDOUT_FILENO), "w");
   if (!answers || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail("cannot set up the answer stream");
+  fputs("ready\n", answers);
+  fflush(answers);
 
   while (getline(&line, &capacity, stdin) > 0) {
     unread = line;
     const char *request = next_word();
-    alarm((unsigned)strtoul(argv[2], NULL, 10));
     if (strcmp(request, "checksum") == 0) answer_checksum();
     else if (strcmp(request, "call") == 0) answer_call();
     else if (strcmp(request, "guard") == 0) answer_guard();
@@ -292,7 +303,6 @@ int main(int argc, char **argv) {
     else if (strcmp(request, "spin") == 0) answer_spin();
     else if (strcmp(request, "version") == 0) fputs(peer_version ? peer_version() : "", answers);
     else fail("unknown request");
-    alarm(0);
     if (fputc('\n', answers) == EOF || fflush(answers)) break;
   }
   free(line);
