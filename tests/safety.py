@@ -7,7 +7,7 @@ from elftools.elf.elffile import ELFFile
 from iced_x86 import CpuidFeature, Decoder, Mnemonic
 
 from pace25519.checking.constant_time import SECRET_CALLS
-from pace25519.checking.tracing.operands import names
+from pace25519.checking.disassembly import names
 from support import fixture_program
 
 COPIED_WHOLE = 2560  # the longest message that signing copies once, as docs/interface.md says

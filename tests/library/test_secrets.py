@@ -1,25 +1,21 @@
 """Constant time, wiping and the stack's guard, in the library as it is built and for each back end."""
 
+import re
+import shutil
 import subprocess
 
 import pytest
 
 import safety
-from built import BACKENDS, HASHES, HERE, SETTINGS, installed, native_backends
+from built import BACKENDS, HASHES, SETTINGS, installed, native_backends
 from generate import library, manifest
 from pace25519.building import compilers
-from pace25519.building import objects as object_files
 from pace25519.building.build import SUPPORT
-from pace25519.checking import constant_time, divisions
-from pace25519.checking.constant_time import SecretCall, Verdict
-from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable
+from pace25519.checking import constant_time
+from pace25519.checking.constant_time import Verdict
+from pace25519.checking.library import CALLS, dividing
+from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable, tool
 
-CALLS = (
-    SecretCall("derive", "signer_from_seed", "k"),
-    SecretCall("sign", "sign", "iks", (0, 59, 90, 2700)),
-    SecretCall("base", "x25519_public", "k"),
-    SecretCall("mult", "x25519", "iks"),
-)
 # What the header promises, less the fixture's own frames.
 STACK = 60 * 1024
 WIPED = [*safety.each_length(CALLS), ("derive_and_wipe", 0), ("copy_and_wipe", 0), ("random", 0)]
@@ -42,7 +38,7 @@ def program(setting, main, need, tmp_path, *flags, linked="libpace25519.a"):
     """Linked as plain cc does it, with lazy binding."""
     need(SETTINGS[setting][0])
     compiler = compilers.describe(f"cc -fPIE -I{ROOT}/src/library")
-    objects = builder().harness(compiler, [main, HERE / "operation_glue.c", *SUPPORT])
+    objects = builder().harness(compiler, [main, "library_calls.c", *SUPPORT])
     folder = installed(setting) / "lib"
     flags = [*flags, folder / linked, f"-Wl,-rpath,{folder}", "-o", tmp_path / "program"]
     subprocess.run(["cc", *objects, *flags], check=True)
@@ -63,19 +59,21 @@ def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_pa
 
 @each_build("clang", "packaged")
 def test_only_verification_divides(setting, need):
-    """The dispatcher's table leads to every function, so the code before it and behind it are searched apart."""
     need(SETTINGS[setting][0])
-    build = installed(setting).parent / "build"
-    shared = sorted(build.glob("shared/**/*.o"))
-    public = [f"pace25519_{name}" for name in ("signer_from_seed", "sign", "x25519_public", "x25519", "wipe")]
-    assert list(divisions.reachable(shared, [*public, "pace25519_internal_hashblocks"])) == []
+    assert list(dividing(installed(setting).parent / "build")) == []
 
-    objects = sorted(set(build.glob("*/**/*.o")) - set(shared))
-    exported = {name for path in objects for name in object_files.read(path).defined}
-    ends = ("_sign_public_key", "_sign_detached", "_x25519", "_x25519_base", "_hashblocks")
-    entries = [name for name in exported if name.endswith(ends)]
-    assert len(entries) > 4 * len(native_backends())
-    assert list(divisions.reachable(objects, entries)) == []
+
+@pytest.mark.slow
+def test_the_command_checks_the_library_and_finds_a_planted_leak(need, tmp_path):
+    need("valgrind")
+    for name in ("src", "crypto_sign", "crypto_hashblocks"):
+        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
+    source = tmp_path / "src/protocol/x25519.c"
+    leak = "  clamp(scalar); volatile int sink = 0; if (scalar[1] & 1) sink++;"
+    source.write_text(source.read_text().replace("  clamp(scalar);", leak, 1))
+    done = tool("check", "--constant-time", "--impl", "libpace25519", "--tree", tmp_path, "--cc", "cc -O1")
+    assert done.returncode == 1
+    assert re.search(r"libpace25519 +failed +cc -O1 +fail +a branch depends on a secret", done.stdout)
 
 
 @each_build("clang", "packaged", "unoptimised", "small")

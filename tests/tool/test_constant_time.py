@@ -118,6 +118,34 @@ def test_the_tracer_takes_over_at_an_instruction_that_valgrind_lacks(tmp_path):
 
 
 @X86_64
+@pytest.mark.parametrize("prefix", ["cs", "ds", "cs; cs; cs", "rex"])
+def test_a_prefix_hides_no_division(tmp_path, prefix):
+    tree = make_tree(tmp_path, "crypto_hashblocks/sha512", {"ref": {}})
+    statement = f'__asm__ volatile("xor %%edx, %%edx; {prefix}; div %0" : : "c"(h[0] | 1) : "eax", "edx");'
+    make_tree(tree, "crypto_hash/sha512", {"new": hash_with(statement)})
+    done = tool("check", "--constant-time", "--impl", "new", "--tree", tree, *CC)
+    assert "a division (div) is reachable" in rows(done)["new"]
+
+
+@X86_64
+def test_code_that_asks_the_cpu_is_checked_on_both_paths(tmp_path):
+    """Valgrind's answers differ from the real CPU's. Here a request to Valgrind stands for that difference."""
+    tree = make_tree(tmp_path, "crypto_hashblocks/sha512", {"ref": {}})
+    cpuid = 'unsigned a = 0; __asm__ volatile("cpuid" : "+a"(a) : : "ebx", "ecx", "edx");'
+    builtin, leak = 'sink = __builtin_cpu_supports("avx2");', "sink = table[h[0]];"
+    statements = {
+        "real": f"{cpuid} if (!RUNNING_ON_VALGRIND) {leak}",
+        "builtin": f"{builtin} if (!RUNNING_ON_VALGRIND) {leak}",
+        "shown": f"{cpuid} if (RUNNING_ON_VALGRIND) {leak}",
+        "neither": builtin,
+    }
+    make_tree(tree, "crypto_hash/sha512", {name: hash_with(text) for name, text in statements.items()})
+    found = rows(tool("check", "--constant-time", "--impl", "crypto_hash", "--tree", tree, *CC))
+    assert [name for name in statements if "an address depends" in found[name]] == ["real", "builtin", "shown"]
+    assert "pass" in found["neither"].split()
+
+
+@X86_64
 @pytest.mark.slow
 def test_the_tracer_names_the_same_lines_as_valgrind(tmp_path):
     tree = hash_tree(tmp_path, ["length", "branch", "index", "status"])

@@ -1,6 +1,7 @@
 """The constant-time check: SUPERCOP's TIMECOP with nothing declassified, and a search for divisions.
 
-Valgrind follows the secrets where it can run the build, since it is faster. Elsewhere the tracer does.
+Valgrind follows the secrets where it can run the build, since it is faster. The tracer does elsewhere, and also where
+the code asks which CPU it is on.
 """
 
 import os
@@ -9,7 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -20,10 +21,14 @@ from ..building.sources import Implementation
 from ..errors import CheckError, InputError, UnavailableError
 from ..processes import CHATTER_MIB, MIB, Child, FloodError, last_words
 from . import divisions, tracing
+from .call_graph import Graph
 
 SLOWDOWN = 10  # the allowance of Valgrind, and of the tracer, in timeouts
 REPORTED = 99
 VALGRIND = ("valgrind", "-q", f"--error-exitcode={REPORTED}", "--max-stackframe=16777216", "--read-inline-info=no")
+# The instruction, and the names in the compilers' and the C library's run time, by which code learns about the CPU.
+ASKS_THE_CPU = {"cpuid", "__cpu_model", "__cpu_features2", "__x86_get_cpu_features", "__x86_get_cpuid_register_pointer"}
+GUARD = "secret_guard.o"
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,50 @@ def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str 
     return Verdict("fail" if result == "fail" else "error", cause.replace(f"{prefix}_", "") if prefix else cause)
 
 
+def of_divisions(found: Iterable[tuple[str, str]], prefix: str) -> Verdict | None:
+    if division := min(found, default=None):
+        function, instruction = division
+        return Verdict("fail", f"a division ({instruction}) is reachable in {function.removeprefix(f'{prefix}_')}")
+    return None
+
+
+def _dispatches(graph: Graph, libraries: Sequence[Library], *, ours: bool) -> bool:
+    """Whether the code may choose its path by the CPU. Of a library that it links, that is not known.
+
+    Our guard asks too, but only to learn which registers to clear.
+    """
+    asking = (
+        path
+        for (path, _), targets in graph.edges.items()
+        if any(home is None and name in ASKS_THE_CPU for home, name in targets)
+    )
+    return (
+        any(library.link_flags for library in libraries)
+        or any(not mnemonics.isdisjoint(ASKS_THE_CPU) for mnemonics in graph.mnemonics.values())
+        or any(not (ours and path and path.name == GUARD) for path in asking)
+    )
+
+
+def follow(  # noqa: PLR0913
+    program: Path,
+    calls: Sequence[SecretCall],
+    prefix: str,
+    compiler: Compiler,
+    timeout: int,
+    *,
+    tracer: bool,
+    dispatches: bool,
+) -> Verdict:
+    """Valgrind shows a program a CPU of its own. So code that dispatches must pass there, and traced on the real one."""
+    seconds = SLOWDOWN * timeout
+    verdict = None if tracer else _under_valgrind(program, calls, prefix, seconds)
+    if verdict and (verdict.result == "fail" or not dispatches):
+        return verdict
+    if tracer or compiler.abi == "amd64":
+        return trace(program, calls, seconds, prefix)
+    return verdict or Verdict("error", "Valgrind does not know an instruction; try an older -march")
+
+
 def check(
     builder: Builder,
     implementation: Implementation,
@@ -127,10 +176,9 @@ def check(
     """Examines the very objects that are timed: the implementation's library, then those of its subroutines."""
     calls, prefix = SECRET_CALLS[implementation.operation], libraries[0].prefix
     try:
-        objects = [path for library in libraries for path in library.objects]
-        if division := min(divisions.reachable(objects, (prefix + call.suffix for call in calls)), default=None):
-            function, instruction = division
-            return Verdict("fail", f"a division ({instruction}) is reachable in {function.removeprefix(f'{prefix}_')}")
+        graph = Graph([path for library in libraries for path in library.objects])
+        if verdict := of_divisions(divisions.in_graph(graph, (prefix + call.suffix for call in calls)), prefix):
+            return verdict
         inputs = [
             *builder.harness(compiler, ["secrets.c", *SUPPORT]),
             *builder.glue(implementation, compiler, libraries[0]),
@@ -138,9 +186,5 @@ def check(
         program = builder.link(compiler, [*inputs, "-Wl,--wrap=randombytes"], libraries)
     except (CheckError, UnavailableError) as error:
         return Verdict("error", f"the check {error}")
-    seconds = SLOWDOWN * timeout
-    if not tracer and (verdict := _under_valgrind(program, calls, prefix, seconds)):
-        return verdict
-    if not tracer and compiler.abi != "amd64":
-        return Verdict("error", "Valgrind does not know an instruction; try an older -march")
-    return trace(program, calls, seconds, prefix)
+    dispatches = _dispatches(graph, libraries, ours=not implementation.is_guest)
+    return follow(program, calls, prefix, compiler, timeout, tracer=tracer, dispatches=dispatches)

@@ -1,7 +1,6 @@
 """One decoded instruction, with its operands as places in the shadow."""
 
 from collections.abc import Callable, Iterable, Sequence
-from types import ModuleType
 
 import iced_x86
 from iced_x86 import (
@@ -16,6 +15,7 @@ from iced_x86 import (
     UsedMemory,
 )
 
+from ..disassembly import names
 from .findings import LeakError, UnmodelledError
 from .forecast import Forecast
 from .process import Process
@@ -26,10 +26,6 @@ Effect = Callable[[], None]
 READS = (OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 MAY_WRITE = (OpAccess.COND_WRITE, OpAccess.READ_COND_WRITE)
 WRITES = (OpAccess.WRITE, OpAccess.READ_WRITE, *MAY_WRITE)
-
-
-def names(enumeration: ModuleType) -> dict[int, str]:
-    return {value: name.lower() for name, value in vars(enumeration).items() if name.isupper()}
 
 
 _MNEMONICS = names(iced_x86.Mnemonic)

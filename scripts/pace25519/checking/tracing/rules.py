@@ -7,9 +7,10 @@ import iced_x86
 from iced_x86 import FlowControl, OpKind, Register
 
 from .. import divisions
+from ..disassembly import names
 from . import arithmetic, floating, lanes, moves
 from .findings import LeakError, UnmodelledError
-from .operands import Effect, Operands, names, refuse, union
+from .operands import Effect, Operands, refuse, union
 from .process import SLOTS
 
 _FEATURES = names(iced_x86.CpuidFeature)

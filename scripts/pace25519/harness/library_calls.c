@@ -1,10 +1,10 @@
 /* The library's functions in the harness's shape, for the programs that check constant time, wiping
-   and the stack's guard. Each fails unless the back end that the environment names is running. */
-#include <pace25519.h>
+   and the stack's guard. Each fails if the environment names a back end that is not running. */
 #include <string.h>
 
 #include "fail.h"
 #include "operation.h"
+#include "pace25519.h"
 #include "streams.h"
 
 enum { MOST_ENTRIES = 300 };
@@ -14,7 +14,7 @@ static pace25519_entry entries[MOST_ENTRIES];
 
 static void draw_inputs(arguments *a) {
   const char *wanted = getenv("PACE25519_BACKEND");
-  if (!wanted || strcmp(wanted, pace25519_backend()) != 0) fail("another back end is running");
+  if (wanted && strcmp(wanted, pace25519_backend()) != 0) fail("another back end is running");
   draw(a->key, 32), draw(a->in, 32), draw(a->in, a->in_length);
 }
 
