@@ -1,9 +1,9 @@
 """Stores SUPERCOP's data files as runs, in constant memory."""
 
 import gzip
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import atomic
@@ -68,10 +68,14 @@ def import_runs(paths: Sequence[Path], results: Path, primitives: Sequence[str])
     files = inputs.find(paths)
     store.check_writable(results)
     with atomic.staging(results) as staging:
-        spool, ready = _Spool(staging), []
+        spool, ready, counts = _Spool(staging), [], Counter[str]()
         for file in files:
             for part in file.read(primitives, spool.write):
                 folder, details = spool.finish(part), store.identify(file, part)[1]
+                if isinstance(details, Imported) and not file.details:
+                    stored_before = len(list((results / slug(details.host)).glob(f"*/{DETAILS}")))
+                    details = replace(details, serial=stored_before + counts[details.host])
+                    counts[details.host] += 1
                 store.write_details(folder, details)
                 ready.append((folder, part, details))
         if not ready:

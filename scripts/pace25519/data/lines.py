@@ -18,16 +18,18 @@ codecs.register_error(_MARKING, lambda error: (_UNDECODED, getattr(error, "end",
 
 
 class Lines:
-    """The numbered, whole lines of a file, except the empty ones.
+    """The numbered lines of a file, except the empty ones.
 
-    Afterwards `cut_at` is the number of a line that did not end, and `undecoded_at` that of the first line with bytes
-    that are not text. `undecoded` counts those places, which read as U+FFFD.
+    Afterwards `cut_at` is the number of the line in which compressed data stopped. `unended` is a last line that has
+    no line end, which is not among the others, since it may be incomplete. `undecoded_at` is the number of the first
+    line with bytes that are not text. `undecoded` counts those places, which read as U+FFFD.
     """
 
     def __init__(self, file: BinaryIO, source: str) -> None:
         self._file, self.source = file, source
         self._stopped_short = False
         self.cut_at: int | None = None
+        self.unended: tuple[int, str] | None = None
         self.undecoded, self.undecoded_at = 0, 0
 
     def _chunks(self) -> Iterator[bytes]:
@@ -58,5 +60,7 @@ class Lines:
             unfinished = lines.pop()
             yield from filter(itemgetter(1), enumerate(lines, number))
             number += len(lines)
-        if self._stopped_short or any(c.isalnum() for c in unfinished):
+        if self._stopped_short:
             self.cut_at = number
+        elif any(c.isalnum() for c in unfinished):
+            self.unended = number, unfinished

@@ -18,6 +18,12 @@ FIELD = re.compile(rf"({'|'.join(re.escape(name) for names in FIELDS.values() fo
 # These differ between the cores of a hybrid CPU. Each kind is named, with AND between them.
 OF_A_CORE, MAX_KINDS, AND = ("model name", "Model name", "uarch", "CPU part"), 4, " + "
 SWITCH = re.compile(r"/sys/devices/system/cpu/(intel_pstate/no_turbo|cpu\d+/cpufreq/cpb|cpufreq/boost):([01])")
+UNKNOWN_CPU = "unknown CPU"
+
+
+def names_cpu(machine: Machine) -> bool:
+    """Whether a log gave the CPU's name."""
+    return machine.cpu != UNKNOWN_CPU and not machine.cpu.startswith("cpuid ")
 
 
 class Log:
@@ -48,7 +54,7 @@ class Log:
         cores = fields.get("CPU(s)", "")
         signature = ", ".join(f"{name} {fields[name][:32]}" for name in FIELDS["signature"] if name in fields)
         return Machine(
-            cpu=first("cpu") or (f"cpuid {cpuid}" if cpuid else "unknown CPU"),
+            cpu=first("cpu") or (f"cpuid {cpuid}" if cpuid else UNKNOWN_CPU),
             vendor=first("vendor"),
             signature=signature,
             virtual="Hypervisor vendor" in fields or "hypervisor" in fields.get("flags", "").split(),

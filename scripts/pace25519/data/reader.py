@@ -1,4 +1,8 @@
-"""Splits the lines of a SUPERCOP `data` file into runs: one for each host, release and day."""
+"""Splits the lines of a SUPERCOP `data` file into runs.
+
+Dates and releases do not tell runs apart: a `./do` takes days, and `data-do` keeps old lines. A host's run ends with
+its log. In files that were joined, it also ends where a primitive that it has measured is tried again on another day.
+"""
 
 import fnmatch
 import hashlib
@@ -9,8 +13,8 @@ from .. import progress
 from ..errors import InputError
 from .lines import Lines
 from .log import Log
-from .records import Records, Subject
-from .runs import FORMAT, Imported
+from .records import IMPLEMENTATION, TRYING, Records, Subject
+from .runs import FORMAT, Imported, supercop_releases
 
 MAX_WARNINGS, MAX_SKIPPED_IN_A_ROW = 10, 100_000
 WORD = r"[ \t]+(\S{1,255})"
@@ -29,10 +33,12 @@ class NoDataError(InputError):
 class Part:
     """One run's share of a file."""
 
-    def __init__(self, version: str, host: str, date: str, copy: Copy | None) -> None:
-        self.version, self.host, self.date = version, host, date
+    def __init__(self, host: str, copy: Copy | None) -> None:
+        self.host, self.date = host, ""  # the date is that of its newest line
+        self.versions: set[str] = set()
+        self.measured_on: dict[Subject, str] = {}
         self.records, self.log = Records(keep=copy is None), Log()
-        self.empty, self.cut_off = True, False
+        self.cut_off = False
         self.only_host = True  # whether its file has no other host
         self._copy, self._digest = copy, hashlib.sha256()
 
@@ -50,27 +56,29 @@ class Part:
     def details(self) -> Imported:
         day = f"{self.date[:4]}-{self.date[4:6]}-{self.date[6:]}"
         machine, boost = self.log.machine(self.records.cpuid), self.log.boost()
-        return Imported(FORMAT, "supercop", self.host, day, f"SUPERCOP {self.version}", machine, boost, self.cut_off)
+        tool = supercop_releases(self.versions)
+        return Imported(FORMAT, "supercop", self.host, day, tool, machine, boost, self.cut_off)
 
 
 class _Reader:
     def __init__(self, source: str, primitives: Sequence[str], copy: Copy | None) -> None:
         self._source, self._copy = source, copy
         self._wanted = re.compile("|".join(f"(?:.*/)?{fnmatch.translate(glob)}" for glob in primitives)).match
-        self.parts: dict[tuple[str, str, str], Part] = {}
+        self.parts: list[Part] = []
+        self._open: dict[str, Part] = {}  # by host: the run that has no log yet
         self.last: Part | None = None  # a log is about the run that it follows
         self.warnings: list[str] = []
         self.skipped = self._skipped_before = 0  # in all, and before the last sound line
         self.understood = False
         # Lines come in long stretches with one start, so that is parsed once for each stretch.
-        self._start, self._subject = NO_START, Subject("", "", "", "")
+        self._start, self._subject, self._version, self._date = NO_START, Subject("", "", "", ""), "", ""
         self._unwanted = NO_START
         self._broken: tuple[int, str] | None = None
 
-    def _part(self, key: tuple[str, str, str]) -> Part:
-        if key not in self.parts:
-            self.parts[key] = Part(*key, self._copy)
-        return self.parts[key]
+    def _new_part(self, host: str) -> Part:
+        self._open[host] = Part(host, self._copy)
+        self.parts.append(self._open[host])
+        return self._open[host]
 
     def _skip(self, number: int, cause: object) -> None:
         self.skipped += 1
@@ -82,9 +90,9 @@ class _Reader:
             )
 
     def _begin_stretch(self, match: re.Match[str]) -> bool:
-        version, host, abi, date, operation, name = match.groups()
+        self._version, host, abi, self._date, operation, name = match.groups()
         primitive, _, security = name.partition("/")
-        self.last = self._part((version, host, date))
+        self.last = self._open.get(host) or self._new_part(host)
         if self._wanted(f"{operation}/{primitive}"):
             self._start, self._unwanted = match[0], NO_START
             self._subject = Subject(abi, operation, primitive, security)
@@ -95,18 +103,31 @@ class _Reader:
 
     def _record(self, line: str) -> None:
         assert self.last
-        kind, *rest = line[len(self._start) :].split(None, 1) or [""]
+        kind, *more = line[len(self._start) :].split(None, 1) or [""]
+        subject, rest = self._subject, "".join(more)
         if not (kind.isascii() and kind.isidentifier()):
             raise ValueError("it has no type after the primitive's name")
-        self.last.records.read(self._subject, kind, "".join(rest), self.skipped)
-        self.last.accept(line)
-        self.last.empty, self.understood, self._skipped_before = False, True, self.skipped
+        if kind in TRYING and self.last.measured_on.get(subject, self._date) != self._date:
+            self.last = self._new_part(self.last.host)
+        part = self.last
+        part.records.read(subject, kind, rest, self.skipped)
+        part.accept(line)
+        part.date = max(part.date, self._date)
+        part.versions.add(self._version)
+        if kind == IMPLEMENTATION:
+            part.measured_on[subject] = self._date
+        self.understood, self._skipped_before = True, self.skipped
+
+    def _log(self, line: str) -> None:
+        if self.last and self.last.log.read(line[1:].strip()):
+            self.last.accept(line)
+            self._open.pop(self.last.host, None)
+            self._start = self._unwanted = NO_START
 
     def _line(self, number: int, line: str) -> None:
         if not line.startswith(self._start):
             if line.startswith("+"):  # SUPERCOP appends its log behind a plus sign
-                if self.last and self.last.log.read(line[1:].strip()):
-                    self.last.accept(line)
+                self._log(line)
                 return
             match = START.match(line)
             if match is None:
@@ -129,6 +150,22 @@ class _Reader:
         self._skip(number, "the try line has no fields")
         return line
 
+    def _read_unended(self, number: int, line: str) -> bool:
+        """Takes a last line that has no line end, unless it is seen to be incomplete."""
+        whole: bool | None = True
+        if not line.startswith(("+", self._unwanted)):
+            kind, _, rest = " ".join(line.split()[START.groups :]).partition(" ")
+            whole = self.last.records.is_whole(kind, rest) if self.last else None
+        if whole is False:
+            return False
+        try:
+            self._line(number, self._mend(line) if self._broken else line)
+        except ValueError:
+            return False
+        if not whole:
+            self.warnings.append(f"{self._source}:{number}: the last line has no line end, and was taken as complete")
+        return True
+
     def read(self, lines: Lines) -> None:
         for number, raw in lines:
             if raw.startswith(self._unwanted) or not (line := raw.strip(STRAY)):
@@ -139,13 +176,15 @@ class _Reader:
                 self._line(number, line)
             except ValueError as error:
                 self._skip(number, error)
+        if lines.unended and not self._read_unended(lines.unended[0], lines.unended[1].strip(STRAY)):
+            lines.cut_at = lines.unended[0]
         if self._broken:
             self._mend("")
 
 
 def first_line(lines: Lines) -> str:
     """The first that is not blank."""
-    return next(filter(None, (line.strip(STRAY) for _, line in lines)), "")
+    return next(filter(None, (line.strip(STRAY) for _, line in lines)), "") or (lines.unended or (0, ""))[1]
 
 
 def read(lines: Lines, primitives: Sequence[str] = (), copy: Copy | None = None) -> list[Part]:
@@ -156,7 +195,8 @@ def read(lines: Lines, primitives: Sequence[str] = (), copy: Copy | None = None)
     reader = _Reader(lines.source, primitives, copy)
     reader.read(lines)
     if not reader.understood:
-        cause = f" ({reader.warnings[0]})" if reader.parts else " before it is cut off" * bool(lines.cut_at)
+        cause = " before it is cut off" * bool(lines.cut_at)
+        cause = f" ({reader.warnings[0]})" if reader.parts and reader.warnings else cause
         cause = cause or ", and is not text in UTF-8 or marked UTF-16" * bool(lines.undecoded)
         raise NoDataError(f"{lines.source} holds no SUPERCOP data lines{cause}")
     for warning in reader.warnings:
@@ -166,10 +206,10 @@ def read(lines: Lines, primitives: Sequence[str] = (), copy: Copy | None = None)
     if lines.undecoded:
         more = f", and in {lines.undecoded - 1} more places" * (lines.undecoded > 1)
         progress.warn(f"{lines.source}:{lines.undecoded_at}: bytes that are not text were read as U+FFFD here{more}")
-    hosts = {part.host for part in reader.parts.values()}
-    for part in reader.parts.values():
+    hosts = {part.host for part in reader.parts}
+    for part in reader.parts:
         part.only_host = len(hosts) == 1
     if lines.cut_at and reader.last:
         reader.last.cut_off = True
         progress.warn(f"{lines.source}:{lines.cut_at}: the file is cut off here; the whole lines before were read")
-    return [part for part in reader.parts.values() if not part.empty]
+    return [part for part in reader.parts if part.date]

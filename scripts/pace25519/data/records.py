@@ -5,15 +5,21 @@ import sys
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from statistics import median_high
 from typing import NamedTuple
 
 from .runs import TRY_METRIC, Build, Data, Measurement, Output
+from .stats import stabilized_quartiles
 
 MAX_OUTPUT_LINES, MAX_OUTPUT_WIDTH, MAX_NAME = 40, 400, 1000
 UNKNOWN_COUNTER = "unknown"
 # A measurement belongs to the latest of each of these lines.
 CONTEXT = IMPLEMENTATION, COMPILER, COUNTER = "implementation", "compiler", "cpucycles_implementation"
 OUTPUTS = ("fromcompiler", "tryfails", "timecop_pass", "timecop_fail", "timecop_error", "finding")
+# SUPERCOP writes these while it tries a primitive's builds, which is before it measures the winner.
+TRYING = ("try", "tryfails", "objsize", "namespace", "fromcompiler")
+# Its lines have at least this many samples, and the same number from one line to the next.
+USUAL_SAMPLES = 8
 METRIC_ENDINGS = ("cycles", "bytes", "randomcalls", "_persecond", "_nanoseconds", "_size")
 
 NUMBER = r"-?[0-9]{1,18}"
@@ -55,6 +61,15 @@ def _samples(centre: str, offsets: str | None, words: str = "") -> list[int]:
     return [int(word) for word in words.split() or [centre]]
 
 
+def _written(kind: str, rest: str) -> tuple[int, list[int]]:
+    """The centre and samples of a `try` line or a measurement. Any other line has no samples."""
+    if kind == "try" and (match := TRY.fullmatch(rest)):
+        return int(match[3]), _samples(match[3], match[6])
+    if kind.endswith(METRIC_ENDINGS) and (match := MEASUREMENT.fullmatch(rest)):
+        return int(match[2]), _samples(match[2], match[3], match[4] or "")
+    return 0, []
+
+
 class Records:
     """With `keep` false, lines are only checked, and memory does not grow with them."""
 
@@ -70,6 +85,20 @@ class Records:
         self._unverified: set[Build] = set()
         self._sizes: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._versions: dict[str, dict[str, str]] = {COMPILER: {}, IMPLEMENTATION: {}}
+        self._latest: dict[bool, tuple[str, str]] = {}  # the last `try` line, and the last measurement
+
+    def is_whole(self, kind: str, rest: str) -> bool | None:
+        """Whether a line still has all its samples, by its own centre and the line before it. None if unsure."""
+        (centre, samples), (_, usual) = _written(kind, rest), _written(*self._latest.get(kind == "try", ("", "")))
+        if len(samples) > 1 and 0 <= 5 * samples[-1] < min(samples[:-1]):  # a lost digit leaves a tenth
+            return False
+        centred = (
+            len(samples) > 1
+            and min(abs(centre - f) for f in (stabilized_quartiles(samples).q2, median_high(samples))) <= 1
+        )
+        if len(samples) >= len(usual) > 0 and centred:
+            return True
+        return False if 0 < len(samples) < len(usual) >= USUAL_SAMPLES and not centred else None
 
     def read(self, subject: Subject, kind: str, rest: str, losses: int) -> None:
         """`losses` counts the file's skipped lines so far. Raises ValueError for a malformed line."""
@@ -77,6 +106,7 @@ class Records:
             self._sizes[f"{subject.operation}/{subject.primitive}"][kind] = int(rest)
         elif kind.endswith(METRIC_ENDINGS) and kind != "cpucycles_persecond":
             self._measurement(subject, kind, rest, losses)
+            self._latest[False] = kind, rest
         elif kind in CONTEXT:
             self._context(subject, kind, rest.split())
         elif kind in OUTPUTS:
@@ -85,6 +115,7 @@ class Records:
             self._quiet_turns(subject, rest, losses)
         elif kind == "try":
             self._try(subject, rest)
+            self._latest[True] = kind, rest
         elif kind == "objsize":
             self._object(subject, rest)
         elif kind == "cpuid":

@@ -1,6 +1,6 @@
 """A run, as reading hands it to statistics and rendering."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..measuring.boost.evidence import Boost
@@ -117,11 +117,17 @@ class Imported:
     format: int
     origin: str
     host: str
-    started: str  # the day only
+    started: str  # only a day: that of its newest line
     tool: str
     machine: Machine
     boost: Boost
     cut_off: bool
+    serial: int = field(default=0, compare=False)  # counts a host's imports, which orders those of one day
+
+
+def supercop_releases(versions: Iterable[str]) -> str:
+    """The `tool` of an imported run."""
+    return f"SUPERCOP {' and '.join(sorted(set(versions)))}"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import webencodings
 from .. import atomic, progress
 from ..errors import InputError
 from ..names import slug
-from . import inputs, reader
+from . import inputs, joining, reader
 from .folders import DATA_NAMES, DETAILS, MAX_NESTING
 from .inputs import DataFile
 from .lines import Lines
@@ -134,14 +134,21 @@ def is_stored(path: Path) -> bool:
     return path.name in (*DATA_NAMES, DETAILS) and path.exists()
 
 
+def _age(details: Details | Imported) -> tuple[str, str, int]:
+    return details.host, details.started, details.serial if isinstance(details, Imported) else 0
+
+
 def load(paths: Sequence[Path], primitives: Sequence[str] = ()) -> list[Run]:
-    """Every run at or below the paths, once, by host and then oldest first."""
-    runs: list[Run] = []
+    """Every run at or below the paths, once, by host and then oldest first. SUPERCOP's are joined by machine."""
+    found: list[tuple[Run, str]] = []
     for file in inputs.find(paths):
         for part in file.read(primitives):
             name, details = identify(file, part)
-            if (run := Run(name, part.records.data(), details)) not in runs:
-                runs.append(run)
-    if not runs:
+            if (each := (Run(name, part.records.data(), details), part.records.cpuid)) not in found:
+                found.append(each)
+    if not found:
         raise inputs.nothing_in(paths, primitives)
-    return sorted(runs, key=lambda run: (run.host, run.details.started, run.name))
+    found.sort(key=lambda each: _age(each[0].details))
+    pieces = [joining.Piece(r.name, r.data, r.details, cpuid) for r, cpuid in found if isinstance(r.details, Imported)]
+    runs = [run for run, _ in found if run.interleaved] + joining.join(pieces)
+    return sorted(runs, key=lambda run: _age(run.details))
