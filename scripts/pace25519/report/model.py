@@ -1,11 +1,11 @@
 """A report as every format receives it. All text is plain: escaping is each format's job."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-# The summary has no room for words: * is the fastest, and = is too close to call.
-Mark = Literal["", "fastest", "too close to call", "slower", "faster", "failed", "pays", "*", "="]
+# `best` is the fastest or too close to call against it. Formats show it by bold type, if at all.
+Mark = Literal["", "fastest", "too close to call", "slower", "faster", "failed", "pays", "best"]
 Level = Literal["high", "medium", "low"]
 
 
@@ -19,6 +19,12 @@ class Cell:
     page: str = ""  # the id of a page that says more
     link: str = ""  # the id of a table that does
     why: str = ""  # the reason for an empty cell
+    prose: bool = False  # the detail continues the text
+
+    @property
+    def disturbed(self) -> bool:
+        """Whether it is a figure in brackets."""
+        return self.value is not None and self.text.startswith("(")
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Column:
     detail: str = ""
     page: str = ""
     link: str = ""  # the id of a table that explains the detail
-    minor: bool = False  # a narrow screen may leave it out
+    for_paper: bool = False  # only a LaTeX fragment, CSV and JSON have it
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,8 @@ class Trust:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    role: Literal["note", "warning", "advice", "answer"] = "note"
+    # A paper leaves out advice and hints, which speak of the tool. `absent` names contestants that a table lacks.
+    role: Literal["note", "warning", "advice", "hint", "answer", "absent", "key"] = "note"
     type: Literal["paragraph"] = "paragraph"
 
 
@@ -63,6 +70,12 @@ class Table:
     folded: bool = False  # detail, which a format may hide until it is asked for
     type: Literal["table"] = "table"
     id: str = ""  # its anchor
+    setting: str = ""  # the CPU, compilers and libraries, for a caption that stands without its page
+
+    def only(self, places: Sequence[int]) -> "Table":
+        """With just these columns."""
+        rows = tuple(tuple(row[i] for i in places) for row in self.rows)
+        return replace(self, columns=tuple(self.columns[i] for i in places), rows=rows)
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,7 @@ class Point:
     low: float
     high: float
     disturbed: bool = False  # among quiet figures, this one is not
+    label: str = ""  # whose it is, where its series does not say
 
 
 @dataclass(frozen=True)
@@ -148,7 +162,6 @@ class Report:
 
 
 MISSING = Cell("-")
-SIGNS = ("*", "=")  # the marks that follow a number without a space
 SUMMARY = "summary"  # the id of the section that opens a report
 
 
@@ -158,6 +171,19 @@ def missing(why: str) -> Cell:
 
 def number(value: float | None, places: int = 0, *, wide: bool = False) -> Cell:
     return MISSING if value is None else Cell(f"{value:.{places}f}", round(value, 4), wide=wide)
+
+
+def key(rows: Iterable[Iterable[Cell]]) -> tuple[Paragraph, ...]:
+    """Explains the marks that these cells have, for a table without a legend."""
+    cells = [cell for row in rows for cell in row]
+    marks = {
+        "? marks a figure that did not settle or has a wide spread.": any(cell.wide for cell in cells),
+        "A figure in brackets is not quiet, and may be too high.": any(cell.disturbed for cell in cells),
+        "Ranks with = are too close to call.": any(cell.value and cell.text.endswith("=") for cell in cells),
+        "T: marks code that does not claim constant time.": any(cell.text.startswith("T:") for cell in cells),
+    }
+    text = " ".join(sentence for sentence, used in marks.items() if used)
+    return (Paragraph(text, "key"),) * bool(text)
 
 
 def numeric(*names: str) -> tuple[Column, ...]:

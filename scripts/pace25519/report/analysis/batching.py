@@ -19,14 +19,17 @@ def leaders(sheet: Sheet, family: str) -> list[Figure]:
 
 
 def pays_from(sheet: Sheet, build: Build) -> int | None:
-    """The smallest size of the last stretch of batches that are clearly cheaper than the build's plain verification."""
+    """The size from which batches are cheaper than the build's plain verification by the margin.
+
+    A disturbed figure can only be too high. So it counts if it is cheaper all the same, and otherwise tells nothing.
+    """
     plain, first = sheet.get(build, OPEN), None
-    if plain is None:
+    if plain is None or plain.disturbed:
         return None
     for size, job in sorted(BATCHES.items(), reverse=True):
-        if (figure := sheet.get(build, job)) and figure.disturbed == plain.disturbed:
-            if value(job, figure) * (1 + MARGIN) < plain.shown.q2:
+        if figure := sheet.get(build, job):
+            if value(job, figure) <= plain.shown.q2 * (1 - MARGIN):
                 first = size
-            elif first:  # before that, it is a long call that was held up, or no batch pays
+            elif not figure.disturbed and (first or not figure.doubtful):  # the longest calls are often held up
                 break
     return first

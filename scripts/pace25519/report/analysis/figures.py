@@ -11,6 +11,7 @@ from ...data.quiet import Quiet, summarise
 from ...data.runs import TRY_METRIC, Build, Measurement, Run
 from ...data.stats import Quartiles, clearly_slower, stabilized_quartiles
 from ..model import Mark
+from .absence import Absentee, absentees
 from .naming import Names, family_order
 from .units import QUIET, clock_of
 
@@ -142,6 +143,10 @@ class Sheet:
             found[self._families[family][0].build.operation].append(family)
         return dict(found)
 
+    @cached_property
+    def absentees(self) -> dict[str, list[Absentee]]:
+        return absentees(self.run)
+
     def measurements(self, family: str) -> Sequence[Measurement]:
         return self._families.get(family, ())
 
@@ -178,12 +183,13 @@ class Sheet:
             self._noise[key] = Noise(median(solid or spread), max(spread))
         return self._noise[key]
 
-    def apart(self, slow: Figure, fast: Figure) -> bool:
-        """Builds that were not timed in turns may each have met another state of the machine."""
+    def apart(self, slow: Figure, fast: Figure, scale: float = 1) -> bool:
+        """`scale` is the work in a call of `slow` over that in one of `fast`, such as 64 for a batch."""
+        # It may only have been unlucky, so both must be taken as they were disturbed.
+        slower, faster = (slow.quartiles, fast.quartiles) if slow.disturbed else (slow.shown, fast.shown)
+        # Builds that were not timed in turns may each have met another state of the machine.
         drift = 0.0 if self.run.interleaved else max(self.noise(f.build.family).typical for f in (slow, fast))
-        if slow.disturbed:  # it may only have been unlucky, so both must be taken as they were disturbed
-            return clearly_slower(slow.quartiles, fast.quartiles, MARGIN)
-        return clearly_slower(slow.shown, fast.shown, MARGIN + drift)
+        return clearly_slower(slower, Quartiles(*(q * scale for q in faster)), MARGIN + drift)
 
     def rank(self, figures: Iterable[Figure]) -> list[Ranked]:
         """Fastest first. A figure shares the rank of the ones before it unless it is clearly slower than the first."""

@@ -1,7 +1,6 @@
 """Why a run has no figure for a job."""
 
 from ...building.operations import OPERATIONS, Job
-from ...data.runs import Details
 from .figures import Sheet
 
 ABSENT = "no directory of that name ran"
@@ -9,7 +8,7 @@ ABSENT = "no directory of that name ran"
 
 def why(sheet: Sheet, family: str, directory: str, job: Job) -> str:
     """`directory` is an identity, such as pace25519/ref."""
-    identities, details = sheet.names.identities, sheet.run.details
+    identities = sheet.names.identities
     timed = [m for m in sheet.measurements(family) if identities.name(m.build) == directory]
     if timed:
         if any((m.metric, m.length) == (job.metric, job.length) for m in timed):
@@ -19,9 +18,5 @@ def why(sheet: Sheet, family: str, directory: str, job: Job) -> str:
         kin = {other.metric for each in OPERATIONS.values() for other in each.jobs if other.needs == job.needs}
         offered = not job.needs or any(m.metric in kin for m in timed)
         return "not measured in that run" if offered else "has no such function"
-    if any(o.build.family == family and identities.name(o.build) == directory for o in sheet.run.data.outputs):
-        return "failed to build, or failed its checks"
-    skipped = (note.implementation for note in details.skipped) if isinstance(details, Details) else ()
-    if any(path.startswith(f"{family}/") and identities.of_path(path) == directory for path in skipped):
-        return "cannot run on that machine"
-    return ABSENT
+    absent = sheet.absentees.get(family, ())
+    return next((each.reason for each in absent if identities.name(each.build) == directory), ABSENT)

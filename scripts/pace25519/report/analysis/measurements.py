@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...data.runs import Run
 from . import trust
+from .absence import absentees
 from .figures import figure_of
 from .units import clock_of
 
@@ -11,7 +12,7 @@ from .units import clock_of
 COLUMNS = (
     *("host", "operation", "primitive", "implementation", "compiler", "metric", "bytes", "q1", "q2", "q3", "samples"),
     *("counter", "boost", "cycles_per_count", "q2_cycles", "security", "abi", "run", "cpu", "unit", "wide", "trust"),
-    *("quiet_cycles", "quiet_samples", "quiet_low", "quiet_high", "settled"),
+    *("quiet_cycles", "quiet_samples", "quiet_low", "quiet_high", "settled", "did_not_run"),
 )
 Value = str | float | None
 
@@ -27,6 +28,7 @@ def measurements(runs: Sequence[Run]) -> Iterator[tuple[Value, ...]]:
     """The values under COLUMNS."""
     for run in runs:
         details = run.details
+        absent = {family: " ".join(a.build.short_name for a in found) for family, found in absentees(run).items()}
         for m in run.data.measurements:
             figure, build, clock = figure_of(run, m), m.build, clock_of(run, m.counter)
             cycles, low, high = (
@@ -42,4 +44,5 @@ def measurements(runs: Sequence[Run]) -> Iterator[tuple[Value, ...]]:
                 int(figure.quartiles.wide),
                 trust.of_timings(clock, [figure]).level if m.is_timing else None,
                 *(_rounded(cycles), sum(map(len, m.quiet)), _rounded(low), _rounded(high), int(figure.settled)),
+                absent.get(build.family),
             )

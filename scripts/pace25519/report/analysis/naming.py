@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from ...building.compilers import COMMON, NATIVE
 from ...data.runs import Build, Run
+from .absence import skipped
 from .identity import GUEST, OURS, Identities
 from .quoted import CURVE25519, ED25519
 
 RESEARCH = ("crypto_sign/ed252", "crypto_dh/curve252")
 # The words that readers search for.
 COMMON_NAMES = {ED25519: "Ed25519", CURVE25519: "X25519"}
-LIBRARIES = {"openssl": "OpenSSL", "awslc": "AWS-LC", "aws-lc": "AWS-LC"}
+LIBRARIES = {"openssl": "OpenSSL", "awslc": "AWS-LC", "aws-lc": "AWS-LC", "tape": "tape-ed25519"}
 _USUAL_FLAGS = {
     *COMMON.split(),
     "-Qunused-arguments",
@@ -49,9 +50,16 @@ def builds_of(run: Run) -> set[Build]:
 def needs_nesting(runs: Iterable[Run]) -> bool:
     """Whether bare names could be another author's. Ours then carry pace25519/, as they do in SUPERCOP."""
     return any(
-        not Identities(run).by_bench or any(build.short_name.startswith(GUEST) for build in builds_of(run))
+        not Identities(run).by_bench
+        or any(build.short_name.startswith(GUEST) for build in (*builds_of(run), *(s.build for s in skipped(run))))
         for run in runs
     )
+
+
+def compiler_versions(run: Run) -> list[str]:
+    """Such as `gcc 12.2.0`."""
+    stated = ((name.partition("_")[0], version) for name, version in run.data.compiler_versions.items())
+    return sorted({version if name in version.lower() else f"{name} {version}" for name, version in stated})
 
 
 class Names:
@@ -69,6 +77,7 @@ class Names:
         # Our OpenSSL directory states no version, but the peer in the same run does.
         stated = ((self.library(build), self._versions.get(build.implementation)) for build in sorted(builds))
         self._library_versions = {library: version for library, version in stated if version}
+        self._timed = {m.build for m in run.data.measurements}
         self._findings = {output.build: len(output.lines) for output in run.data.outputs if output.kind == "finding"}
 
     def compiler(self, name: str) -> str:
@@ -88,6 +97,14 @@ class Names:
         """The outside library that the build calls, without its version."""
         name = build.short_name.rpartition("/")[2]
         return LIBRARIES.get(name, name)
+
+    def libraries(self) -> list[str]:
+        """The outside libraries that were timed, with their versions."""
+        return sorted({self.whose(b) for b in self._timed if self.identities.owner(b) == "library"}, key=str.lower)
+
+    def contestant(self, build: Build) -> str:
+        """What a sentence calls it."""
+        return self.library(build) if self.identities.owner(build) == "library" else self.implementation(build)
 
     def whose(self, build: Build) -> str:
         owner = self.identities.owner(build)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ...building.operations import BASE, KEYPAIR, MULT, OPEN, PREPARED, SIGN
 from ...building.sources import Implementation
-from ...data.runs import Build, Details, Run
+from ...data.runs import Details, Run
 from ...errors import InputError
+from .absence import skipped
 from .identity import Identities
 from .naming import builds_of
 
@@ -71,7 +72,7 @@ class Selection:
         paths, metrics = set(), set()
         for run in runs:
             identities, data = Identities(run), run.data
-            stored = {build.implementation for build in builds_of(run)}
+            stored = {build.implementation for build in (*builds_of(run), *(s.build for s in skipped(run)))}
             paths |= {_paths(identities, path) for path in stored}
             metrics |= {(m.build.operation, m.metric) for m in data.measurements}
         _require(
@@ -101,12 +102,19 @@ class Selection:
         data, details = run.data, run.details
         kept = [m for m in data.measurements if has_path(m.build.implementation)]
         measurements = tuple(m for m in kept if has_metric(m.build.operation, m.metric))
-        # Without its figures, a build that has a warning would look as if it had not compiled.
-        emptied: set[Build] = {m.build for m in kept} - {m.build for m in measurements}
-        outputs = tuple(o for o in data.outputs if has_path(o.build.implementation) and o.build not in emptied)
+        # Without its figures, an implementation would look as if it had not run.
+        emptied = {m.build.implementation for m in kept} - {m.build.implementation for m in measurements}
+        unmeasured = {m.build for m in kept} - {m.build for m in measurements}
+
+        def stays(path: str) -> bool:
+            return has_path(path) and path not in emptied
+
+        outputs = tuple(o for o in data.outputs if stays(o.build.implementation) and o.build not in unmeasured)
+        sizes = {build: size for build, size in data.object_sizes.items() if stays(build.implementation)}
         if isinstance(details, Details):
-            details = replace(details, skipped=tuple(note for note in details.skipped if has_path(note.implementation)))
-        return replace(run, data=replace(data, measurements=measurements, outputs=outputs), details=details)
+            details = replace(details, skipped=tuple(note for note in details.skipped if stays(note.implementation)))
+        data = replace(data, measurements=measurements, outputs=outputs, object_sizes=sizes)
+        return replace(run, data=data, details=details)
 
     def apply(self, runs: Sequence[Run]) -> list[Run]:
         """A pattern that matches nothing is an error."""

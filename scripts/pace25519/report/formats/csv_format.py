@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from ...data.runs import Run
 from ..analysis.measurements import COLUMNS, Value, measurements
-from ..model import MISSING, Report, Table
+from ..model import MISSING, Cell, Report, Table
 from .layout import printable
 from .text_format import plain
 
@@ -37,12 +38,26 @@ def render(runs: Sequence[Run]) -> str:
     return _text(measurement_rows(runs))
 
 
+def _split(cell: Cell) -> tuple[Value, str]:
+    """A bare number, and in words all that other formats put beside it. Any other cell is one text."""
+    if cell.value is None:
+        return None if cell.text == MISSING.text else plain(cell), ""
+    text = cell.text.strip("()")
+    bare = re.fullmatch("[0-9.]+", text)
+    said = " ".join(filter(None, (text * (not bare), cell.detail)))
+    remarks = (said, "doubtful" * cell.wide, "not quiet" * cell.disturbed, cell.mark)
+    return text if bare else cell.value, "; ".join(filter(None, remarks))
+
+
 def _table_rows(page: str, table: Table) -> Iterator[Sequence[Value]]:
     yield page, table.title
     yield from ([each.text] for each in table.trust)
-    yield from ([note.text] for note in table.notes)
-    yield [" ".join(filter(None, (column.name, column.detail))) for column in table.columns]
-    yield from ([None if cell.text == MISSING.text else plain(cell) for cell in row] for row in table.rows)
+    yield from ([note.text] for note in table.notes if note.role != "key")
+    heads = [" ".join(filter(None, (column.name, column.detail))) for column in table.columns]
+    rows = [list(map(_split, row)) for row in table.rows]
+    remarked = [i for i in range(len(heads)) if any(row[i][1] for row in rows)]
+    yield *heads, *(f"note on {heads[i]}" for i in remarked)
+    yield from ((*(value for value, _ in row), *(row[i][1] for i in remarked)) for row in rows)
     yield ()
 
 

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from itertools import cycle
+from textwrap import fill
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -102,13 +103,17 @@ def _groups(figure: Figure, axes: Axes, plot: Plot) -> None:
         rivals = {p.x: p.y for p in series.baseline}
         for p in series.points:
             place = (max(p.y, rivals.get(p.x, 0)), p.x + shift)
-            text = _labelled(p) + "".join(f" vs {_labelled(rival)}" for rival in series.baseline if rival.x == p.x)
-            axes.annotate(text, place, (7, 0), textcoords="offset points", va="center", fontsize=8)
+            text = _labelled(p) + "".join(
+                f" vs {_labelled(r)}, {_clip(r.label, 24)}" for r in series.baseline if r.x == p.x
+            )
+            axes.annotate(text, place, (7, 0), textcoords="offset points", va="center", fontsize=7.5)
         axes.plot(list(rivals.values()), [x + shift for x in rivals], "D", ms=5, mfc=PAPER, mec=INK, mew=1.2)
-    axes.set_yticks(range(len(plot.groups)), [_clip(name, 24) for name in plot.groups])
+    axes.set_yticks(
+        range(len(plot.groups)), [fill(_clip(name), 15, break_long_words=False) for name in plot.groups], size=9
+    )
     axes.set_ylim(len(plot.groups) - 0.5, -0.5)
     top = max(1e-9, *(p.y for series in plot.series for p in (*series.points, *series.baseline)))
-    axes.set_xlim(0, top * 1.6)
+    axes.set_xlim(0, top * (3 if any(series.baseline for series in plot.series) else 1.3))
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_short))
     axes.set_xlabel(plot.y_label)
@@ -197,7 +202,7 @@ def inches(plot: Plot) -> tuple[float, float]:
     count = len(plot.series)
     legend = 0.2 * -(-count // _legend_columns(plot))
     if plot.shape == "groups":
-        return NARROW, 1.2 + len(plot.groups) * (0.12 + 0.17 * count) + legend
+        return NARROW, 1.2 + len(plot.groups) * max(0.4, 0.12 + 0.17 * count) + legend
     return WIDTH, 1.2 + 0.3 * count if plot.shape == "bars" else 3.9 + legend
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from ..model import Block, Plot, Report, Table
+from ..model import Block, Paragraph, Plot, Report, Table, key
 
 # In characters of \footnotesize, in LaTeX's article class: one column, both, and a cell before it wraps.
 COLUMN, PAGE, CELL = 48, 108, 28
@@ -12,6 +12,7 @@ TIGHT, GAP = 18, 2  # cells wrap earlier if that keeps a table in one piece
 MAX_LINES = 44
 # LaTeX holds 52 floats back at most, and prints none without a page break.
 FLOATS_PER_FLUSH = 24
+BOLD = Paragraph("Bold marks the fastest, or those too close to call.")
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,15 @@ def _widths(table: Table) -> list[int]:
     return tight if _span(tight) <= PAGE < _span(usual) else usual
 
 
-def _only(table: Table, places: Sequence[int]) -> Table:
-    rows = tuple(tuple(row[i] for i in places) for row in table.rows)
-    return replace(table, columns=tuple(table.columns[i] for i in places), rows=rows)
-
-
 def _narrow(table: Table) -> Iterator[Table]:
     """Each piece repeats the first column."""
     widths, places = _widths(table), [0]
     for i in range(1, len(widths)):
         if _span([widths[place] for place in (*places, i)]) > PAGE:
-            yield _only(table, places)
+            yield table.only(places)
             places = [0]
         places.append(i)
-    yield _only(table, places)
+    yield table.only(places)
 
 
 def _short(table: Table) -> Iterator[Table]:
@@ -67,12 +63,21 @@ def _short(table: Table) -> Iterator[Table]:
     yield replace(table, rows=table.rows[start:])
 
 
+def _captioned(piece: Table) -> Table:
+    """A paper has no legend and no command line. Each piece explains the marks that it prints, and no others."""
+    bold = any(cell.mark in ("best", "fastest") for row in piece.rows for cell in row)
+    notes = (note for note in piece.notes if note.role not in ("advice", "hint", "key"))
+    return replace(piece, notes=(*notes, *key(piece.rows), *[BOLD] * bold))
+
+
 def _floats(table: Table) -> Iterator[Float]:
     for number, piece in enumerate((piece for narrow in _narrow(table) for piece in _short(narrow)), 1):
         widths = _widths(piece)
-        further = replace(piece, title=f"{table.title}, continued", id=f"{table.id}.part{number}", trust=(), notes=())
+        absent = tuple(note for note in piece.notes if note.role == "absent")
+        title, name = f"{table.title}, continued", f"{table.id}.part{number}"
+        further = replace(piece, title=title, id=name, trust=(), notes=absent, setting="")
         wraps = tuple(width * (length > width) for length, width in zip(_lengths(piece), widths, strict=True))
-        yield Float(further if number > 1 else piece, wraps, _span(widths) > COLUMN)
+        yield Float(_captioned(further if number > 1 else piece), wraps, _span(widths) > COLUMN)
 
 
 def _has_figures(block: Block) -> bool:

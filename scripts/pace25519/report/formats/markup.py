@@ -4,17 +4,19 @@ import html
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import starmap
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from ..model import SIGNS, Page, Plot, Table
+from ..model import Column, Page, Plot, Table
 from .layout import printable
 from .text_format import plain
 
-# In characters: a cell that may wrap on a screen, and a line of LaTeX's page.
-WRAP_ABOVE, PAGE_WIDTH = 40, 150
+# In characters: a cell that may wrap on a screen, a line of LaTeX's page, and a table on a screen of 360 pixels.
+WRAP_ABOVE, PAGE_WIDTH, PHONE_WIDTH = 40, 150, 50
+_HYPHENATED = re.compile(r"(?<![\w/&#;-])(?=[\w/]*-\w)[\w/-]{3,32}(?![\w/-])")
 
 # An underscore within a word is plain already. The rest stops emphasis, links, autolinks, tables, maths and emoji.
 _MARKDOWN = re.compile(
@@ -52,8 +54,23 @@ def latex(text: str) -> str:
 def _classes(table: Table) -> list[str]:
     """For each column of an HTML table."""
     wraps = (any(len(row[i].text) > WRAP_ABOVE for row in table.rows) for i in range(len(table.columns)))
-    kinds = (("number" * c.numeric, "wrap" * w, "minor" * c.minor) for c, w in zip(table.columns, wraps, strict=True))
-    return [" ".join(filter(None, names)) for names in kinds]
+    return [" ".join(["number"] * c.numeric + ["wrap"] * w) for c, w in zip(table.columns, wraps, strict=True)]
+
+
+def _crowded(table: Table) -> bool:
+    """Whether it is too wide for a phone, even with its cells broken at every space."""
+
+    def narrowest(i: int, column: Column) -> int:
+        texts = [column.name, column.detail, *(f"{row[i].text} {row[i].detail}" for row in table.rows)]
+        marks = (len(row[i].mark) for row in table.rows if row[i].mark != "best")
+        return max(0, *marks, *map(len, " ".join(texts).split()), 1) + 1
+
+    return sum(starmap(narrowest, enumerate(table.columns))) > PHONE_WIDTH
+
+
+def _unbroken(text: str) -> Markup:
+    """A browser would break a name such as amd64-64-24k at a hyphen."""
+    return Markup(_HYPHENATED.sub(r'<span class="name">\g<0></span>', _html(text)))
 
 
 def _homes(pages: Sequence[Page]) -> dict[str, str]:
@@ -122,13 +139,14 @@ def _environment(language: str) -> jinja2.Environment:
     environment.filters.update(
         plain=plain,
         classes=_classes,
+        unbroken=_unbroken,
         homes=_homes,
         pixels=_pixels,
         label=_label,
         latex_columns=_latex_columns,
         in_html=lambda text: Markup(_html(text)),
     )
-    environment.globals.update(signs=SIGNS)
+    environment.tests.update(crowded=_crowded)
     return environment
 
 

@@ -8,7 +8,7 @@ from ..model import Block, Cell, Message, Page, Section, Table
 
 # Estimated bytes of HTML. The estimate is generous, and the limit leaves room for escapes.
 MAX_WEIGHT = 1_500_000
-PER_CELL, PER_BLOCK = 50, 1500
+PER_CELL, PER_BLOCK = 80, 1500
 
 
 def _row_weight(row: tuple[Cell, ...]) -> int:

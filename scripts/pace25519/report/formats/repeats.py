@@ -5,6 +5,14 @@ from dataclasses import replace
 from ..model import SUMMARY, Block, Page, Paragraph, Report, Table, Trust
 
 CLAUSES = "; "
+ALWAYS = ("answer", "absent")  # a ratio misleads without these
+
+
+def _for_reading(block: Block) -> Block:
+    """Without the columns that repeat a machine's page."""
+    if not isinstance(block, Table):
+        return block
+    return block.only([i for i, column in enumerate(block.columns) if not column.for_paper])
 
 
 def _page(page: Page) -> Page:
@@ -24,16 +32,19 @@ def _page(page: Page) -> Page:
         if not isinstance(found, Table):
             return found
         gaps = any(cell.why for row in found.rows for cell in row)  # its last note then explains them
-        fresh = tuple(note for note in found.notes if note not in notes or (gaps and note is found.notes[-1]))
+        fresh = tuple(
+            note
+            for note in found.notes
+            if note.role in ALWAYS or note not in notes or (gaps and note is found.notes[-1])
+        )
         notes.update(fresh)
         return replace(found, trust=tuple(map(brief, found.trust)), notes=fresh)
 
     sections = []
     for section in page.sections:
         notes.clear()
-        sections.append(
-            section if section.id == SUMMARY else replace(section, blocks=tuple(map(block, section.blocks)))
-        )
+        shortened = map(_for_reading if section.id == SUMMARY else block, section.blocks)
+        sections.append(replace(section, blocks=tuple(shortened)))
     return replace(page, sections=tuple(sections))
 
 

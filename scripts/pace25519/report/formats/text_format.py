@@ -1,28 +1,20 @@
 """A report for a terminal."""
 
-from collections.abc import Callable
-
-from ..model import SIGNS, SUMMARY, Block, Cell, Message, Paragraph, Report, Section, Table
+from ..model import SUMMARY, Block, Cell, Message, Paragraph, Report, Section, Table
 from .layout import grid, paragraph, printable
-
-Wrap = Callable[[str], str]
-
-
-def _signs(cell: Cell) -> str:
-    return "?" * cell.wide + cell.mark * (cell.mark in SIGNS)
 
 
 def plain(cell: Cell) -> str:
     """A whole cell on one line."""
-    detail = f"({cell.detail})" if cell.detail else ""
-    return " ".join(filter(None, (cell.text + _signs(cell), detail, cell.mark * (cell.mark not in SIGNS))))
+    detail = f"({cell.detail})" if cell.detail and not cell.prose else cell.detail
+    return " ".join(filter(None, (cell.text + "?" * cell.wide, detail, cell.mark * (cell.mark != "best"))))
 
 
 def _line(text: str) -> str:
     return f"{printable(text)}\n"
 
 
-def _table(table: Table, wrap: Wrap) -> str:
+def _table(table: Table) -> str:
     right = [i for i, column in enumerate(table.columns) if column.numeric]
     # Digits stay in line, whatever follows them.
     tails = [[len(plain(cell)) - len(cell.text) for cell in row] for row in table.rows]
@@ -32,32 +24,30 @@ def _table(table: Table, wrap: Wrap) -> str:
         for row, ends in zip(table.rows, tails, strict=True)
     ]
     heads = [
-        [printable(text) + " " * most * (most <= len("?*")) for text, most in zip(texts, room, strict=True)]
+        [printable(text) + " " * most * (most <= len("?")) for text, most in zip(texts, room, strict=True)]
         for texts in ([c.name for c in table.columns], [c.detail for c in table.columns])
         if any(texts)
     ]
     if len(table.trust) == 1:
-        title = wrap(f"{table.title} ({table.trust[0].text})")
+        title = paragraph(f"{table.title} ({table.trust[0].text})")
     else:
-        title = "".join(map(wrap, (table.title, *(trust.text for trust in table.trust))))
-    answers = "".join(wrap(note.text) for note in table.notes if note.role == "answer")
-    notes = "".join(wrap(note.text) for note in table.notes if note.role != "answer")
+        title = "".join(map(paragraph, (table.title, *(trust.text for trust in table.trust))))
+    answers = "".join(paragraph(note.text) for note in table.notes if note.role == "answer")
+    notes = "".join(paragraph(note.text) for note in table.notes if note.role != "answer")
     return f"\n{title}{answers}{grid(heads[0], heads[1:] + body, right)}{notes}"
 
 
-def block(found: Block, wrap: Wrap = paragraph) -> str:
+def block(found: Block) -> str:
     if isinstance(found, Table):
-        return _table(found, wrap)
+        return _table(found)
     if isinstance(found, Paragraph) and found.role == "advice":  # not wrapped: it may hold a command to copy
         return _line(found.text)
-    return wrap(found.text) if isinstance(found, Paragraph | Message) else ""
+    return paragraph(found.text) if isinstance(found, Paragraph | Message) else ""
 
 
 def _section(section: Section) -> str:
-    """The summary keeps each statement to one line, which bounds its length."""
-    if section.id == SUMMARY:
-        return _line(section.title) + "".join(block(found, _line) for found in section.blocks)
-    return f"{_line(section.title)}{'-' * len(section.title)}\n{''.join(map(block, section.blocks))}"
+    rule = f"{'-' * len(section.title)}\n" * (section.id != SUMMARY)
+    return f"{_line(section.title)}{rule}{''.join(map(block, section.blocks))}"
 
 
 def render(report: Report) -> str:

@@ -13,7 +13,8 @@ from .cells import Q2_NOTE, Cells, build_columns
 SIGNATURES = "crypto_sign"
 BASELINE = "plain verification"
 PAYS = Paragraph(
-    f"'pays' marks the size from which a batch is at least {MARGIN:.0%} cheaper than the same build's {BASELINE}."
+    f"'pays' marks the size from which batches are at least {MARGIN:.0%} cheaper than the same build's {BASELINE}. "
+    "A disturbed figure that is not cheaper tells nothing, and is passed over."
 )
 
 
@@ -26,11 +27,14 @@ def _table(sheet: Sheet, family: str) -> Iterator[Table]:
         if any(sheet.get(build, job) for build in builds):
             found = (replace(cells.cycles(b, job), mark="pays" if label == str(turns[b]) else "") for b in builds)
             rows.append((Cell(label), *found))
-    never = [sheet.names.implementation(b) for b in builds if turns[b] is None and sheet.get(b, OPEN)]
+    never = [
+        sheet.names.implementation(b) for b in builds if not turns[b] and (f := sheet.get(b, OPEN)) and not f.disturbed
+    ]
     notes = [Paragraph(f"No batch that was measured pays for {', '.join(never)}.")] * bool(never)
     title = f"{family}: {sheet.unit} per signature to verify a batch of 59-byte messages"
     columns = (Column("batch size"), *build_columns(sheet, builds))
-    return cells.table(title, columns, rows, PAYS, *notes, Q2_NOTE, name=f"{family}-by-batch")
+    notes[:0] = [PAYS] * any(turns.values())
+    return cells.table(title, columns, rows, *notes, Q2_NOTE, name=f"{family}-by-batch")
 
 
 def batches(sheet: Sheet) -> Iterator[Block]:

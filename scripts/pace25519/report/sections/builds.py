@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...building.operations import CODE_SIZE, TABLE_SIZE, Job
-from ...data.runs import Build, Details, Output, Run
-from ..analysis import headlines, trust
+from ...data.runs import Build, Output, Run
+from ..analysis import absence, headlines, trust
 from ..analysis.figures import TRY, Sheet
 from ..analysis.naming import Names, whole_compiler
 from ..model import Cell, Column, Message, Paragraph, Table, missing, number, numeric
@@ -153,6 +153,15 @@ def messages_of(run: Run, outputs: Iterable[Output], names: Names | None = None)
 
 
 def messages(run: Run, names: Names | None = None) -> list[Message]:
-    names, notes = names or Names(run), run.details.skipped if isinstance(run.details, Details) else ()
-    skipped = ((("skipped", note.implementation, note.text, ()), names.compiler(note.compiler)) for note in notes)
-    return [*messages_of(run, run.data.outputs, names), *_grouped(skipped)]
+    names, printed = names or Names(run), {output.build.implementation for output in run.data.outputs}
+    absent = (each for found in absence.absentees(run).values() for each in found if not each.cause)
+    rest = [
+        *(
+            (NOT_BUILT, e.build, "it was compiled and never tried")
+            for e in absent
+            if e.build.implementation not in printed
+        ),
+        *(("skipped", each.build, each.cause) for each in absence.skipped(run)),
+    ]
+    found = (((label, build.implementation, text, ()), names.compiler(build.compiler)) for label, build, text in rest)
+    return [*messages_of(run, run.data.outputs, names), *_grouped(found)]

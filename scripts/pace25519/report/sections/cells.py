@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from ...building.operations import Job
 from ...data.runs import Build
-from ..analysis import gaps, headlines, trust
+from ..analysis import gaps, headlines, processors, trust
 from ..analysis.figures import Figure, Sheet
-from ..analysis.naming import COMMON_NAMES, RESEARCH
+from ..analysis.naming import COMMON_NAMES, RESEARCH, compiler_versions
 from ..model import Cell, Column, Paragraph, Table, missing, number
+from . import absent
 
 RESEARCH_NOTE = Paragraph("ed252 and curve252 are research, not for deployment.", "warning")
-Q2_NOTE = Paragraph("The CSV has the three quartiles behind each figure.")
+Q2_NOTE = Paragraph("The CSV has the three quartiles behind each figure.", "hint")
 COMPILERS = "compilers"  # the id of a run's table of flags
-COMPILER, WHOSE = Column("compiler"), Column("whose code", minor=True)
+COMPILER, WHOSE = Column("compiler"), Column("whose code")
 
 
 def research_notes(families: Sequence[str]) -> tuple[Paragraph, ...]:
@@ -25,6 +26,22 @@ def heading(subject: str) -> str:
     if subject in COMMON_NAMES and COMMON_NAMES[subject].lower() not in subject:
         return f"{subject} ({COMMON_NAMES[subject]})"
     return subject if "/" in subject else f"{subject}, the best of each primitive"
+
+
+def subjects(families: Iterable[str]) -> str:
+    names = (COMMON_NAMES.get(family) or family + " (research)" * (family in RESEARCH) for family in families)
+    return " and ".join(dict.fromkeys(names))
+
+
+def setting(sheet: Sheet) -> str:
+    run = sheet.run
+    cpu = ", ".join(dict.fromkeys((processors.name(run), run.details.machine.cpu)))
+    parts = {
+        f"CPU of {run.host}": cpu + ", in a virtual machine" * run.details.machine.virtual,
+        "Compilers": ", ".join(compiler_versions(run)) or "not recorded",
+        "Libraries": ", ".join(sheet.names.libraries()),
+    }
+    return " ".join(f"{name}: {text}." for name, text in parts.items() if text)
 
 
 def name_of(subject: str, job: Job) -> str:
@@ -71,7 +88,8 @@ class Cells:
         self, title: str, columns: Sequence[Column], rows: Sequence[tuple[Cell, ...]], *notes: Paragraph, name: str = ""
     ) -> Iterator[Table]:
         if self.figures:
-            notes += research_notes([figure.build.family for figure in self.figures])
+            families = [figure.build.family for figure in self.figures]
+            notes += absent.notes(self._sheet, families) + research_notes(families)
             trusts = (trust.of_timings(self._sheet.clock, self.figures),)
             yield Table(title, tuple(columns), tuple(rows), trusts, notes, id=name)
 

@@ -8,8 +8,9 @@ from ...building.operations import BATCHES, OPEN, Job
 from ..analysis import batching, headlines, processors, units
 from ..analysis.figures import TRY, Figure, Sheet
 from ..analysis.lengths import second, unpack
-from ..analysis.standings import Standing
+from ..analysis.standings import Standing, unraced
 from ..model import Plot, Point, Series
+from . import absent
 from .cells import heading, name_of
 
 MAX_BARS, MAX_CURVES, MAX_MACHINES = 24, 8, 6
@@ -29,6 +30,10 @@ def _reach(sheet: Sheet, middle: str, ends: str) -> str:
     if sheet.clock.leads_quiet:
         return f"The {middle} is quiet cycles, and its {ends} the interval. A bracketed or crossed one is not quiet."
     return f"The {middle} is q2 in {sheet.unit}, and its {ends} q1 and q3."
+
+
+def _captioned(sheet: Sheet, figures: Sequence[Figure], text: str) -> str:
+    return absent.caption(text, sheet, (figure.build.family for figure in figures))
 
 
 def _first(series: Iterable[Series], limit: int, caption: str) -> tuple[tuple[Series, ...], str]:
@@ -53,7 +58,9 @@ def bars(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> Ite
     )
     if len(series) > 1:
         title, unit = f"{_title(subject)}: {job.title}", sheet.unit + " per byte" * job.per_byte
-        yield Plot(name_of(subject, job), "bars", title, "", unit, series, caption, source(sheet))
+        yield Plot(
+            name_of(subject, job), "bars", title, "", unit, series, _captioned(sheet, figures, caption), source(sheet)
+        )
 
 
 def lengths(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> Iterator[Plot]:
@@ -75,7 +82,16 @@ def lengths(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> 
     if series:
         title = f"{_title(subject)}: {headlines.verb(job)}{second(operation, job.length)}, by message length"
         name = f"{subject}-{job.metric}-by-length"
-        yield Plot(name, "curves", title, "message bytes", sheet.unit, series, caption, source(sheet))
+        yield Plot(
+            name,
+            "curves",
+            title,
+            "message bytes",
+            sheet.unit,
+            series,
+            _captioned(sheet, figures, caption),
+            source(sheet),
+        )
 
 
 def batches(sheet: Sheet, family: str, figures: Sequence[Figure]) -> Iterator[Plot]:
@@ -94,7 +110,16 @@ def batches(sheet: Sheet, family: str, figures: Sequence[Figure]) -> Iterator[Pl
     series, caption = _first(map(curve, figures), MAX_CURVES, f"{_reach(sheet, 'line', 'band reaches')} {caption}")
     if series:
         title, unit = f"{family}: verify, by batch size", f"{sheet.unit} per signature"
-        yield Plot(f"{family}-by-batch", "curves", title, "signatures in a batch", unit, series, caption, source(sheet))
+        yield Plot(
+            f"{family}-by-batch",
+            "curves",
+            title,
+            "signatures in a batch",
+            unit,
+            series,
+            _captioned(sheet, figures, caption),
+            source(sheet),
+        )
 
 
 def across(boards: Sequence[tuple[str, Sheet, Sequence[Standing]]]) -> Iterator[Plot]:
@@ -104,35 +129,42 @@ def across(boards: Sequence[tuple[str, Sheet, Sequence[Standing]]]) -> Iterator[
     events = [event for event in events if event.job.metric != TRY.metric] or events
     events = [event for event in dict.fromkeys(events) if event.job.per_byte == events[0].job.per_byte]
 
-    def bars_of(label: str, board: Sequence[Standing]) -> Series:
+    def bars_of(label: str, sheet: Sheet, board: Sequence[Standing]) -> Series:
         found = [(events.index(each.event), each) for each in board if each.event in events]
         return Series(
             label,
             tuple(point(x, each.ours or each.winners[0], headlines.divisor(each.event.job)) for x, each in found),
             baseline=tuple(
-                point(x, each.outside, headlines.divisor(each.outside_job))
+                replace(
+                    point(x, each.outside, headlines.divisor(each.outside_job)),
+                    label=sheet.names.contestant(each.outside.build) + ", singly" * each.stands_in,
+                )
                 for x, each in found
                 if each.outside and each.ours
             ),
         )
 
-    series = tuple(each for label, _, board in drawn if (each := bars_of(label, board)).points)
+    series = tuple(each for label, sheet, board in drawn if (each := bars_of(label, sheet, board)).points)
     if series:
         left_out, rivals = len(boards) - len(series), any(each.baseline for each in series)
         caption = "A bar is our fastest code on that machine or, where none ran, the fastest of all." + (
-            " A diamond is the best outside code there." * rivals
+            " A diamond is the fastest rival that ran there." * rivals
             + f" The tables have {left_out} more runs." * bool(left_out)
         )
+        complete = caption
+        for label, sheet, _ in drawn:
+            caption = absent.caption(caption, sheet, (event.family for event in events), label)
+        lacking = caption != complete or any(unraced(sheet, board) for _, sheet, board in drawn)
         unit = " or ".join(dict.fromkeys(sheet.unit for _, sheet, _ in drawn)) + " per byte" * events[0].job.per_byte
         boost = " or ".join(dict.fromkeys(sheet.run.details.boost.boost for _, sheet, _ in drawn))
         plot = Plot(
             "machines",
             "groups",
-            "Our best against the best outside code" if rivals else "The fastest on each machine",
+            "pace25519 against the fastest rival that ran" if rivals else "The fastest that ran on each machine",
             "",
             unit,
             series,
             caption,
-            f"Turbo Boost {boost}",
+            f"Turbo Boost {boost}" + ". Some contestants are missing: see the tables" * lacking,
         )
         yield replace(plot, groups=tuple(event.name for event in events))

@@ -8,7 +8,7 @@ from ..analysis import quoted
 from ..analysis.figures import Sheet
 from ..analysis.identity import OURS
 from ..model import Block, Cell, Column, Paragraph, Plot, Point, Series, missing, number, numeric
-from . import charts
+from . import absent, charts
 from .cells import COMPILER, Cells, compiler
 from .papers import quote_warnings
 
@@ -29,6 +29,10 @@ NOTE = Paragraph(
     "Measured rows are each directory's fastest build for the row's first job, and their table bytes are all of "
     "its constant data, for key generation too. "
     f"QUOTED rows are core cycles on other CPUs, and were not measured here. {quoted.SOURCES}"
+)
+CAPTION = (
+    "Filled marks were measured here, in the builds that the table names. "
+    "Hollow ones are quoted from the table's sources, for other CPUs."
 )
 OTHER_PRIMITIVE, NOT_QUOTED = missing("not a job of that primitive"), missing("not quoted from the source")
 
@@ -62,8 +66,7 @@ def _plot(sheet: Sheet, builds: list[Build], name: str) -> Iterator[Plot]:
         "table bytes",
         f"{sheet.unit}; quoted: cycles",
         tuple(series),
-        "Filled marks were measured here, in the builds that the table names. "
-        "Hollow ones are quoted from the table's sources, for other CPUs.",
+        absent.caption(CAPTION, sheet, (family for family, (_, jobs) in FAMILIES.items() if name in jobs)),
         charts.source(sheet),
     )
 
@@ -87,8 +90,8 @@ def blocks(sheet: Sheet) -> Iterator[Block]:
             who = (Cell(f"QUOTED: {quote.label}"), Cell(design))
             figures = (number(quote.cycles[name]) if name in quote.cycles else OTHER_PRIMITIVE for name in JOBS)
             rows.append((*who, number(quote.table_bytes), NOT_QUOTED, *figures, NOT_QUOTED))
-    sizes_of = (Column("table bytes", numeric=True), Column("code bytes", numeric=True, minor=True))
-    columns = (Column("implementation"), Column("design", minor=True), *sizes_of, *numeric(*JOBS), COMPILER)
+    sizes_of = (Column("table bytes", numeric=True), Column("code bytes", numeric=True))
+    columns = (Column("implementation"), Column("design"), *sizes_of, *numeric(*JOBS), COMPILER)
     title = f"The three designs: {sheet.unit} against table size, beside the sources' quoted cycles"
     yield from cells.table(title, columns, rows, NOTE, *quote_warnings(sheet), name="designs")
     for name in JOBS:

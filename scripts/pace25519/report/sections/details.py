@@ -7,6 +7,7 @@ from ...data.runs import Build, Details
 from ..analysis import trust
 from ..analysis.figures import Sheet
 from ..model import Block, Cell, Column, Table, number, numeric
+from . import absent
 from .batch_sizes import SIGNATURES
 from .cells import COMPILER, Q2_NOTE, Cells, build_columns, compiler, research_notes
 
@@ -74,7 +75,7 @@ def _throughput(sheet: Sheet, family: str, cores: int) -> Iterator[Table]:
             (Column("implementation"), Column("job"), *numbers, COMPILER),
             tuple(rows),
             (trust.of_rates(sheet.clock, used),),
-            research_notes([family]),
+            absent.notes(sheet, [family]) + research_notes([family]),
             id=f"{family}-throughput",
         )
 

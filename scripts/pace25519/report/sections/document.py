@@ -14,6 +14,7 @@ from ..analysis.naming import Names, needs_nesting
 from ..analysis.selection import EVERYTHING, Selection
 from ..model import Cell, Column, Page, Paragraph, Report, Section, Table
 from . import overview, run_sections, summary
+from .cells import setting
 from .machines import Machine
 from .placing import Ids, placed
 
@@ -86,6 +87,15 @@ def _machines(entries: Sequence[_Entry]) -> list[Machine]:
     return [Machine(label(entry, sheet), entry.page, sheet) for entry in current for sheet in entry.sheets]
 
 
+def _scope(selection: Selection) -> str:
+    return "Only a selection of the implementations that ran is shown." * bool(selection.implementations)
+
+
+def _placed_overview(sections: Sequence[Section], entries: Sequence[_Entry], selection: Selection, ids: Ids) -> Page:
+    settings = " ".join(dict.fromkeys(setting(machine.sheet) for machine in _machines(entries)))
+    return Page(OVERVIEW, "Overview", tuple(placed(sections, OVERVIEW, "", ids, settings, _scope(selection))))
+
+
 def _summary(entries: Sequence[_Entry], selection: Selection) -> Section:
     untimed = [
         Paragraph(f"{entry.run.host}: no build was timed in the run {entry.run.name}.", "warning")
@@ -108,20 +118,22 @@ def _listing(entries: Sequence[_Entry]) -> Section:
 
 def summary_of(runs: Sequence[Run], selection: Selection = EVERYTHING) -> Report:
     """The first section of `build`, alone."""
-    sections = placed([_summary(list(_entries(runs)), selection)], OVERVIEW, "", Ids())
-    return Report(TITLE, (Page(OVERVIEW, "Overview", tuple(sections)),), ())
+    entries = list(_entries(runs))
+    return Report(TITLE, (_placed_overview([_summary(entries, selection)], entries, selection, Ids()),), ())
 
 
 def build(runs: Sequence[Run], selection: Selection = EVERYTHING) -> Report:
     """The runs come by host, and then oldest first. `selection` is what they have been narrowed to."""
     entries, ids = list(_entries(runs)), Ids()
     opening = (_summary(entries, selection), _listing(entries), *overview.sections(_machines(entries)))
-    pages = {OVERVIEW: Page(OVERVIEW, "Overview", tuple(placed(opening, OVERVIEW, "", ids)))}
+    pages = {OVERVIEW: _placed_overview(opening, entries, selection, ids)}
     for entry in entries:
         run, name, old = entry.run, entry.page, entry.superseded
         cpu = processors.microarchitecture(run)
         title = f"{run.host}, earlier run {run.name}" if old else run.host + f" ({cpu})" * bool(cpu)
         page = pages.get(name) or Page(name, title, (), not old)
         sections = run_sections.sections(run, entry.sheets, entry.names, whole=not selection.metrics)
-        pages[name] = replace(page, sections=(*page.sections, *placed(sections, name, run.host, ids, plots=not old)))
+        where = "".join(map(setting, entry.sheets[:1]))
+        added = placed(sections, name, run.host, ids, where, _scope(selection), plots=not old)
+        pages[name] = replace(page, sections=(*page.sections, *added))
     return Report(TITLE, tuple(pages.values()), LEGEND)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..analysis import units
+from ..analysis import processors, units
 from ..analysis.figures import Sheet
 from ..model import Paragraph
 
@@ -22,6 +22,10 @@ class Machine:
     label: str
     page: str
     sheet: Sheet
+
+    @property
+    def place(self) -> str:
+        return f"{self.label} ({processors.name(self.sheet.run)})"
 
 
 def mixes_units(machines: Sequence[Machine]) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from ...building.operations import Job
 from ...data.runs import Build
 from ..analysis import gaps, headlines, processors, trust
-from ..analysis.figures import Figure, Sheet
+from ..analysis.figures import Figure, Sheet, speed
 from ..analysis.identity import OURS
 from ..analysis.naming import family_order, label
 from ..analysis.standings import only_tried
 from ..model import Cell, Column, Paragraph, Section, Table, Trust, missing, number
-from . import rankings
+from . import absent, rankings
 from .cells import WHOSE, figure_cell, heading, name_of, research_notes
 from .machines import MAX_ACROSS, MIXED_UNITS, Machine, mixes_units
 
@@ -75,6 +75,11 @@ def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figu
         rows = tuple((Cell(name), *row, Cell(owner)) for name, row, owner in zip(names, body, owners, strict=True))
 
     identities = {identity for _, identity in examples.values()}
+    firsts = [(m, min(figures, key=speed).build) for m, figures in found if len(figures) > 1]
+    if bases := [f"{_row_name(m.sheet, build, primitives=primitives)} on {m.label}" for m, build in firsts]:
+        notes += (Paragraph(f"The ratios of this table are to {', '.join(bases)}.", "answer"),)
+    for machine, figures in found:
+        notes += absent.notes(machine.sheet, (figure.build.family for figure in figures), machine.label)
     notes += (MIXED_UNITS,) * mixes_units(machines)
     notes += (SAME_NAMES,) * (not primitives and any(OURS + identity in identities for identity in identities))
     notes += research_notes([family for family, _ in examples.values()])

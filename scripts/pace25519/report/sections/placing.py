@@ -49,8 +49,13 @@ def _gap_notes(table: Table) -> tuple[Paragraph, ...]:
     return (Paragraph(f"A dash: {text}."),) * bool(places)
 
 
-def placed(sections: Iterable[Section], page: str, host: str, ids: Ids, *, plots: bool = True) -> Iterator[Section]:
-    """The sections of one run, or of the overview. Their links name tables among them, by their own ids."""
+def placed(
+    sections: Iterable[Section], page: str, host: str, ids: Ids, setting: str, scope: str, *, plots: bool = True
+) -> Iterator[Section]:
+    """The sections of one run, or of the overview. Their links name tables among them, by their own ids.
+
+    `setting` is for the tables that state none, and `scope` says if a filter left implementations out.
+    """
     sections = list(sections)
     tables = [block for section in sections for block in section.blocks if isinstance(block, Table)]
     given = {id(table): ids.new(f"table-{file_name(host, table)}") for table in tables}
@@ -61,12 +66,13 @@ def placed(sections: Iterable[Section], page: str, host: str, ids: Ids, *, plots
 
     def place(block: Block) -> Block:
         if isinstance(block, Plot):
-            return replace(block, id=ids.new(file_name(host, block)))
+            return replace(block, id=ids.new(file_name(host, block)), caption=f"{block.caption} {scope}".rstrip())
         if not isinstance(block, Table):
             return block
         rows = tuple(tuple(map(linked, row)) for row in block.rows)
-        notes = block.notes + _gap_notes(block)
-        return replace(block, id=given[id(block)], columns=tuple(map(linked, block.columns)), rows=rows, notes=notes)
+        notes = block.notes + (Paragraph(scope),) * bool(scope) + _gap_notes(block)
+        columns, where = tuple(map(linked, block.columns)), block.setting or setting
+        return replace(block, id=given[id(block)], columns=columns, rows=rows, notes=notes, setting=where)
 
     for section in sections:
         name = section.id or f"{page}--{slug('-'.join(re.findall('[a-z0-9_]+', section.title.lower())))}"

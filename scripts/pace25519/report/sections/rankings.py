@@ -10,7 +10,7 @@ from ..analysis.figures import TRY, Figure, Ranked, Sheet, speed
 from ..analysis.naming import RESEARCH
 from ..analysis.standings import only_tried
 from ..model import Block, Cell, Column, Paragraph, Table, missing, number, numeric
-from . import charts
+from . import absent, charts
 from .cells import COMPILER, WHOSE, compiler, figure_cell, heading, name_of, research_notes
 
 TRY_NOTE = Paragraph(
@@ -20,10 +20,7 @@ TRY_NOTE = Paragraph(
 # A whole SUPERCOP run has over a thousand primitives.
 MAX_PLOTTED_PRIMITIVES = 12
 ONE_SAMPLE = missing("one sample has no quartiles")
-QUARTILES = tuple(Column(name, numeric=True, minor=name != "q2") for name in ("q1", "q2", "q3"))
-
-
-QUIET_COLUMNS = (Column("quiet", True), *(Column(name, True, minor=True) for name in ("interval", "quiet samples")))
+QUARTILES, QUIET_COLUMNS = numeric("q1", "q2", "q3"), numeric("quiet", "interval", "quiet samples")
 
 
 def _is_openssl(figure: Figure) -> bool:
@@ -65,16 +62,20 @@ def _table(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure], *, e
             Cell(sheet.names.whose(figure.build)),
         )
 
-    numbers = numeric(*["est. cycles"] * estimated, "ratio", *["to OpenSSL"] * (openssl > 0))
+    ranked = sheet.rank(figures)
+    ratio = Column(
+        "ratio", True, f"to {sheet.names.implementation(ranked[0].figure.build, primitive='/' not in subject)}"
+    )
+    numbers = (*numeric("est. cycles") * estimated, ratio, *numeric("to OpenSSL") * (openssl > 0))
     unit, first = sheet.clock.counted_unit, QUARTILES
     if quiet:
-        unit, first = units.QUIET, QUIET_COLUMNS + tuple(replace(c, minor=True, detail=unit) for c in QUARTILES)
+        unit, first = units.QUIET, QUIET_COLUMNS + tuple(replace(c, detail=unit) for c in QUARTILES)
     return Table(
         f"{heading(subject)}{', every build' * every_build}: {headlines.describe(job, unit)}",
         (Column("implementation"), *first, *numbers, Column("rank"), COMPILER, WHOSE),
-        tuple(map(row, sheet.rank(figures))),
+        tuple(map(row, ranked)),
         (trust.of_timings(sheet.clock, figures),),
-        research_notes(families) + (TRY_NOTE,) * (job.metric == TRY.metric),
+        absent.notes(sheet, families) + research_notes(families) + (TRY_NOTE,) * (job.metric == TRY.metric),
         folded=every_build and job.metric != TRY.metric,
         id=name_of(subject, job) + "-builds" * every_build,
     )

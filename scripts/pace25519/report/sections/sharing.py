@@ -54,7 +54,8 @@ def unsettled(sheet: Sheet) -> Iterator[Block]:
         return
     columns = (Column("implementation"), Column("figures", numeric=True), Column("metrics, in any of its builds"))
     note = Paragraph(
-        "Headline jobs are named first, and the CSV's column `settled` has all. A larger --budget settles more."
+        "Headline jobs are named first, and the CSV's column `settled` has all. A larger --budget settles more.",
+        "hint",
     )
     yield Table(
         "Figures that never settled", columns, rows, (trust.of_facts(sheet.clock),), (note,), True, id="unsettled"

@@ -1,98 +1,56 @@
-"""The answer first: who is fastest on each machine, and by how much over outside code."""
+"""The answer first: how our code stands against its rivals on each machine, and then every implementation's times."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...building.operations import SIGN
 from ...data.runs import Build, Imported
-from ..analysis import clocks, gaps, processors, standings, trust
+from ..analysis import clocks, gaps, processors, standings
 from ..analysis.figures import Figure, Sheet
-from ..analysis.naming import COMMON_NAMES, RESEARCH
+from ..analysis.naming import COMMON_NAMES
 from ..analysis.standings import Standing
-from ..model import SUMMARY, Block, Cell, Column, Mark, Paragraph, Section, Table, Trust, missing, numeric
-from . import builds, charts
-from .cells import WHOSE, figure_cell, some
-from .machines import HYBRID, MAX_ACROSS, MIXED_UNITS, Machine, mixes_units
+from ..model import SUMMARY, Block, Cell, Column, Paragraph, Section, Table, key, missing
+from . import absent, builds, charts, leads
+from .cells import WHOSE, figure_cell, setting, some, subjects
+from .machines import HYBRID, Machine
 
-# With these, one run's summary has at most 40 lines.
-MAX_ROWS, MAX_OTHERS = 22, 5
-LEAD = "our lead"
+MAX_ROWS, MAX_OTHERS = 24, 5
+PEERS_HINT = Paragraph("`bench --peers` races the libraries that are installed.", "hint")
 
 
 def _name(sheet: Sheet, figure: Figure) -> str:
     return sheet.names.implementation(figure.build)
 
 
-def _outsider(sheet: Sheet, figure: Figure) -> str:
-    is_library = sheet.names.identities.owner(figure.build) == "library"
-    return sheet.names.library(figure.build) if is_library else _name(sheet, figure)
-
-
-def _lead(found: Standing) -> Cell:
-    if found.lead is None:
-        return missing("no outside code ran" if found.ours else "none of our code ran")
-    return Cell(f"{found.lead:.2f}x", round(found.lead, 4))
-
-
-def _by_outcome(outcomes: Mapping[str, list[str]], everywhere: str) -> str:
-    if len(outcomes) == 1:
-        return f"{next(iter(outcomes))}{everywhere}"
-    return "; ".join(f"{outcome} ({', '.join(jobs)})" for outcome, jobs in outcomes.items())
-
-
-def _winners(sheet: Sheet, found: Standing) -> str:
-    names = some(_name(sheet, figure) for figure in found.winners)
-    return f"a tie of {names}" if len(found.winners) > 1 else names
-
-
 def _answer(sheet: Sheet, board: Sequence[Standing]) -> Paragraph:
     outcomes = defaultdict(list)
-    for found in board:
-        if len(found.ranked) > 1:
-            outcomes[_winners(sheet, found)].append(found.event.label)
-    tied = any(len(found.winners) > 1 for found in board)
+    for found in (found for found in board if len(found.ranked) > 1):
+        names = some(_name(sheet, figure) for figure in found.winners)
+        outcomes[f"a tie of {names}" if len(found.winners) > 1 else names].append(found.event.label)
     if not outcomes:
         return Paragraph("No job has a second implementation in this run, so none is the fastest.", "answer")
-    return Paragraph(
-        f"Fastest (*): {_by_outcome(outcomes, ', in every contest')}." + " = marks a tie." * tied, "answer"
-    )
+    listed = "; ".join(f"{outcome} ({', '.join(jobs)})" for outcome, jobs in outcomes.items())
+    return Paragraph(f"Fastest of those that ran: {listed}.", "answer")
 
 
-def _about_lead(sheet: Sheet, board: Sequence[Standing], *, narrowed: bool) -> Paragraph:
-    rivals = defaultdict(list)
-    for found in board:
-        if found.outside and found.lead:
-            rivals[_outsider(sheet, found.outside)].append(found.event.label)
-    owners = {sheet.names.identities.owner(entry.figure.build) for found in board for entry in found.ranked}
-    sentences = []
-    if rivals:
-        plain = [found.event.label for found in board if found.lead and found.outside_job != found.event.job]
-        sentences.append(
-            f"Our lead is the best outside time over our best, here against {_by_outcome(rivals, '')}"
-            + f"; its plain verification stands in for {' and '.join(plain)}" * bool(plain)
-            + "."
-        )
-    if "library" not in owners:
-        advice = "; `bench --peers` adds those that are installed" * sheet.names.identities.by_bench
-        sentences.append("No outside library is in this selection." if narrowed else f"No outside library ran{advice}.")
-    elif not rivals:
-        sentences.append("There is no lead, since no job has both our code and outside code.")
-    return Paragraph(" ".join(sentences))
+def _without_ratio(sheet: Sheet, board: Sequence[Standing], *, narrowed: bool) -> Iterator[Paragraph]:
+    subject = subjects(found.event.family for found in board)
+    verb = "is in this selection" if narrowed else "ran"
+    if not any(found.ours for found in board):
+        yield Paragraph(f"None of pace25519's code for {subject} {verb}, so there is no ratio.")
+    elif any(found.outside for found in board):
+        yield Paragraph("No job has both pace25519's code and a rival, so there is no ratio.")
+    else:
+        yield Paragraph(f"No rival for {subject} {verb}, so there is no ratio.")
+        yield from [PEERS_HINT] * (sheet.names.identities.by_bench and not narrowed)
 
 
-def _trust(sheet: Sheet, board: Sequence[Standing]) -> Trust:
-    return trust.of_timings(sheet.clock, (entry.figure for each in board for entry in each.ranked))
-
-
-def _conditions(sheet: Sheet, board: Sequence[Standing]) -> Paragraph:
-    found = _trust(sheet, board)
-    figures = [entry.figure for each in board for entry in each.ranked]
-    marked = " (marked ?)" * any(figure.doubtful for figure in figures)
-    marked += ". Figures in brackets are not quiet" * any(figure.disturbed for figure in figures)
-    return Paragraph(
-        f"Turbo Boost {found.boost}, counter {found.counter}, trust {found.level}: {found.reason}{marked}."
-    )
+def _widest(sheet: Sheet, figures: Sequence[Figure]) -> str:
+    """For a caption, since the table has no room for each interval."""
+    shown = (figure.shown for figure in figures if not figure.disturbed and figure.shown.q2 > 0)
+    reach = max((max(q3 - q2, q2 - q1) / q2 for q1, q2, q3 in shown), default=0)
+    what = "95% intervals" if sheet.clock.leads_quiet else "quartiles"
+    return f" The {what} lie within {reach:.1%} of the figures." * (reach > 0)
 
 
 def _rows(sheet: Sheet, board: Sequence[Standing], room: int) -> tuple[list[tuple[Cell, ...]], int]:
@@ -102,8 +60,8 @@ def _rows(sheet: Sheet, board: Sequence[Standing], room: int) -> tuple[list[tupl
     for i, found in sorted(enumerate(board), key=lambda each: len(each[1].ranked) == 1):
         for entry in found.ranked:
             name = _name(sheet, entry.figure)
-            mark: Mark = "" if entry.rank > 1 or not entry.mark else "=" if entry.shared else "*"
-            cells[name][i] = replace(figure_cell(found.event.job, entry.figure), mark=mark)
+            cell = figure_cell(found.event.job, entry.figure)
+            cells[name][i] = replace(cell, mark="best") if entry.rank == 1 and entry.mark else cell
             examples.setdefault(name, entry.figure.build)
     named = {_name(sheet, f) for found in board for f in (found.winners[0], found.ours, found.outside) if f}
     kept = sorted(examples, key=lambda name: name not in named)[:room]
@@ -124,38 +82,24 @@ def _rows(sheet: Sheet, board: Sequence[Standing], room: int) -> tuple[list[tupl
 
 
 def _left_out(count: int, what: str) -> tuple[Paragraph, ...]:
-    return (Paragraph(f"The full report has {count} more {what}."),) * (count > 0)
+    return (Paragraph(f"{count} more {what} are left out here."),) * (count > 0)
 
 
-def _subject(family: str) -> str:
-    return COMMON_NAMES.get(family) or family + " (research)" * (family in RESEARCH)
-
-
-def _place(machine: Machine) -> str:
-    return f"{machine.label} ({processors.name(machine.sheet.run)})"
-
-
-def _board(machine: Machine, board: Sequence[Standing], room: int, *, narrowed: bool) -> Table:
-    sheet, (rows, left_out) = machine.sheet, _rows(machine.sheet, board, room)
-    subjects = " and ".join(dict.fromkeys(_subject(found.event.family) for found in board))
-    leads = [(Cell(LEAD), *map(_lead, board), Cell(""))] * any(found.lead for found in board)
-    columns = (
-        Column(found.event.label + ", per byte" * found.event.job.per_byte, numeric=True, minor=found.event.minor)
-        for found in board
-    )
-    signs = any(found.event.job.length == SIGN.length for found in board)
+def _board(machine: Machine, board: Sequence[Standing], *, narrowed: bool) -> Table:
+    sheet, (rows, left_out) = machine.sheet, _rows(machine.sheet, board, MAX_ROWS)
+    families = [found.event.family for found in board]
+    figures = [entry.figure for found in board for entry in found.ranked]
+    notes = [_answer(sheet, board), *absent.notes(sheet, families)]
+    if not any(found.lead for found in board):  # or else the table of ratios says these
+        notes += (*_without_ratio(sheet, board, narrowed=narrowed), *leads.advice_on_use(sheet, board))
     return Table(
-        f"{_place(machine)}: {subjects}, in {sheet.unit}" + ", for each 59-byte message" * signs,
-        (Column("implementation"), *columns, WHOSE),
-        (*rows, *leads),
+        f"{machine.place}: {subjects(families)}, in {sheet.unit}",
+        (Column("implementation"), *(Column(found.event.label, True, found.event.detail) for found in board), WHOSE),
+        tuple(rows),
         (),
-        (
-            _answer(sheet, board),
-            _about_lead(sheet, board, narrowed=narrowed),
-            _conditions(sheet, board),
-            *_left_out(left_out, "implementations"),
-        ),
+        (*notes, leads.conditions(sheet, figures), *key(rows), *_left_out(left_out, "implementations")),
         id=f"summary-{machine.label}",
+        setting=setting(sheet) + _widest(sheet, figures),
     )
 
 
@@ -165,20 +109,33 @@ def _telling(found: Standing) -> tuple[bool, bool]:
 
 def _others(machine: Machine, families: Sequence[str]) -> Iterator[Table]:
     """One row for each further primitive: its last plain job with a contest."""
-    sheet, rows = machine.sheet, []
-    for family in families[:MAX_OTHERS]:
-        for found in sorted(standings.of_family(sheet, family), key=_telling)[-1:]:
-            job, alone = found.event.job, ", alone" * (len(found.ranked) == 1)
-            what = (Cell(_subject(family)), figure_cell(job, found.winners[0]), _lead(found))
-            against = _outsider(sheet, found.outside) if found.outside and found.lead else ""
-            title = f"{job.title}{', per byte' * job.per_byte}"
-            rows.append((*what, Cell(_winners(sheet, found) + alone), Cell(title), Cell(against)))
-    if rows:
-        columns = (*numeric(sheet.unit, LEAD), *map(Column, ("fastest", "job", "lead over")))
-        notes = _left_out(len(families) - MAX_OTHERS, "primitives")
-        title = f"{_place(machine)}: other primitives"
+    sheet, shown = machine.sheet, families[:MAX_OTHERS]
+    chosen = [found for family in shown for found in sorted(standings.of_family(sheet, family), key=_telling)[-1:]]
+    led = any(found.lead for found in chosen)
+
+    def row(found: Standing) -> tuple[Cell, ...]:
+        event, first, ties = found.event, found.winners[0], len(found.winners) - 1
+        company = "alone" if len(found.ranked) == 1 else f"tied with {ties} more" * bool(ties)
+        what = Cell(subjects([event.family])), Cell(event.label, detail=event.detail)
+        ratio = [leads.cell(sheet, found)] * led
+        return *what, figure_cell(event.job, first), Cell(_name(sheet, first), detail=company), *ratio
+
+    if rows := tuple(map(row, chosen)):
+        columns = (Column("primitive"), Column("job"), Column(sheet.unit, True), Column("fastest that ran"))
+        notes = (
+            *absent.notes(sheet, shown),
+            *leads.explanations((sheet, found) for found in chosen),
+            *key(rows),
+            *_left_out(len(families) - MAX_OTHERS, "primitives"),
+        )
         yield Table(
-            title, (Column("primitive"), *columns), tuple(rows), (), notes, id=f"summary-{machine.label}-others"
+            f"{machine.place}: other primitives",
+            (*columns, *[Column("pace25519 is")] * led),
+            rows,
+            (),
+            notes,
+            id=f"summary-{machine.label}-others",
+            setting=setting(sheet) + _widest(sheet, [found.winners[0] for found in chosen]),
         )
 
 
@@ -189,40 +146,6 @@ def _split(sheet: Sheet) -> tuple[list[Standing], list[str]]:
         if board := [found for family in chosen for found in standings.of_family(sheet, family)]:
             return board, [family for family in families if family not in chosen]
     return [], []
-
-
-def _across(boards: Sequence[tuple[Machine, Sequence[Standing]]]) -> Table:
-    def cell(sheet: Sheet, found: Standing | None) -> Cell:
-        if found is None:
-            return missing("not in that run")
-        lead = f"; lead {_lead(found).text}" if found.lead else ""
-        who = _winners(sheet, found) + ", alone" * (len(found.ranked) == 1 and not lead)
-        return replace(figure_cell(found.event.job, found.winners[0]), detail=who + lead)
-
-    events = list(dict.fromkeys(found.event for _, board in boards for found in board))
-    jobs = [Cell(event.name) for event in events]
-    machines = [Cell(processors.name(m.sheet.run), detail=f"{m.label}, {m.sheet.unit}", page=m.page) for m, _ in boards]
-    body = [
-        [cell(machine.sheet, next((found for found in board if found.event == event), None)) for event in events]
-        for machine, board in boards
-    ]
-    conditions = defaultdict(list)
-    for machine, board in boards:
-        found = _trust(machine.sheet, board)
-        conditions[f"Turbo Boost {found.boost}, trust {found.level}"].append(machine.label)
-    doubts = " Some figures are doubtful (marked ?)." * any(cell.wide for row in body for cell in row)
-    notes = (Paragraph(f"{_by_outcome(conditions, '')}.{doubts}"), *[MIXED_UNITS] * mixes_units([m for m, _ in boards]))
-    corner, down, across = "machine", machines, jobs
-    if len(machines) <= MAX_ACROSS:
-        corner, down, across, body = "job", jobs, machines, [list(row) for row in zip(*body, strict=True)]
-    return Table(
-        "The fastest on each machine, and our lead over the best outside code",
-        (Column(corner), *(Column(each.text, True, each.detail, each.page) for each in across)),
-        tuple((first, *row) for first, row in zip(down, body, strict=True)),
-        (),
-        notes,
-        id="summary",
-    )
 
 
 def _caveats(machine: Machine, others: Sequence[Machine]) -> Iterator[Paragraph]:
@@ -258,14 +181,16 @@ def section(machines: Sequence[Machine], untimed: Sequence[Paragraph] = (), *, n
     blocks: list[Block] = []
     boards = []
     for machine, others in _one_for_each_run(machines):
-        board, rest = _split(machine.sheet)
+        sheet, (board, rest) = machine.sheet, _split(machine.sheet)
         if board:
             boards.append((machine, board))
-            blocks.append(_board(machine, board, MAX_ROWS - min(len(rest), MAX_OTHERS), narrowed=narrowed))
-            blocks += _others(machine, rest)
+            blocks += [leads.of_machine(machine, board)] if any(found.lead for found in board) else []
+            blocks += (_board(machine, board, narrowed=narrowed), *_others(machine, rest))
         else:
-            blocks.append(Paragraph(f"{_place(machine)}: this run has none of the jobs that a summary shows."))
-        blocks += _caveats(machine, others)
-    blocks[:0] = [_across(boards)] if len(boards) > 1 else []
-    blocks[1:1] = charts.across([(_place(machine), machine.sheet, board) for machine, board in boards])
-    return Section("Summary", (*blocks, *untimed), SUMMARY)
+            blocks.append(Paragraph(f"{machine.place}: this run has none of the jobs that a summary shows."))
+        shown = {found.event.family for found in board} | set(rest[:MAX_OTHERS] if board else ())
+        blocks += absent.elsewhere(sheet, shown, machine.label)
+        blocks += (*absent.causes(sheet, sorted(shown)), *_caveats(machine, others))
+    blocks[:0] = [leads.across(boards)] if len(boards) > 1 else []
+    blocks[1:1] = charts.across([(machine.place, machine.sheet, board) for machine, board in boards])
+    return Section("Summary", (leads.introduction(machines), *blocks, *untimed), SUMMARY)
