@@ -55,38 +55,26 @@ def rows(path):
     return {first: rest for first, *rest in ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)}
 
 
-def test_the_headline_has_the_leaders_and_our_library_is_neither_directory_nor_peer(page):
+def test_the_headline_sets_the_library_against_named_rivals_and_says_who_is_missing(page):
     path = page(figures.headline)
     assert rows(path) == {
-        "`newer`": ["10,000", "80,000", "15,000", "(40,000)"],
-        "`amd64-avx2`": ["20,000", "70,000", "30,000", ""],
-        "`libpace25519`": ["9,000", "69,000", "14,000", ""],
-        "lib25519": ["25,000", "120,000", "", ""],
-        "AWS-LC": ["30,000", "100,000", "", ""],
-        "Fastest directory over best peer": ["0.40", "0.70", "0.15", ""],
+        "Ed25519 sign": ["2.78x faster than lib25519", "9,000", "25,000"],
+        "Ed25519 verify": ["1.45x faster than AWS-LC", "69,000", "100,000"],
+        "Ed25519 verify in a batch of 64": ["7.14x faster than AWS-LC, verifying singly", "14,000", "100,000"],
     }
     text = words(path.read_text())
-    assert f"in quiet cycles on Zen 3, from `results/{RUN}`. Where no peer" in text
-    assert "in brackets is not quiet" in text
+    assert f"in quiet cycles on Zen 3, from `results/{RUN}`." in text
+    assert "Not raced, and among the fastest public code: crrl, dalek, tape-ed25519." in text
 
 
-def test_a_record_has_only_its_own_directorys_floor(page, capsys):
-    found = rows(page(figures.records))
-    assert found["Verify"][1:] == ["26,300", "70,000", "`amd64-avx2`", "100,000", "AWS-LC", "0.70"]
-    assert found["Batch 64"] == ["not counted", "", "15,000", "`newer`", "100,000", "AWS-LC", "0.15"]
-    assert "nothing for batch 64 by newer on Zen 3" in capsys.readouterr().err
-
-
-def test_a_picked_run_without_probes_says_both(page, monkeypatch):
-    monkeypatch.setattr(figures, "PICKED", {RUN})
-    path = page(figures.records, DETAILS)
-    assert rows(path)["Sign"][2] == "1,000,000"
-    assert "In estimated cycles on Made Up" in words(path.read_text())
-    assert "has no quiet cycles, and was picked" in words(path.read_text())
+def test_a_run_without_probes_says_so(page):
+    path = page(figures.headline, DETAILS)
+    assert rows(path)["Ed25519 sign"][1] == "1,000,000"
+    assert "in estimated cycles on Made Up" in words(path.read_text())
 
 
 def test_a_stale_page_fails_the_check_and_only_its_block_is_rewritten(page, capsys):
-    path = page(figures.records)
+    path = page(figures.headline)
     before = path.read_text()
     assert (run(path, "--check"), path.read_text()) == (1, before)
     assert "page.md is stale" in capsys.readouterr().err
@@ -100,7 +88,7 @@ def test_a_stale_page_fails_the_check_and_only_its_block_is_rewritten(page, caps
     [("figures: it", "figures: other", "named 'other'"), ("<!-- end of figures -->", "", "both markers for")],
 )
 def test_a_wrong_marker_is_an_error(page, capsys, old, new, message):
-    path = page(figures.records)
+    path = page(figures.headline)
     path.write_text(path.read_text().replace(old, new))
     assert run(path) == 2
     assert message in capsys.readouterr().err

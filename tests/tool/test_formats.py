@@ -99,7 +99,7 @@ def test_every_format_has_every_cell(runs, site):
 
     assert site["report.tex"].count(b"\\toprule") == len(tables)
     assert b"slow & 1800 & 2000? & 2200 & 2500 & 2.00" in site["report.tex"]
-    assert b"slow,1800,2000?,2200,2500,2.00" in site["tables.csv"]
+    assert b"slow,1800,2000,2200,2500,2.00" in site["tables.csv"]
 
 
 def test_text_from_the_input_stays_text(runs, site):

@@ -92,7 +92,9 @@ def test_samples_come_back_exactly_whatever_lies_between_the_lines(load):
 def test_a_file_cut_anywhere_gives_only_whole_measurements(load):
     def check(measurements, offsets, cut, pack):
         content = pack(b"".join(written(measurements, offsets=offsets)))
-        assert samples_in(load(content[:-cut])).items() <= measurements.items()
+        found = list(samples_in(load(content[:-cut])).items())
+        # A plain file's last line may look whole. test_reader.py has the ways to tell.
+        assert all(measurements[length] == samples for length, samples in found[: -1 if pack is bytes else None])
 
     print(f"\nreader, cut: {explore(check, MEASUREMENTS, st.booleans(), st.integers(1, 200), PACKINGS)} inputs")
 

@@ -41,6 +41,25 @@ def test_another_run_of_the_same_day_is_kept_beside_the_first(tmp_path, capsys):
     assert sorted(len(run.data.measurements) for run in store.load([tmp_path / "r"])) == [1, 3]
 
 
+def test_primitives_imported_one_by_one_make_one_machine(tmp_path, capsys):
+    ladder = block("a", "cycles - 7", start=start_of("crypto_scalarmult/curve25519").replace("20261225", "20261226"))
+    for lines in (LINES, ladder):
+        command(capsys, "import", write(tmp_path / "data", lines), "--out", tmp_path / "r")
+    (run,) = store.load([tmp_path / "r"])
+    assert {m.build.primitive for m in run.data.measurements} == {"ed25519", "curve25519"}
+
+
+@pytest.mark.parametrize("folder", ["bench", "supercop-data"])
+def test_a_tree_is_read_without_a_word_about_supercops_own_files(tmp_path, capsys, folder):
+    tree, mixed = tmp_path / "supercop", [*LINES[:4], *(line.replace("20261225", "20261201") for line in LINES[4:])]
+    for name in ("do", "data-do", f"{folder}/box/security/crypto_sign", f"{folder}/box/amd64/try/c/data"):
+        write(tree / name, ["text\n"])
+    (tree / folder / "box/data.gz").write_bytes(gzip.compress("".join(mixed).encode()))
+    done = command(capsys, "import", tree, "--out", tmp_path / "r")
+    assert (done.status, "left out" in done.err) == (0, False)
+    assert [len(run.data.measurements) for run in store.load([tmp_path / "r"])] == [3]
+
+
 def test_a_run_by_bench_keeps_its_evidence(tmp_path, capsys):
     run = store.save(tmp_path / "theirs", DETAILS, LINES)
     for _ in range(2):

@@ -154,8 +154,8 @@ def test_extra_time_goes_only_to_unsettled_figures_and_ends_with_the_budget(tmp_
 
 def test_a_worker_probes_around_each_call_and_inside_a_long_one():
     with worker("crypto_sign/ed25519/ref") as process:
-        short = process._ask("time", "keypair", 0, 1, 3, 1, 0, 0)
-        (long,) = process._ask("time", "batch", 59, 512, 1, 0, 0, 0)
+        short = process._ask(".*", "time", "keypair", 0, 1, 3, 1, 0, 0)
+        (long,) = process._ask(".*", "time", "batch", 59, 512, 1, 0, 0, 0)
         assert len(process.turn(BATCHES[16])) == 1
     if long.endswith(",0,0"):
         pytest.skip("only x86-64 has probes")
@@ -216,7 +216,7 @@ def test_tables_lead_with_quiet_cycles_and_never_pass_a_disturbed_figure_for_one
     assert found.trust[0].level == "medium"
     text = words(report.render("text", [run]))
     assert "The core was ours alone for 40% of the run" in text
-    assert "lucky 20000= pace25519 unlucky (30000)= pace25519" in text  # no winner by luck
+    assert "a tie of lucky, unlucky" in text  # no winner by luck
     assert cells(table([run], "never settled"), "implementation") == [("crypto_sign/ed25519/unlucky",)]
     assert [(r["q2"], r["q2_cycles"], r["quiet_cycles"], r["quiet_samples"], r["trust"]) for r in rows([run])] == [
         ("30000", "37500", "20000", "36", "high"),
@@ -227,8 +227,8 @@ def test_tables_lead_with_quiet_cycles_and_never_pass_a_disturbed_figure_for_one
 def test_the_summary_marks_a_headline_that_did_not_settle():
     loose = block("loose", "cycles 59 30000 +0+0", f"quiet cycles 59 25000{' -900+0+900' * 12}")
     text = words(report.render("text", [bench_run(LUCKY + loose, PROBED)]))
-    assert "lucky 20000* pace25519 loose 25000? pace25519" in text
-    assert "1 of 2 figures did not settle (marked ?)" in text
+    assert "lucky 20000 pace25519 loose 25000? pace25519" in text
+    assert "1 of 2 figures did not settle" in text
 
 
 @pytest.mark.parametrize("counter", ["amd64-tsc", "default-perfevent"])

@@ -63,9 +63,9 @@ def test_hosts_in_one_file_stay_apart_even_line_by_line(load):
 def test_repeats_are_pooled_and_nothing_else_is(load):
     lines = block("a", "cycles 59 10 +0", "cycles 59 30 +0+0+0")
     lines += block("a", "cycles 59 1", compiler="clang") + block("a", "cycles 59 1", counter="amd64-pmc")
-    for old, new in (("constbranchindex", "timingleaks"), ("amd64", "x86"), ("20261225", "20261226"), ("box", "other")):
+    for old, new in (("constbranchindex", "timingleaks"), ("amd64", "x86"), ("box", "other")):
         lines += block("a", "cycles 59 1", start=START.replace(old, new))
-    assert [row["samples"] for row in rows(load(lines))] == ["4", *["1"] * 6]
+    assert [row["samples"] for row in rows(load(lines))] == ["4", *["1"] * 5]
 
 
 def test_the_format_of_2011(load):
@@ -115,9 +115,34 @@ def test_a_lost_name_does_not_give_figures_to_the_build_before(load, lost):
     assert [(row["implementation"], row["samples"]) for row in rows(load(lines))] == [("crypto_sign/ed25519/slow", "4")]
 
 
-@pytest.mark.parametrize(
-    "pack", [bytes, lambda data: gzip.compress(data, 0)[:-8], lambda data: lzma.compress(data)[:-8]]
-)
+MEASURED = block("a", *(f"{metric} 59 1000 -20-10-10+0+0+10+10+200" for metric in ("cycles", "open_cycles")))
+
+
+def test_a_whole_last_line_needs_no_line_end(load, capsys):
+    for lines in (MEASURED, [*MEASURED, "+ model name : Fast CPU\n"]):
+        assert load("".join(lines).rstrip()) == load(lines)
+    assert capsys.readouterr().err == ""
+
+
+def test_a_last_line_that_lost_samples_is_left_out(load, capsys):
+    assert rows(load("".join(MEASURED)[:-15])) == rows(load(MEASURED[:-1]))
+    assert "the file is cut off" in capsys.readouterr().err
+
+
+def test_a_last_line_that_may_be_whole_is_taken_with_a_warning(load, capsys):
+    assert load(TEXT[:-1]) == load(TEXT)
+    assert "the last line has no line end" in capsys.readouterr().err
+
+
+def test_a_run_of_several_days_is_one_run_with_its_log(load):
+    later = block("a", "cycles 8 1", start=start_of("crypto_verify/8").replace("20261225", "20261228"))
+    log = ["+ model name\t: Fast CPU\n", "+ /sys/devices/system/cpu/intel_pstate/no_turbo:1\n"]
+    for wanted in ((), ("ed25519",)):
+        (run,) = load([*LINES, *later, *log], *wanted)
+        assert (run.details.machine.cpu, run.details.boost.boost) == ("Fast CPU", "off")
+
+
+@pytest.mark.parametrize("pack", [lambda data: gzip.compress(data, 0)[:-8], lambda data: lzma.compress(data)[:-8]])
 def test_a_cut_off_file_gives_what_is_whole_and_says_so(load, pack, capsys):
     runs = load(pack(TEXT[:-2]))  # the last figure has lost a digit
     assert f"file:{len(LINES)}: the file is cut off" in capsys.readouterr().err

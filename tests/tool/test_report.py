@@ -67,8 +67,8 @@ def test_ticks_get_a_warning_above_the_table_and_an_estimate_beside_the_count():
     assert found.index("Boost: on") < found.index("WARNING") < found.index("To turn boost off") < found.index("q1")
     assert (
         "ticks to sign 59 bytes (trust medium: a wide spread in 1 of 2 figures) "
-        "implementation q1 q2 q3 est. cycles ratio rank compiler "
-        "whose code fast 1000 1000 1000 1250 1.00 1 fastest gcc -O3 pace25519 "
+        "implementation q1 q2 q3 est. cycles ratio rank compiler whose code to fast "
+        "fast 1000 1000 1000 1250 1.00 1 fastest gcc -O3 pace25519 "
         "slow 1800 2000? 2200 2500 2.00 2 gcc -O3 pace25519"
     ) in found
     assert found.count("amd64-tsc, boost on, trust") == 1  # over the first table only
@@ -105,9 +105,9 @@ def test_the_csv_columns():
     assert report.render("csv", [bench_run(LINES)]).splitlines()[::3] == [
         "host,operation,primitive,implementation,compiler,metric,bytes,q1,q2,q3,samples,"
         "counter,boost,cycles_per_count,q2_cycles,security,abi,run,cpu,unit,wide,trust,"
-        "quiet_cycles,quiet_samples,quiet_low,quiet_high,settled",
+        "quiet_cycles,quiet_samples,quiet_low,quiet_high,settled,did_not_run",
         f"box,crypto_sign,ed25519,crypto_sign/ed25519/fast,{USUAL},keypair_cycles,,900,900,900,1,"
-        "amd64-tsc,on,1.25,1125,constbranchindex,amd64,20261225T010203Z,Made Up,ticks,0,low,,0,,,0",
+        "amd64-tsc,on,1.25,1125,constbranchindex,amd64,20261225T010203Z,Made Up,ticks,0,low,,0,,,0,",
     ]
 
 
@@ -149,7 +149,7 @@ def test_supercops_losers_are_ranked_by_their_try_figure(supercop):
     runs = supercop(tried("b", 900) + tried("a", 300) + tried("c", 1, verdict="fails") + block("a", "cycles 59 70"))
     found = table(runs, "(try)")
     assert cells(found, "implementation", "q2", "ratio") == [("a", "300", "1.00"), ("b", "900", "3.00")]
-    assert "ranked here by their try figure" in found.notes[0].text
+    assert "ranked here by their try figure" in found.notes[1].text
     assert cells(table(runs, "(try)", 0), "implementation", "box")[1] == ("b", "3.00 (900 ticks)")
     assert "(try)" not in text(supercop(tried("a", 300) + block("a", "cycles 59 70")))
 

@@ -70,10 +70,18 @@ def test_a_filtered_summary_says_that_its_winner_is_that_of_the_selection(result
 def test_a_fragment_has_bare_tables_with_captions_labels_and_plain_numbers(results, capsys, options):
     text = command(capsys, "report", results, *FRAGMENT, *options).out
     labels = re.findall(r"\\label\{(tab:[\w.-]+)\}", text)
-    assert len(set(labels)) == text.count(r"\caption{") == text.count(r"\begin{table") > 0
+    assert len(set(labels)) == text.count(r"\caption[") == text.count(r"\begin{table") > 0
     assert not re.search(r"\\(documentclass|usepackage|section|toprule)", text)
-    assert " & 2500 & " in text  # a wide spread, which other formats mark
-    assert not re.search(r"\?|\{\*\}", text)
+    for piece in text.split(r"\begin{table")[1:]:  # each explains the marks that it prints, and no others
+        assert ("? marks" in piece) == bool(re.search(r"\d\}?(\\rlap\{)?\?", piece))
+
+
+def test_a_fragment_states_its_setting_and_speaks_of_no_command(results, capsys):
+    text = command(capsys, "report", results, *FRAGMENT, "--summary").out
+    rivals = text[text.rindex(r"\begin{table", 0, text.index("tab:summary-box-rivals")) :].partition(r"\end{table")[0]
+    for needed in ("Made Up", "gcc", "q1 to q3", "than OpenSSL"):
+        assert needed in rivals
+    assert not re.search("bench|--", text)
 
 
 def test_plots_come_as_pdf_with_fonts_that_publishers_take(results, tmp_path, capsys):

@@ -16,7 +16,7 @@ from pace25519.data import store
 from support import ROOT
 
 pytestmark = pytest.mark.slow
-LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 720}
+LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 720}
 SCRIPT = "<script>alert(1)</script>"
 # The tables in which the name, or the first figure after it, ends beyond the screen.
 HIDDEN_FIGURES = """() => [...document.querySelectorAll('div.table')].filter(table => {
@@ -26,6 +26,18 @@ HIDDEN_FIGURES = """() => [...document.querySelectorAll('div.table')].filter(tab
     const figure = cycles || shown.find(cell => /^[0-9.]+\\b/.test(cell.innerText) && cell.matches('.number, .winner'));
     return figure && figure.getBoundingClientRect().right > innerWidth;
 }).map(table => table.id)"""
+
+# The words in the summary's cells that lie on two lines. A line may end after a hyphen or a slash.
+BROKEN_WORDS = """() => [...document.querySelectorAll('#summary :is(th, td)')].flatMap(cell => {
+    const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), broken = [];
+    while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/[A-Za-z0-9.]+/g)) {
+        const range = document.createRange();
+        range.setStart(walker.currentNode, word.index);
+        range.setEnd(walker.currentNode, word.index + word[0].length);
+        if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+    return broken;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -73,12 +85,14 @@ def bottom(locator):
     return box["y"] + box["height"]
 
 
-@pytest.mark.parametrize(("viewport", "screens"), [(LAPTOP, 1), (PHONE, 2)])
-def test_the_summary_and_its_plot_come_first(visit, viewport, screens):
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE])
+def test_the_first_screen_has_a_ratio_to_a_named_rival(visit, viewport):
     page = visit(viewport)
-    assert "lead" in page.locator("#table-summary tr", has_text="verify").inner_text()
-    assert bottom(page.locator("#table-summary")) <= screens * viewport["height"]
-    assert bottom(page.locator("#machines img")) <= screens * viewport["height"]
+    assert bottom(page.locator("#table-summary td", has_text="than lib25519").first) <= viewport["height"]
+    assert page.evaluate(
+        "[...document.querySelectorAll('#summary td, #table-summary th')].every(cell => cell.offsetWidth)"
+    )
+    assert page.evaluate(BROKEN_WORDS) == []
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE])
@@ -94,10 +108,10 @@ def test_every_page_fits_the_width_and_keeps_its_menus_in_reach(visit, served, v
         assert page.evaluate(HIDDEN_FIGURES) == []
         assert page.evaluate("Math.min(...[...document.images].map(image => image.naturalWidth), 1e9)") in range(1, 999)
         page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        assert 0 < bottom(page.locator("nav.sections")) < viewport["height"] / 2
         page.get_by_text("Downloads", exact=True).click()
         for link in (page.locator("nav.pages a").first, page.get_by_role("link", name="measurements.csv")):
-            assert 0 < bottom(link) < viewport["height"] / 2
-        assert page.evaluate("scrollY") > viewport["height"]
+            assert 0 < bottom(link) < viewport["height"]
         page.get_by_text("Downloads", exact=True).click()
 
 
@@ -107,6 +121,7 @@ def test_a_compiler_links_to_its_flags_and_a_folded_table_opens(visit):
     folded = page.locator("details.table").first
     assert not folded.locator("table").is_visible()
     page.goto(f"{page.url}#{folded.locator('div[id]').get_attribute('id')}")
+    assert bottom(page.locator("header")) <= folded.locator("summary").bounding_box()["y"] < LAPTOP["height"]
     folded.locator("td a").first.click()
     flags = page.locator(":target")
     assert "-march=native" in flags.inner_text()

@@ -1,6 +1,8 @@
 import errno
+import gzip
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -10,7 +12,7 @@ from dataclasses import replace
 import pytest
 
 from made_up import DETAILS, LINES, block, command
-from pace25519 import cli
+from pace25519 import cli, report
 from pace25519.data import store
 from pace25519.errors import InputError
 from support import CC, ROOT, snapshot, tool
@@ -141,3 +143,13 @@ def test_the_runs_in_the_repository_open(capsys):
     assert all((ROOT / "results" / run.host / run.name / "run.json").exists() for run in runs)
     assert any(run.data.measurements for run in runs)
     assert capsys.readouterr().err == ""
+
+
+def test_a_run_by_the_first_release_opens_whole():
+    (folder,) = (ROOT / "tests/tool/format1").iterdir()
+    (run,) = store.load([folder])
+    lines = [line.split() for line in gzip.decompress((folder / "data.gz").read_bytes()).decode().splitlines()]
+    written = sum(len(re.findall("[+-]", words[-1])) for words in lines if words[6] == "open_cycles")
+    assert sum(len(m.samples) for m in run.data.measurements if m.metric == "open_cycles") == written > 0
+    assert (run.details.tool, run.details.quiet) == ("pace25519 0.1.0", None)
+    assert "faster than lib25519" in report.render("text", [run])

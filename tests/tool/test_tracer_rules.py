@@ -15,10 +15,10 @@ import pytest
 from iced_x86 import Decoder, FlowControl, Register, RegisterExt, RflagsBits
 
 from pace25519.checking import divisions
+from pace25519.checking.disassembly import names
 from pace25519.checking.tracing import rules
 from pace25519.checking.tracing.findings import LeakError, UnmodelledError
 from pace25519.checking.tracing.forecast import Forecast
-from pace25519.checking.disassembly import names
 from pace25519.checking.tracing.operands import Operands
 from pace25519.checking.tracing.process import SLOTS
 from pace25519.checking.tracing.shadow import Shadow, ones

@@ -144,7 +144,7 @@ def _dispatches(graph: Graph, libraries: Sequence[Library], *, ours: bool) -> bo
     )
 
 
-def follow(  # noqa: PLR0913
+def follow(
     program: Path,
     calls: Sequence[SecretCall],
     prefix: str,
@@ -154,7 +154,7 @@ def follow(  # noqa: PLR0913
     tracer: bool,
     dispatches: bool,
 ) -> Verdict:
-    """Valgrind shows a program a CPU of its own. So code that dispatches must pass there, and traced on the real one."""
+    """Valgrind shows a program a CPU of its own. So code that dispatches must also pass on the real one."""
     seconds = SLOWDOWN * timeout
     verdict = None if tracer else _under_valgrind(program, calls, prefix, seconds)
     if verdict and (verdict.result == "fail" or not dispatches):

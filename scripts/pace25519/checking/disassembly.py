@@ -57,7 +57,7 @@ def relocations(elf: ELFFile) -> Iterator[tuple[int, Section, RelocationSection]
 
 
 def _decoded(section: Section, bits: int, labels: dict[int, str], relocated: dict[int, str]) -> list[Piece]:
-    import iced_x86  # noqa: PLC0415 (it takes long to load, and few commands need it)
+    import iced_x86
 
     code, mnemonics, starts = section.data(), names(iced_x86.Mnemonic), sorted(labels)
     pieces = [Piece(section.name, labels[start], start) for start in starts]

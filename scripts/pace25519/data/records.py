@@ -96,7 +96,7 @@ class Records:
             len(samples) > 1
             and min(abs(centre - f) for f in (stabilized_quartiles(samples).q2, median_high(samples))) <= 1
         )
-        if len(samples) >= len(usual) > 0 and centred:
+        if len(samples) >= len(usual) > 1 and centred:
             return True
         return False if 0 < len(samples) < len(usual) >= USUAL_SAMPLES and not centred else None
 
