@@ -19,7 +19,7 @@ report: $(VENV)/.tool
 results: $(VENV)/.tool
 	$(BIN)/pace25519 report results --format html --out site
 	$(BIN)/pace25519 report results --summary --format markdown --out results/README.md --plots
-	$(BIN)/python -m figures
+	$(BIN)/python -m upkeep.figures
 
 test: $(VENV)/.test
 	$(PYTEST) -m 'not slow'
@@ -37,14 +37,15 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	clang-format --dry-run --Werror $(HANDWRITTEN_C)
-	$(BIN)/python -m tidy
+	$(BIN)/python -m upkeep.tidy
 	shellcheck .ci/*
 	rustfmt --check --edition 2024 $(CRATES)/src/*.rs
 	rm -rf build/crates/src && mkdir -p build/crates && cp -rp $(CRATES)/* build/crates
 	cd build/crates && for peer in awslc crrl dalek tape; do cargo clippy --quiet --features $$peer -- -Dwarnings || exit; done
 	$(BIN)/python -m generate --check
-	$(BIN)/python -m figures --check
+	$(BIN)/python -m upkeep.figures --check
 
 format: $(VENV)/.lint
 	$(BIN)/ruff format

@@ -5,14 +5,13 @@ import io
 from pathlib import Path
 from typing import NamedTuple
 
-from pace25519 import cli, report
-from pace25519.data import store
-from pace25519.data.runs import Details
-from pace25519.measuring.boost.evidence import Boost, Reading
-from pace25519.measuring.machine import Machine
+from pace25519 import cli, report, store
+from pace25519.model.boost import Boost, Reading
+from pace25519.model.machine import Machine
 from pace25519.report.formats.text_format import plain
 from pace25519.report.model import Table
 from pace25519.report.sections import document
+from pace25519.runs import Details
 
 START = "20260330 box amd64 20261225 crypto_sign ed25519/constbranchindex"
 USUAL = "gcc_-march=native_-mtune=native_-O3_-fwrapv_-fPIC_-fPIE_-gdwarf-4_-Wall"

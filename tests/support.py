@@ -25,8 +25,8 @@ from pace25519.building.build import SUPPORT, Builder
 from pace25519.building.cache import Cache
 from pace25519.checking import calls, check
 from pace25519.errors import UnavailableError
-from pace25519.measuring.worker import Worker
 from pace25519.reference import P, ed252
+from pace25519.running.worker import Worker
 
 ROOT = sources.own_tree()
 C_FIXTURES = ROOT / "tests/c"
@@ -59,10 +59,20 @@ def unavailable(name, cause):
     (missing if re.search("install|linker", str(cause)) else pytest.skip)(f"{name} {cause}")
 
 
-def usual_compiler(level="-O3", *, valgrind=False):
+# What compilers use unasked where the CPU has it, and Valgrind cannot run: its macro, and the flag that turns it off.
+BEYOND_VALGRIND = {"__AVX512F__": "-mno-avx512f", "__GFNI__": "-mno-gfni"}
+
+
+def within_valgrind(compiler):
+    flags = [flag for macro, flag in BEYOND_VALGRIND.items() if macro in compiler.identity]
+    program, *rest = compiler.command
+    return compilers.describe(" ".join([Path(program).name, *flags, *rest])) if flags else compiler
+
+
+def usual_compiler(level="-O3"):
     """That of `check --quick`, so that most tests share one set of objects."""
     usual = compilers.choose(quick=True)[0]
-    return compilers.native(Path(usual.command[0]).name, [level], valgrind=valgrind)[0]
+    return compilers.native(Path(usual.command[0]).name, [level])[0]
 
 
 def linking(file):

@@ -2,7 +2,7 @@
 
 import random
 
-from pace25519.measuring.probes import Sieve, assess
+from pace25519.running.probes import Sieve, assess
 
 FLOOR = 0.69
 SIEVE = Sieve(FLOOR, 3, counts_cycles=False)

@@ -10,9 +10,8 @@
 
 #define ge_multi_mult_vartime CRYPTO_NAMESPACE(ge_multi_mult_vartime)
 
-#define GE_MAX_TERMS (2 * BATCH_CHUNK + 1)
 
-/* r = the sum of scalar * point over 1 to GE_MAX_TERMS terms, which it overwrites, with
+/* r = the sum of scalar * point over 1 to 2 BATCH_CHUNK + 1 terms, which it overwrites, with
    GE_SCRATCH_UNITS(count) of scratch. Every point has z = 1. Whatever the scalars are, the number
    of point operations is linear in their total length. */
 void ge_multi_mult_vartime(ge_completed *r, ge_term *terms, size_t count, ge_scratch *scratch);

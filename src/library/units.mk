@@ -18,8 +18,8 @@ ifma_SOURCES := library/backend_functions.c backend/amd64/ifma/base_lanes.c prot
   field/fe_invert_divsteps.c backend/amd64/ifma/fe_pow.c hash/fingerprint.c backend/amd64/ifma/ge8_addends.S \
   backend/amd64/ifma/ge8_niels.S group/vector/ge_base_mult.c group/ge_derived.c group/ge_encoding.c \
   backend/amd64/adx/ge_formulas.S group/vector/ge_multi_mult.c group/vector/ge_pippenger.c \
-  group/vector/ge_prepared.c group/vector/ge_small_tables.c group/ge_straus.c group/vector/ladder.c \
-  backend/amd64/ifma/ladder51_steps.S protocol/message_reader.c group/vector/quad.c \
+  group/vector/ge_prepared.c group/vector/ge_small_tables.c group/ge_straus.c group/vector/ge_windows.c \
+  group/vector/ladder.c backend/amd64/ifma/ladder51_steps.S protocol/message_reader.c group/vector/quad.c \
   backend/amd64/ifma/quad51_formulas.S scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c scalar/sc_split.c \
   hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c protocol/ed25519/verify_rule.c \
   library/with_batches.c library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
@@ -44,10 +44,11 @@ avx2_SOURCES := library/backend_functions.c backend/amd64/avx2/base_lanes.c prot
   hash/fingerprint.c backend/amd64/avx2/ge4.c backend/amd64/avx2/ge4_lookup.S group/vector/ge_base_mult.c \
   group/ge_derived.c group/ge_encoding.c backend/amd64/adx/ge_formulas.S group/vector/ge_multi_mult.c \
   group/vector/ge_pippenger.c group/vector/ge_prepared.c group/vector/ge_small_tables.c group/ge_straus.c \
-  group/vector/ladder.c backend/amd64/avx2/ladder_steps.S protocol/message_reader.c group/vector/quad.c \
-  backend/amd64/avx2/quad_formulas.S scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c scalar/sc_split.c \
-  hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c protocol/ed25519/verify_rule.c \
-  library/with_batches.c library/with_table.c protocol/x25519.c protocol/x25519_base_edwards.c
+  group/vector/ge_windows.c group/vector/ladder.c backend/amd64/avx2/ladder_steps.S protocol/message_reader.c \
+  group/vector/quad.c backend/amd64/avx2/quad_formulas.S scalar/sc_arith.c scalar/sc_digits.c scalar/sc_euclid.c \
+  scalar/sc_split.c hash/sha512.c hash/sha512_lanes.c protocol/sign.c protocol/verify_decoding_r.c \
+  protocol/ed25519/verify_rule.c library/with_batches.c library/with_table.c protocol/x25519.c \
+  protocol/x25519_base_edwards.c
 
 radix64_NEEDS := __x86_64__ __LP64__ __ELF__
 radix64_FLAGS := -Isrc/backend/amd64/radix64 -Isrc/backend/amd64 -Isrc/scalar/word64 -Isrc/group/serial \

@@ -1,14 +1,18 @@
-/* Batch verification, the paper's section 5. A signature is valid when its error
-     E_i = S_i B - R_i - H_i A_i
-   has small order. With random 128-bit z_i, test that the sum of z_i E_i has. The paper asks for a
-   sum of zero. Then a signature with a small-order part would pass or fail by chance, and not
-   always as it does alone.
+/* Batch verification, the paper's section 5.
 
-   If the sum fails, it is halved: one half's sum gives the other's by a subtraction. In a short
-   failing run, Law and Matt's method finds a lone forgery with one more sum: if only E_k is not
-   small, the sum of n_i z_i E_i is n_k times the sum of z_i E_i. Entries that share the number 0
-   cost nothing in that sum. Whatever is left is verified singly, and no signature is refused in
-   any other way. */
+   Call E_i = S_i B - R_i - H_i A_i the error of signature i. The signature is valid when its error
+   has small order. To test all at once, we draw a random 128-bit z_i for each, and test that the
+   sum of z_i E_i has small order. The paper tests for a sum of zero instead. With that test, a
+   signature whose error is small but not zero would pass or fail by chance.
+
+   If the sum fails, we look for the bad signatures in three ways.
+   1. A long run of signatures is cut in two. Only one half is summed again, because subtracting
+      that from the whole gives the other half's sum.
+   2. In a short run, Law and Matt's method finds a single bad signature with one more sum. Number
+      the signatures 1, 2, 3 and so on, and multiply each z_i by its number. If only signature k is
+      bad, the new sum is k times the old one, which reveals k.
+   3. Whatever is still unsettled is verified singly.
+   A signature is refused only when it fails a verification of its own. */
 #include "batch.h"
 
 #include "curve_constants.h"
@@ -25,8 +29,8 @@ typedef struct {
   size_t first;
   batch_space space;
   unsigned char *verdicts; /* by entry */
-  /* How many more entries the search may sum again or fail on. It bounds the cost of many
-   * forgeries. */
+  /* How many entries the search for bad signatures may still sum again. When that is spent, the
+     rest are verified singly, which limits what a batch with many forgeries can cost. */
   size_t allowance;
 } batch;
 

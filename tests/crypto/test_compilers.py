@@ -10,9 +10,9 @@ import safety
 from pace25519.building import compilers
 from pace25519.checking import constant_time
 from pace25519.checking.check import Checker, Extras
-from pace25519.measuring import machine
-from pace25519.measuring.measure import Stopwatch
-from support import CURVES, DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, missing, unavailable
+from pace25519.running import machine
+from pace25519.running.stopwatch import Stopwatch
+from support import CURVES, DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, missing, unavailable, within_valgrind
 
 
 def newest_clang():
@@ -32,11 +32,11 @@ def residue(outcome):
     return safety.faults_of_wiping(outcome.implementation, outcome.compiler, [outcome.library, *outcome.subroutines])
 
 
-def compiler_for(program, level, need, *, valgrind):
+def compiler_for(program, level, need):
     if program == "newest clang" and (program := newest_clang()) is None:
         missing("needs a clang-N that is newer than clang")
     need(program)
-    return compilers.native(program, [level], valgrind=valgrind)[0]
+    return compilers.native(program, [level])[0]
 
 
 NEED_AVX512 = [i for name, i in IMPLEMENTATIONS.items() if "avx512f" in DECLARED[name].features]
@@ -72,7 +72,7 @@ EVERY_BUILD = pytest.mark.parametrize(
 @EVERY_BUILD
 def test_every_implementation(program, level, need):
     need("valgrind")
-    compiler = compiler_for(program, level, need, valgrind=True)
+    compiler = within_valgrind(compiler_for(program, level, need))
     require_all_sound(compiler, OTHERS, traced=True)
 
 
@@ -80,8 +80,8 @@ def test_every_implementation(program, level, need):
 @pytest.mark.parametrize(("program", "level"), [("gcc", "-O3"), ("clang", "-O2"), ("newest clang", "-O3")])
 def test_builds_that_valgrind_cannot_run_are_right_and_wiped(program, level, need):
     """One build by each compiler, at a level that vectorises. All twelve would take CI past half an hour."""
-    compiler = compiler_for(program, level, need, valgrind=False)
-    if not compiler.valgrind_flags:
+    compiler = compiler_for(program, level, need)
+    if within_valgrind(compiler) == compiler:
         pytest.skip("on this CPU it is the build that Valgrind runs")
     # Tracing them all is slow, so it is kept for the build that is keenest to turn a secret into a mask.
     require_all_sound(compiler, OTHERS, traced=(program, level) == ("newest clang", "-O3"))
@@ -91,4 +91,4 @@ def test_builds_that_valgrind_cannot_run_are_right_and_wiped(program, level, nee
 @EVERY_BUILD
 def test_directories_that_need_avx512(program, level, need):
     need("valgrind")  # which gives way to the tracer
-    require_all_sound(compiler_for(program, level, need, valgrind=False), NEED_AVX512, traced=True)
+    require_all_sound(compiler_for(program, level, need), NEED_AVX512, traced=True)

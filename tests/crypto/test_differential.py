@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pace25519 import reference
 from pace25519.checking import known_answers
 from pace25519.checking.calls import Case, run_guarded
-from pace25519.checking.known_answers.ed25519 import batch
+from pace25519.checking.known_answers.ed25519 import batch, small_order_points
 from pace25519.checking.known_answers.shared import opening, prepared, signing
 from pace25519.reference import NEUTRAL, B, L, P, add, ed252, encode, multiply, number, pack
 from support import LADDERS, REFERENCES, SIGNERS, awkward, libraries, run_cases, runnable, under, usual_compiler, worker
@@ -134,7 +134,7 @@ RULES = {"openssl": openssl_accepts, "libsodium": libsodium_accepts}
 def doubtful_signatures(draw):
     """The equation holds, for awkward scalars and with small-order parts. Then a field may be replaced."""
     a, r = (draw(NUMBERS | st.just(0)) % L for _ in range(2))
-    parts = st.just(NEUTRAL) | st.sampled_from(known_answers.small_order_points())
+    parts = st.just(NEUTRAL) | st.sampled_from(small_order_points())
     key, commitment = (encode(add(multiply(k, B), draw(parts))) for k in (a, r))
     replaced, message = draw(st.sampled_from([None, None, None, "A", "R", "S"])), draw(MESSAGES)
     key, commitment = draw(STRINGS) if replaced == "A" else key, draw(STRINGS) if replaced == "R" else commitment

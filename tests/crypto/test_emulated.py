@@ -9,7 +9,7 @@ import pytest
 from pace25519.building import compilers
 from pace25519.building.operations import BASE, KEYPAIR, MULT, OPEN, PREPARED, SIGN
 from pace25519.checking import calls, check, known_answers
-from pace25519.measuring.measure import Stopwatch
+from pace25519.running.stopwatch import Stopwatch
 from support import DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, worker_program
 
 STOPWATCH = Stopwatch("ticks", TIMEOUT)

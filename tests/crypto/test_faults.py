@@ -11,7 +11,7 @@ import pytest
 
 from pace25519 import reference
 from pace25519.checking import calls, known_answers
-from pace25519.checking.known_answers.ed25519 import batch
+from pace25519.checking.known_answers.ed25519 import batch, small_order_points
 from pace25519.checking.known_answers.shared import fixed_bytes, opening, prepared
 from pace25519.reference import B, L, P, add, ed252, encode, multiply, number, pack
 from support import (
@@ -27,6 +27,7 @@ from support import (
     run_cases,
     under,
     usual_compiler,
+    within_valgrind,
     worker,
 )
 
@@ -65,7 +66,7 @@ def crafted(label, a, key, r, commitment, *, valid):
 
 @cache
 def with_small_order_parts(error):
-    torsion, cases = known_answers.small_order_points(), []
+    torsion, cases = small_order_points(), []
     for a, r in product((0, 3**150), (0, 5**100)) if not error else [(3**150, 5**100)]:
         public, nonce_point = multiply(a, B), multiply(r, B)
         for i, j in product(range(8), repeat=2):
@@ -104,7 +105,7 @@ def test_all_forty_encodings_that_are_not_canonical_are_refused(name):
 def test_no_coefficients_make_a_batch_cost_more_than_linearly(name, need, tmp_path):
     """Counted in instructions: a signature in a batch never takes half as many again as one alone."""
     need("valgrind")
-    compiler = usual_compiler(valgrind=True)
+    compiler = within_valgrind(usual_compiler())
     program = fixture_program(
         IMPLEMENTATIONS[name], compiler, libraries(name, compiler), "batch_cost.c", "-Wl,--wrap=randombytes"
     )

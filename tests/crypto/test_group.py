@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pace25519 import reference
-from pace25519.checking import known_answers
+from pace25519.checking.known_answers.ed25519 import small_order_points
 from pace25519.reference import B, D, L, P, Point, pack
 from support import LADDERS, SIGNERS, aligned, awkward_words, linking, load, radix_of, scalar_memory
 
@@ -129,7 +129,7 @@ def test_every_odd_multiple_of_b(name):
 @settings(max_examples=25)
 @given(a=awkward_words(4), b=awkward_words(4), torsion=st.integers(0, 7))
 def test_double_mult(name, a, b, torsion):
-    point = reference.add(reference.multiply(12345, B), known_answers.small_order_points()[torsion])
+    point = reference.add(reference.multiply(12345, B), small_order_points()[torsion])
     expected = reference.add(reference.multiply(a % L, point), reference.multiply(b % L, B))
     assert double_mult(name, a % L, point, b % L) == expected
 
@@ -138,7 +138,7 @@ def test_double_mult(name, a, b, torsion):
 @settings(max_examples=20)
 @given(a=awkward_words(4), b=awkward_words(4), torsion=st.integers(0, 7))
 def test_a_prepared_table_gives_the_sum_up_to_small_order(name, a, b, torsion):
-    library, point = load(name), reference.add(reference.multiply(77, B), known_answers.small_order_points()[torsion])
+    library, point = load(name), reference.add(reference.multiply(77, B), small_order_points()[torsion])
     radix = radix_of(name)
     table, out = aligned(bytes(65536)), radix.blank(4)
     library.ge_fixed_prepare(table, radix.memory(*map(radix.limbs, (point.x, point.y, 1, point.x * point.y % P))))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from pace25519 import reference
-from pace25519.checking import known_answers
+from pace25519.checking.known_answers.ed25519 import small_order_points
 from pace25519.reference import B, L, P, number
 from support import awkward_words, linking, load, radix_of, scalar_memory
 
@@ -42,7 +42,7 @@ def test_challenges_with_awkward_words(name, h):
 
 def test_the_verdict_for_chosen_challenges(name):
     """A hash never gives these h, so the equation is called directly."""
-    library, radix, torsion = load(name), radix_of(name), known_answers.small_order_points()
+    library, radix, torsion = load(name), radix_of(name), small_order_points()
     a, r = 3**150, 5**100
     points = (reference.add(reference.multiply(k, B), torsion[t]) for k, t in ((-a, 1), (-r, 3)))
     minus_ar = radix.memory(*(radix.limbs(c) for x, y in points for c in (x, y, 1, x * y % P)))

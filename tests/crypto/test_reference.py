@@ -4,10 +4,12 @@ import pytest
 
 from pace25519 import reference
 from pace25519.checking import known_answers
+from pace25519.checking.known_answers.curve25519 import RFC_7748
+from pace25519.checking.known_answers.ed25519 import RFC_8032
 from pace25519.reference import NEUTRAL, B, L, P, pack
 
 
-@pytest.mark.parametrize("row", known_answers.RFC_8032)
+@pytest.mark.parametrize("row", RFC_8032)
 def test_rfc_8032(row):
     seed, key, message, signature = map(bytes.fromhex, row)
     assert reference.public_key(seed) == key
@@ -15,7 +17,7 @@ def test_rfc_8032(row):
     assert reference.open_signed(key, signature + message) == message
 
 
-@pytest.mark.parametrize("row", known_answers.RFC_7748)
+@pytest.mark.parametrize("row", RFC_7748)
 def test_rfc_7748(row):
     scalar, point, result = map(bytes.fromhex, row)
     assert reference.x25519(scalar, point) == result

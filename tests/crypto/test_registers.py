@@ -11,7 +11,7 @@ from pace25519.building.build import WORKER
 from pace25519.building.contract import COMMON_NAMESPACE
 from pace25519.building.operations import BATCHES
 from pace25519.checking import calls, check, known_answers
-from pace25519.measuring.worker import Worker
+from pace25519.running.worker import Worker
 from support import (
     C_FIXTURES,
     IMPLEMENTATIONS,

@@ -6,7 +6,7 @@ from pace25519.building import sources
 from pace25519.building.operations import BATCHES
 from pace25519.checking import check
 from pace25519.errors import CheckError
-from pace25519.measuring.measure import Stopwatch
+from pace25519.running.stopwatch import Stopwatch
 from sanitized import sanitizing_compiler
 from support import IMPLEMENTATIONS, TIMEOUT, altered, builder, libraries, make_tree
 

@@ -12,6 +12,7 @@ import pytest
 from pace25519 import reference
 from pace25519.building import compilers
 from pace25519.checking import known_answers
+from pace25519.checking.known_answers.curve25519 import RFC_7748
 from pace25519.reference import P, number, pack
 from prove.amd64.x87 import WEIGHTS
 from prove.specifications import formulas
@@ -146,7 +147,7 @@ def test_the_status_word_would_show_a_subnormal():
 
 @pytest.mark.parametrize("level", ["-O", "-O3"])
 def test_is_right_in_every_mode_and_leaves_the_callers_state_as_it_was(level):
-    scalar, point, result = map(bytes.fromhex, known_answers.RFC_7748[0])
+    scalar, point, result = map(bytes.fromhex, RFC_7748[0])
     registers = b"".join(struct.pack("<QH", 2**63 + i, 0x3FFF) for i in range(8))
     # Flags with their trap unmasked are pending: any instruction that waits would raise them.
     settings = product(range(4), (0, 2, 3), (0x3F, 0, *(0x3F ^ 1 << i for i in range(6))), (0, 0x05, 0x3F), (0xFFFF, 0))

@@ -6,6 +6,7 @@ from itertools import product
 
 from pace25519 import reference
 from pace25519.checking import known_answers
+from pace25519.checking.known_answers.ed25519 import small_order_points
 from pace25519.reference import NEUTRAL, B, L, P, add, encode, multiply, negate, number, pack
 
 RFC8032, ZIP215 = 0, 1
@@ -46,7 +47,7 @@ def verdict(entry, rule):
 def small_order_cases():
     """ZIP 215's 196: every pair of the 14 encodings of small order, with S = 0."""
     odd = [e for e in NOT_CANONICAL if (point := decode(e, ZIP215)) and multiply(8, point) == NEUTRAL]
-    encodings = [*map(encode, known_answers.small_order_points()), *odd]
+    encodings = [*map(encode, small_order_points()), *odd]
     return [(a, r + bytes(32), b"Zcash") for a, r in product(encodings, repeat=2)]
 
 

@@ -12,8 +12,8 @@ from generate import library, manifest
 from pace25519.building import compilers
 from pace25519.building.build import SUPPORT
 from pace25519.checking import constant_time
-from pace25519.checking.constant_time import Verdict
 from pace25519.checking.library import CALLS, dividing
+from pace25519.running.outcome import Verdict
 from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable, tool
 
 # What the header promises, less the fixture's own frames.

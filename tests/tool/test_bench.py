@@ -14,15 +14,15 @@ from dataclasses import replace
 
 import pytest
 
-import tidy
 from pace25519 import cli
 from pace25519.building import compilers, crates, sources
 from pace25519.building.operations import Job
 from pace25519.errors import UnavailableError
-from pace25519.measuring import measure
 from pace25519.measuring.boost.monitor import Monitor
-from pace25519.measuring.probes import Sample
+from pace25519.running import stopwatch as measure
+from pace25519.running.probes import Sample
 from support import CC, builder, tool
+from upkeep import tidy
 
 SMALL = ["bench", "--quick", "--budget=0", "--impl", "crypto_hashblocks/sha512/ref", "--cc", CC]
 

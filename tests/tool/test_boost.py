@@ -6,10 +6,11 @@ import os
 import pytest
 
 from pace25519.building.operations import RATES
-from pace25519.measuring import machine, throughput
+from pace25519.measuring import throughput
 from pace25519.measuring.boost import monitor, switches
 from pace25519.measuring.boost.monitor import Monitor
-from pace25519.measuring.measure import Stopwatch, Timings
+from pace25519.running import machine
+from pace25519.running.stopwatch import Stopwatch, Timings
 from support import C_FIXTURES, tool
 
 CORE = max(os.sched_getaffinity(0))

@@ -8,7 +8,6 @@ import shutil
 
 import pytest
 
-from pace25519.building import compilers
 from pace25519.building.operations import OPERATIONS
 from pace25519.checking.constant_time import SECRET_CALLS
 from support import IMPLEMENTATIONS, altered, make_tree, rows, tool
@@ -164,26 +163,6 @@ def test_bench_stores_the_tracers_verdict_without_valgrind(tmp_path):
     assert done.returncode == 0, done.stderr
     (data,) = tmp_path.glob("results/*/*/data.gz")
     assert b" timecop_pass " in gzip.decompress(data.read_bytes())
-
-
-@X86_64
-@pytest.mark.parametrize(
-    ("target", "added"),
-    [("skylake", []), ("skylake-avx512", ["-mno-avx512f"]), ("icelake-server", ["-mno-avx512f", "-mno-gfni"])],
-)
-def test_default_compilers_can_be_kept_within_valgrind(monkeypatch, capsys, need, target, added):
-    need("gcc")
-    monkeypatch.setattr(compilers, "NATIVE", {"gcc": (f"-march={target}",)})
-    (plain,) = compilers.choose(quick=True)
-    assert list(plain.valgrind_flags) == added
-    assert compilers.choose([f"gcc -march={target}"], valgrind=True)[0].command[1:] == (f"-march={target}",)
-    assert capsys.readouterr().err == ""
-
-    (limited,) = compilers.choose(quick=True, valgrind=True)
-    assert limited.name == plain.name.replace(target, "_".join([target, *added]))
-    assert not re.search("__AVX512|__GFNI__", limited.identity)
-    assert "__AVX2__" in limited.identity
-    assert re.findall(r"-mno-\w+", capsys.readouterr().err) == added
 
 
 @pytest.mark.parametrize("command", ["check", "bench --budget=0"])

@@ -11,8 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from made_up import DETAILS, block, start_of
-from pace25519 import cli
-from pace25519.data import store
+from pace25519 import cli, store
 from support import ROOT
 
 PAGES = [ROOT / name for name in ("README.md", "SECURITY.md", "CHANGELOG.md", "results/README.md")]
@@ -22,7 +21,7 @@ FILE = re.compile(r"[\w-]+\.(?:py|c|h|S|toml|mk)")
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 # The tool's commands, and the project's other programs.
 COMMAND = re.compile(rf"(?:pace25519 )?({'|'.join(cli.COMMANDS)}) ")
-PROGRAM = re.compile(r"python (?:-m |scripts/)(\w+)")
+PROGRAM = re.compile(r"python -m ([\w.]+)")
 
 
 def tokens(page):

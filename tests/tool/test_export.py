@@ -13,7 +13,6 @@ import pytest
 from made_up import command
 from pace25519.atomic import staging, write_files
 from pace25519.building import export, markers, sources
-from pace25519.building.cache import digest
 from support import CC, IMPLEMENTATIONS, ROOT, make_tree, snapshot, tool
 
 THEIRS = {
@@ -146,7 +145,7 @@ WORK = {
     "edit": (lambda ours: (ours / "ref/sign.c").write_text("mine"), "ref", "sign.c was edited"),
     "remove": (lambda ours: (ours / "ref/goal-constindex").unlink(), "ref", "goal-constindex was removed"),
     "link": (lambda ours: (ours / "ref/mine.h").symlink_to("nowhere"), "ref", "mine.h was added"),
-    "marker": (lambda ours: (ours / "ref/.pace25519").write_bytes(b"\xff"), "ref", ".pace25519 was changed"),
+    "marker": (lambda ours: (ours / "ref/.pace25519").write_bytes(b"\xff"), "ref", "does not list what an export wrote"),
 }
 
 
@@ -174,14 +173,10 @@ def test_beside_a_primitive_only_our_unchanged_files_go(supercop, capsys):
     assert os.listdir(mine[0].parent) == ["notes"]
 
 
-def test_the_first_releases_marker_is_believed_only_for_the_files_of_that_release(supercop, capsys, monkeypatch):
-    for name in ("ref", "compact"):
-        write_files(supercop / OURS / name, {"api.h": name.encode(), export.MARKER: export.MARKER_TEXT})
-        fingerprint = markers._fingerprint(dict(digest({"api.h": b"ref"})))
-        monkeypatch.setitem(markers.FIRST_RELEASE, f"crypto_sign/ed25519/{name}", fingerprint)
-    done = command(capsys, "export", supercop, "--only", "ed25519")
-    assert {f"wrote {OURS}/ref", f"kept {OURS}/compact"} <= {*done.out.splitlines()}
-    assert (supercop / OURS / "compact/api.h").read_text() == "compact"
+def test_a_directory_whose_marker_lists_nothing_is_kept(supercop, capsys):
+    write_files(supercop / OURS / "ref", {"api.h": b"mine", markers.MARKER: markers.MARKER_TEXT})
+    assert f"kept {OURS}/ref" in command(capsys, "export", supercop, "--only", "ed25519").out.splitlines()
+    assert (supercop / OURS / "ref/api.h").read_text() == "mine"
 
 
 SMALL = sources.select(list(IMPLEMENTATIONS.values()), ["ed25519/ref", "sha512/blocks"])

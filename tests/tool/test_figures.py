@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-import figures
 from made_up import DETAILS, MACHINE, block, quiet_line, start_of, words
-from pace25519.data import store
-from pace25519.data.quiet import Quietness
+from pace25519 import store
+from pace25519.model.quiet import Quietness
+from upkeep import figures
 
 RUN = "box/20261225T010203Z"
 ZEN_3 = replace(MACHINE, vendor="AuthenticAMD", signature="cpu family 25, model 1, stepping 1")

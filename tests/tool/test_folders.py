@@ -9,7 +9,7 @@ import tarfile
 import pytest
 
 from made_up import DETAILS, LINES, command, write
-from pace25519.data import store
+from pace25519 import store
 from pace25519.errors import InputError
 
 TEXT = "".join(LINES).encode()

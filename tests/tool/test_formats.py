@@ -17,8 +17,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from made_up import DETAILS, LINES, bench_run, block, command, said, start_of, tried, words, write
-from pace25519 import atomic, report
-from pace25519.data import store
+from pace25519 import atomic, report, store
 from pace25519.report.formats import drawing, markup, paging
 from pace25519.report.formats.text_format import plain
 from pace25519.report.model import Plot, Table
@@ -173,7 +172,7 @@ def test_the_same_input_gives_the_same_bytes(data, site, tmp_path):
 
 def test_the_ids_in_a_plot_do_not_depend_on_the_last_bits_of_its_layout(data, monkeypatch):
     def clips():
-        plots = report.illustrated_markdown(store.load([data]))[1].values()
+        plots = report.illustrated("markdown", store.load([data]))[1].values()
         return [re.findall(rb'(?:clipPath id="|url\(#)(\w+)', plot) for plot in plots]
 
     before = clips()

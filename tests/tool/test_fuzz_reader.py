@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from made_up import LINES, block, said, tried
-from pace25519 import report
-from pace25519.data import store
+from pace25519 import report, store
 from pace25519.errors import InputError
 from support import FUZZ_SECONDS
 
@@ -94,7 +93,7 @@ def test_a_file_cut_anywhere_gives_only_whole_measurements(load):
         content = pack(b"".join(written(measurements, offsets=offsets)))
         found = list(samples_in(load(content[:-cut])).items())
         # A plain file's last line may look whole. test_reader.py has the ways to tell.
-        assert all(measurements[length] == samples for length, samples in found[: -1 if pack is bytes else None])
+        assert all(measurements[length] == samples for length, samples in found[: -1 if content.startswith(b"2026") else None])
 
     print(f"\nreader, cut: {explore(check, MEASUREMENTS, st.booleans(), st.integers(1, 200), PACKINGS)} inputs")
 

@@ -11,11 +11,11 @@ from pace25519.building.build import Library
 from pace25519.building.compilers import describe
 from pace25519.building.operations import MULT, OPERATIONS
 from pace25519.building.sources import Implementation
-from pace25519.checking.check import Outcome
 from pace25519.commands import gating
 from pace25519.errors import CheckError, InputError, NoiseError
 from pace25519.measuring import gate
-from pace25519.measuring.measure import Timings
+from pace25519.running.outcome import Outcome
+from pace25519.running.stopwatch import Timings
 from support import CC, altered, make_tree, tool
 from traces import SIEVE, turns
 

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from made_up import DETAILS, LINES, block, command, start_of, write
-from pace25519.data import importer, store
+from pace25519 import importer, store
 from support import snapshot, tool
 
 LOG = ["+ model name\t: Fast CPU\n", "+ /sys/devices/system/cpu/intel_pstate/no_turbo:1\n", "+ === finishing\n"]

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from made_up import DETAILS, LINES, cells, table
-from pace25519.data import store
+from pace25519 import store
 from support import CC, ROOT
 
 

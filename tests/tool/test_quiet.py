@@ -13,16 +13,16 @@ from types import SimpleNamespace
 import pytest
 
 from made_up import BOOST, DETAILS, MACHINE, bench_run, block, cells, command, quiet_line, rows, table, words
-from pace25519 import report
+from pace25519 import report, store
 from pace25519.building import sources
 from pace25519.building.operations import BATCHES, CLOCK, SIGN, Job
-from pace25519.data import store
-from pace25519.data.quiet import Quietness, summarise
-from pace25519.measuring import measure, settling
-from pace25519.measuring.boost.evidence import Reading
+from pace25519.measuring import settling
 from pace25519.measuring.floors import Floors
-from pace25519.measuring.probes import Sample, Sieve, assess, find_floor
-from pace25519.measuring.worker import Worker
+from pace25519.model.boost import Reading
+from pace25519.model.quiet import Quietness, summarise
+from pace25519.running import stopwatch as measure
+from pace25519.running.probes import Sample, Sieve, assess, find_floor
+from pace25519.running.worker import Worker
 from support import TIMEOUT, builder, usual_compiler, worker
 from traces import FLOOR, SIEVE, turns
 

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from made_up import LINES, REAL_DATA, START, USUAL, block, command, rows, said, start_of, tried, write
-from pace25519 import report
-from pace25519.data import reader, store
+from pace25519 import report, store
+from pace25519.data import reader
 from pace25519.data.lines import MAX_LINE, Lines
 from pace25519.data.unpacking import CHUNK
 from pace25519.errors import InputError

@@ -25,10 +25,9 @@ from made_up import (
     words,
     write,
 )
-from pace25519 import report
-from pace25519.data import store
-from pace25519.data.stats import stabilized_quartiles
+from pace25519 import report, store
 from pace25519.report.sections import document
+from pace25519.stats import stabilized_quartiles
 
 SIGN = "to sign 59 bytes"
 CLANG = USUAL.replace("gcc", "clang")

@@ -9,8 +9,7 @@ from dataclasses import replace
 import pytest
 
 from made_up import DETAILS, LINES, block, command, start_of
-from pace25519 import __version__
-from pace25519.data import store
+from pace25519 import __version__, store
 from support import ROOT
 
 FRAGMENT = ("--format", "latex", "--fragment")
@@ -73,7 +72,7 @@ def test_a_fragment_has_bare_tables_with_captions_labels_and_plain_numbers(resul
     assert len(set(labels)) == text.count(r"\caption[") == text.count(r"\begin{table") > 0
     assert not re.search(r"\\(documentclass|usepackage|section|toprule)", text)
     for piece in text.split(r"\begin{table")[1:]:  # each explains the marks that it prints, and no others
-        assert ("? marks" in piece) == bool(re.search(r"\d\}?(\\rlap\{)?\?", piece))
+        assert ("? marks" in piece) == ("$^?$" in piece)
 
 
 def test_a_fragment_states_its_setting_and_speaks_of_no_command(results, capsys):

@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 
 from made_up import BOOST, DETAILS, LINES, bench_run, block, cells, command, rows, start_of, table, words, write
-from pace25519 import report
-from pace25519.data import store
-from pace25519.measuring.boost.evidence import Reading
+from pace25519 import report, store
+from pace25519.model.boost import Reading
 from pace25519.report.analysis import processors, units
 from pace25519.report.sections import document
 

@@ -11,8 +11,7 @@ from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 from made_up import block, start_of, write
-from pace25519 import atomic, report
-from pace25519.data import store
+from pace25519 import atomic, report, store
 from support import ROOT
 
 pytestmark = pytest.mark.slow

@@ -12,8 +12,7 @@ from dataclasses import replace
 import pytest
 
 from made_up import DETAILS, LINES, block, command
-from pace25519 import cli, report
-from pace25519.data import store
+from pace25519 import cli, report, store
 from pace25519.errors import InputError
 from support import CC, ROOT, snapshot, tool
 

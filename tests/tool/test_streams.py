@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from made_up import LINES, START, command, write
-from pace25519 import report
-from pace25519.data import store
+from pace25519 import report, store
 
 # Under `ulimit -f`, Python would leave half a .pyc file behind, and fail on it later.
 NO_CACHE = {"PYTHONDONTWRITEBYTECODE": "1"}

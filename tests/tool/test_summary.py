@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 
 from made_up import DETAILS, LINES, bench_run, block, cells, command, said, start_of, table, tried, words, write
-from pace25519 import report
-from pace25519.data import store
-from pace25519.data.runs import Note
+from pace25519 import report, store
 from pace25519.report.sections import document
+from pace25519.runs import Note
 
 X25519 = start_of("crypto_scalarmult/curve25519")
 OURS = block("fast", "cycles 59 1000 +0+0", "open_cycles 59 4000 +0+0", "open_batch64_cycles 59 128000 +0+0")

@@ -11,8 +11,9 @@ import pytest
 from pace25519.building import compilers
 from pace25519.building.build import SUPPORT
 from pace25519.checking import constant_time
-from pace25519.checking.constant_time import SecretCall, Verdict
+from pace25519.checking.constant_time import SecretCall
 from pace25519.checking.tracing.follow import follow
+from pace25519.running.outcome import Verdict
 from support import CC, IMPLEMENTATIONS, TIMEOUT, builder, libraries
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the tracer is for x86-64")

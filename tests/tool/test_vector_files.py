@@ -5,12 +5,11 @@ import json
 import pytest
 
 from pace25519.checking import known_answers, vector_files
+from pace25519.checking.known_answers.ed25519 import RFC_8032
 from pace25519.errors import InputError
 from support import tool
 
-LINES = "".join(
-    f"{seed}{key}:{key}:{message}:{signature}{message}:\n" for seed, key, message, signature in known_answers.RFC_8032
-)
+LINES = "".join(f"{seed}{key}:{key}:{message}:{signature}{message}:\n" for seed, key, message, signature in RFC_8032)
 EDGES = [
     {"key": case.key.hex(), "sig": case.input[:64].hex(), "msg": case.input[64:].decode(), "flags": flags}
     for label, flags in (("an order-8 part in R", None), ("A with y = p", ["low_order_component_A", "non_canonical_A"]))

@@ -15,8 +15,7 @@ from .cache import ADVICE, Cache, digest
 from .compilers import Compiler, at_level
 from .operations import OPERATIONS
 from .sources import Implementation
-from .tools import COMPILE_SECONDS as COMPILE_SECONDS
-from .tools import run_tool as run_tool
+from .tools import run_tool
 
 HARNESS = Path(__file__).resolve().parents[1] / "harness"
 BUILDING_BLOCKS = "ge_decode_negated_vartime"

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from .. import progress
 from ..errors import InputError
 
 LEVELS = ("-O3", "-O2", "-Os", "-O")
@@ -18,8 +17,6 @@ NATIVE = {
     "gcc": ("-march=native -mtune=native", "-mcpu=native", ""),
     "clang": ("-march=native", "-mcpu=native", ""),
 }
-# What compilers use unasked where the CPU has it, and Valgrind cannot run: its macro, and the flag that turns it off.
-BEYOND_VALGRIND = {"__AVX512F__": "-mno-avx512f", "__GFNI__": "-mno-gfni"}
 ABIS = {"__x86_64__": "amd64", "__i386__": "x86", "__aarch64__": "aarch64", "__arm__": "armeabi"}
 
 
@@ -30,7 +27,6 @@ class Compiler:
     version: str
     abi: str
     identity: str  # its macros and search paths, which tell one version or one meaning of `native` from another
-    valgrind_flags: tuple[str, ...]  # what it must be given for Valgrind to run its code
 
 
 @cache
@@ -56,8 +52,7 @@ def describe(text: str) -> Compiler:
         abi = target.strip().partition("-")[0] or "unknown"
     version = "_".join(macros.get("__VERSION__", "-").strip('"').split())
     identity = repr((done.stdout, [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH")]))
-    valgrind_flags = tuple(flag for macro, flag in BEYOND_VALGRIND.items() if macro in macros)
-    return Compiler("_".join(" ".join(words).split()), command, version, abi, identity, valgrind_flags)
+    return Compiler("_".join(" ".join(words).split()), command, version, abi, identity)
 
 
 @cache
@@ -66,28 +61,25 @@ def at_level(compiler: Compiler, level: str) -> Compiler:
     return describe(shlex.join([*(word for word in compiler.command if not word.startswith("-O")), level]))
 
 
-def native(program: str, levels: Sequence[str], *, valgrind: bool = False) -> list[Compiler]:
+def native(program: str, levels: Sequence[str]) -> list[Compiler]:
     """SUPERCOP's commands for a program such as gcc or clang-19; none if it does not work."""
     for target in NATIVE.get(program.partition("-")[0], ("",)):
         try:
-            limits = " ".join(describe(f"{program} {target}").valgrind_flags) if valgrind else ""
-            return [describe(f"{program} {target} {limits} {level} {COMMON}") for level in levels]
+            return [describe(f"{program} {target} {level} {COMMON}") for level in levels]
         except InputError:
             continue
     return []
 
 
-def choose(commands: Sequence[str] = (), *, quick: bool = False, valgrind: bool = False) -> list[Compiler]:
+def choose(commands: Sequence[str] = (), *, quick: bool = False) -> list[Compiler]:
     """The given commands, or else gcc and clang at SUPERCOP's four levels (only the first when quick)."""
     if commands:
         chosen = list({compiler.name: compiler for compiler in map(describe, commands)}.values())
     else:
         levels = LEVELS[:1] if quick else LEVELS
-        found = [compiler for program in NATIVE for compiler in native(program, levels, valgrind=valgrind)]
-        found = found or native("cc", levels, valgrind=valgrind)
+        found = [compiler for program in NATIVE for compiler in native(program, levels)]
+        found = found or native("cc", levels)
         chosen = found[:1] if quick else found
-        if added := [flag for flag in BEYOND_VALGRIND.values() if any(flag in c.command for c in chosen)]:
-            progress.warn(f"building with {' '.join(added)} for Valgrind's sake; SUPERCOP's builds here will differ")
     if not chosen:
         raise InputError("found no working C compiler: install gcc or clang, or name one with --cc")
     if len(abis := {compiler.abi for compiler in chosen}) > 1:

@@ -12,9 +12,7 @@ from pathlib import Path
 from .. import atomic
 from ..errors import CheckError, InputError
 from . import markers
-from .markers import MARKER as MARKER
-from .markers import MARKER_TEXT as MARKER_TEXT
-from .markers import NEST as NEST
+from .markers import MARKER, NEST
 from .sources import Implementation, is_supercop
 
 # SUPERCOP searches only the folders named in its OPERATIONS file.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..errors import CheckError
-from ..measuring.worker import Reply, Worker
+from ..running.worker import Reply, Worker
 
 REFUSED = 2**64 - 1
 MARGIN = 64

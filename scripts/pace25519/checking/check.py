@@ -4,51 +4,23 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from .. import processes, progress
 from ..building import contract
 from ..building.build import Builder, Library
 from ..building.compilers import Compiler
-from ..building.operations import OPERATIONS, TRY, Job
+from ..building.operations import OPERATIONS, TRY
 from ..building.sources import Implementation, own_tree
-from ..data.stats import stabilized_quartiles
 from ..errors import CheckError, UnavailableError
-from ..measuring import machine
-from ..measuring.measure import Stopwatch, Timings
+from ..running import machine
+from ..running.outcome import Outcome, by_speed
+from ..running.stopwatch import Stopwatch
 from . import calls, constant_time, findings, known_answers
+from .known_answers.ed25519 import interoperate
 
 CHECKSUMS = {"checksumsmall": 128, "checksumbig": 4096}  # file -> longest message
 PIECES = 8  # a checksum is asked for in pieces, so that a short timeout suits a slow machine too
 SUBROUTINE_ROUNDS = 16
-
-
-@dataclass(frozen=True)
-class Outcome:
-    implementation: Implementation
-    compiler: Compiler
-    status: Literal["ok", "failed", "skipped"]
-    cause: str = ""
-    library: Library = field(default_factory=Library)
-    subroutines: tuple[Library, ...] = ()
-    program: Path = Path()
-    checksums: str = ""  # small/big; empty if none is published, or for a peer whose signatures are randomised
-    checksum_count: int = 0  # in ticks
-    timecop: constant_time.Verdict | None = None  # None: not asked for, or not claimed
-    findings: tuple[str, ...] = ()  # only in another author's code
-    version: str = ""  # of the library behind a peer
-
-    @property
-    def at_fault(self) -> bool:
-        """A leak counts, and so does a constant-time check that reached no verdict."""
-        return self.status == "failed" or (self.timecop is not None and self.timecop.result != "pass")
-
-    def offers(self, job: Job) -> bool:
-        if "verifies_only" in self.library.exports and job.function in ("keypair", "sign"):
-            return False  # another library stands in for those, so that the checksums can be made
-        return (job.needs is None or job.needs in self.library.exports) and (
-            not job.cold or self.compiler.abi == "amd64"
-        )
 
 
 @dataclass(frozen=True)
@@ -85,7 +57,7 @@ def _checksums(implementation: Implementation, command: Sequence[str | Path], st
         and "DETERMINISTIC" not in implementation.sizes()
     ):
         with stopwatch.worker(command) as worker:
-            known_answers.interoperate(worker)
+            interoperate(worker)
         return "", 0
     found, taken = [], 0
     for (name, longest), rounds in zip(
@@ -118,12 +90,6 @@ def verify(
     found = _checksums(implementation, command, stopwatch)
     _answers(implementation, command, stopwatch, exports)
     return found
-
-
-def by_speed(outcomes: Sequence[Outcome], timings: Mapping[Path, Timings]) -> list[Outcome]:
-    """Those that survived a race, in the order of the figure by which SUPERCOP chooses."""
-    survivors = (outcome for outcome in outcomes if timings[outcome.program].failure is None)
-    return sorted(survivors, key=lambda outcome: stabilized_quartiles(timings[outcome.program].samples[TRY]).q2)
 
 
 def _subroutines(implementation: Implementation) -> list[str]:

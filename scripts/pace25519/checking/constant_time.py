@@ -13,13 +13,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from ..building.build import SUPPORT, Builder, Library
 from ..building.compilers import Compiler
 from ..building.sources import Implementation
 from ..errors import CheckError, InputError, UnavailableError
 from ..processes import CHATTER_MIB, MIB, Child, FloodError, last_words
+from ..running.outcome import Verdict
 from . import divisions, tracing
 from .call_graph import Graph
 
@@ -48,12 +48,6 @@ SECRET_CALLS = {
     "crypto_hash": (SecretCall("hash", "", "i", (1, 112, 128, 1000)),),
     "crypto_hashblocks": (SecretCall("blocks", "", "i", (128,)), SecretCall("blocks", "", "io", (0, 256, 1000))),
 }
-
-
-@dataclass(frozen=True)
-class Verdict:
-    result: Literal["pass", "fail", "error"]  # as in SUPERCOP's timecop_pass; an error is no verdict either way
-    cause: str = ""
 
 
 def require_valgrind() -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..building.build import EXTRAS, Library
 from ..building.operations import Job
 from ..errors import CheckError
-from ..measuring.worker import Worker
+from ..running.worker import Worker
 from . import calls
 from .calls import Case
 

@@ -9,8 +9,9 @@ from ..building import objects as object_files
 from ..building.build import SUPPORT, Builder
 from ..building.compilers import Compiler
 from ..errors import CheckError, UnavailableError
+from ..running.outcome import Verdict
 from . import constant_time, divisions
-from .constant_time import SecretCall, Verdict
+from .constant_time import SecretCall
 
 NAME = "libpace25519"
 # The functions of harness/library_calls.c.

@@ -5,13 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import progress, report
+from .. import bench, progress, report, store
 from ..building import baseline, build, compilers, sources
 from ..building.cache import Cache
 from ..building.sources import Implementation
-from ..data import store
 from ..errors import CheckError, InputError
-from ..measuring import bench, machine
+from ..running import machine
 from . import gating, options
 
 HELP = "check, measure, store a run and print its tables"

@@ -6,9 +6,9 @@ import msgspec
 
 from ..building import build, compilers
 from ..building.cache import Cache
-from ..measuring import machine
 from ..measuring.boost.monitor import Monitor
 from ..report import boost_text
+from ..running import machine
 from . import options
 
 HELP = "say whether frequency boost is on, with the evidence"

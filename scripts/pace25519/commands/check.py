@@ -10,12 +10,13 @@ from ..building import build, compilers, own_library
 from ..building.cache import Cache
 from ..building.compilers import Compiler
 from ..checking import library, vector_files
-from ..checking.check import Checker, Extras, Outcome
+from ..checking.check import Checker, Extras
 from ..errors import InputError
-from ..measuring import machine
-from ..measuring.measure import Stopwatch
 from ..report.analysis.naming import short_compiler
 from ..report.formats.layout import grid
+from ..running import machine
+from ..running.outcome import Outcome
+from ..running.stopwatch import Stopwatch
 from . import options
 
 HELP = "build under SUPERCOP's contract; run checksums and vectors"

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from .. import progress, report
-from ..data import store
-from ..data.runs import Run
+from .. import progress, report, store
 from ..errors import InputError
+from ..model.interval import verdict
 from ..report.analysis import changes
 from ..report.formats.layout import printable
 from ..report.sections import comparison
+from ..runs import Run
 from . import gating, options
 from .report import primitives
 
@@ -69,7 +69,7 @@ def _gate(found: Sequence[changes.Comparison], lost_hosts: Sequence[str], limit:
     gone += [f"{name} on {each.after.host}" for each in found for name in (*each.only_before, *each.lost)]
     usual = [change for each in found for change in comparison.usual((*each.timings, *each.thin))]
     doubts = []
-    if unknown := [c.worst_percent for c in usual if c.sampled_enough and c.worst_percent > limit]:
+    if unknown := [c.range.high for c in usual if c.sampled_enough and verdict(c.range, limit) == "undecided"]:
         doubts.append(f"for {len(unknown)} timings, which may be up to {max(unknown):.0f}% slower")
     if thin := sum(not change.sampled_enough for change in usual):
         doubts.append(f"for {thin} timings with fewer than {changes.FEWEST_SAMPLES} samples")
@@ -77,7 +77,7 @@ def _gate(found: Sequence[changes.Comparison], lost_hosts: Sequence[str], limit:
         limit,
         failures=sum(len(each.new_failures) for each in found),
         gone=gone,
-        slower=[change.percent for change in timings if change.real and change.percent > limit],
+        slower=[change.percent for change in timings if verdict(change.range, limit) == "slower"],
         doubt=", and ".join(doubts),
     )
     if blank := [each.after.host for each in found if not each.timings]:

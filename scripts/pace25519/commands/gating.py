@@ -17,8 +17,10 @@ def limit(fail_above: float | None) -> float:
 
 
 def _cells(row: Row) -> list[str]:
-    c = row.change
-    figures = (f"{c.percent:+.1f}%", f"{c.low:+.1f} to {c.high:+.1f}", c.basis) if c else ("-", "-", "too few turns")
+    figures = "-", "-", "too few turns"
+    if row.change:
+        low, percent, high = row.change.percent
+        figures = f"{percent:+.1f}%", f"{low:+.1f} to {high:+.1f}", row.change.basis
     job = row.job.title or f"verify a batch of {row.job.items}"
     return [row.outcome.implementation.name, job, row.verdict, *figures, short_compiler(row.outcome.compiler.name)]
 
@@ -54,7 +56,7 @@ def decide(percent: float, *, failures: int, gone: Sequence[str], slower: Sequen
 
 
 def enforce(result: Result, percent: float) -> None:
-    slower = [row.change.percent for row in result.rows if row.verdict == "slower" and row.change]
+    slower = [row.change.percent.value for row in result.rows if row.verdict == "slower" and row.change]
     undecided = sum(row.verdict == "undecided" for row in result.rows)
     doubt = f"for {undecided} of {len(result.rows)} timings; try a larger --budget" * bool(undecided)
     decide(percent, failures=len(result.new_failures), gone=result.gone, slower=slower, doubt=doubt)

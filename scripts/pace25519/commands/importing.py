@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import progress
-from ..data import importer
+from .. import importer, progress
 from ..report.analysis import units
 from ..report.formats.layout import printable
 from . import report

@@ -11,7 +11,7 @@ from ..building import baseline, guests, sources
 from ..building.sources import Implementation
 from ..checking import constant_time
 from ..errors import InputError
-from ..measuring.worker import DEFAULT_TIMEOUT
+from ..running.worker import DEFAULT_TIMEOUT
 
 GLOB_HELP = "only the implementations that match, such as ref or 'ed25519/amd64-*'; may be repeated"
 

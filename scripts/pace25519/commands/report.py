@@ -4,8 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import atomic, report
-from ..data import store
+from .. import atomic, report, store
 from ..data.inputs import find
 from ..errors import InputError
 from ..report.analysis.selection import WORDS, Selection

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from ..runs import Data, Imported, Run, supercop_releases
 from .log import names_cpu
-from .runs import Data, Imported, Run, supercop_releases
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")

@@ -2,9 +2,8 @@
 
 import re
 
-from ..measuring.boost.evidence import Boost, Signal
-from ..measuring.boost.verdict import decide
-from ..measuring.machine import Machine
+from ..model.boost import Boost, Signal, decide
+from ..model.machine import Machine
 
 # /proc/cpuinfo, lscpu, and macOS's system_profiler.
 FIELDS = {

@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 
 from .. import progress
 from ..errors import InputError
+from ..runs import FORMAT, Imported, supercop_releases
 from .lines import Lines
 from .log import Log
 from .records import IMPLEMENTATION, TRYING, Records, Subject
-from .runs import FORMAT, Imported, supercop_releases
 
 MAX_WARNINGS, MAX_SKIPPED_IN_A_ROW = 10, 100_000
 WORD = r"[ \t]+(\S{1,255})"

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from statistics import median_high
 from typing import NamedTuple
 
-from .runs import TRY_METRIC, Build, Data, Measurement, Output
-from .stats import stabilized_quartiles
+from ..runs import TRY_METRIC, Build, Data, Measurement, Output
+from ..stats import stabilized_quartiles
 
 MAX_OUTPUT_LINES, MAX_OUTPUT_WIDTH, MAX_NAME = 40, 400, 1000
 UNKNOWN_COUNTER = "unknown"

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from .. import __version__, atomic
+from ..model.machine import Machine
 from ..names import slug
-from .machine import Machine
 
 RUNS = 20  # so that a floor from before a change of microcode does not stand for ever
 

@@ -7,44 +7,29 @@ from statistics import median
 from typing import Literal
 
 from ..building.operations import OPERATIONS, Job, is_headline
-from ..checking.check import Outcome
-from ..data.quiet import median_interval, summarise
-from .measure import Timings
-from .probes import Sample, Sieve
+from ..model import interval
+from ..model.interval import Interval, Verdict
+from ..model.quiet import median_interval, summarise
+from ..running.outcome import Outcome
+from ..running.probes import Sample, Sieve
+from ..running.stopwatch import Timings
 
-Verdict = Literal["slower", "within the limit", "undecided"]
 Turns = Sequence[Sequence[Sample]]
 FEWEST_TURNS = 12
-# Where code lies in memory is worth this much, so no smaller slowdown is called real, whatever the limit.
-SMALLEST_PERCENT = 1
 Z_999 = 3.29  # turns on a shared core must agree beyond doubt
 
 
 @dataclass(frozen=True)
 class Change:
-    """In percent of the old time."""
-
-    low: float
-    percent: float
-    high: float
+    percent: Interval
     basis: Literal["quiet cycles", "paired turns", "the same program"]
-
-    def verdict(self, limit: float) -> Verdict:
-        if self.low > max(limit, SMALLEST_PERCENT):
-            return "slower"
-        return "within the limit" if self.high <= limit else "undecided"
-
-
-def _in_percent(*ratios: float) -> tuple[float, float, float]:
-    low, middle, high = (100 * (ratio - 1) for ratio in ratios)
-    return low, middle, high
 
 
 def by_quiet_cycles(old: Turns, new: Turns, sieve: Sieve) -> Change | None:
     a, b = (summarise(sieve.quiet(turns)) for turns in (old, new))
     if not a or not b or min(a.turns, b.turns) < FEWEST_TURNS or min(a.low, b.low) <= 0:
         return None
-    return Change(*_in_percent(b.low / a.high, b.cycles / a.cycles, b.high / a.low), "quiet cycles")
+    return Change(interval.change(a.interval, b.interval), "quiet cycles")
 
 
 def by_paired_turns(old: Turns, new: Turns) -> Change | None:
@@ -53,15 +38,15 @@ def by_paired_turns(old: Turns, new: Turns) -> Change | None:
     ratios = [after / before for before, after in medians if before > 0]
     if len(ratios) < FEWEST_TURNS:
         return None
-    return Change(*_in_percent(*median_interval(ratios, len(ratios), Z_999)), "paired turns")
+    return Change(interval.in_percent(median_interval(ratios, len(ratios), Z_999)), "paired turns")
 
 
 def judge(old: Turns, new: Turns, sieve: Sieve, limit: float, *, probed: bool) -> tuple[Change | None, Verdict]:
     """A sibling thread can hide a slowdown. So where there are probes, only quiet cycles show that there is none."""
     if quiet := by_quiet_cycles(old, new, sieve):
-        return quiet, quiet.verdict(limit)
+        return quiet, interval.verdict(quiet.percent, limit)
     paired = by_paired_turns(old, new)
-    verdict = paired.verdict(limit) if paired else "undecided"
+    verdict = interval.verdict(paired.percent, limit) if paired else "undecided"
     return paired, "undecided" if probed and verdict != "slower" else verdict
 
 
@@ -117,7 +102,7 @@ class Gate:
             old, new = timings[before.program], timings[after.program]
             for job in () if old.failure or new.failure else filter(before.offers, judged_jobs(after)):
                 if old is new:
-                    yield Row(after, job, Change(0, 0, 0, "the same program"), "within the limit")
+                    yield Row(after, job, Change(Interval(0, 0, 0), "the same program"), "within the limit")
                 else:
                     yield Row(
                         after, job, *judge(old.turns[job], new.turns[job], sieve, self._limit, probed=self._probed)

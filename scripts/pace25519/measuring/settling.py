@@ -10,14 +10,14 @@ from statistics import median
 
 from .. import progress
 from ..building.operations import CLOCK, Job, is_headline
-from ..data.quiet import Quietness, summarise
-from . import probes
+from ..model.counters import HARDWARE_COUNTER
+from ..model.quiet import Quietness, summarise
+from ..running import probes
+from ..running.probes import Sample, Sieve
+from ..running.stopwatch import Stopwatch, Timings, Track
 from .boost.monitor import Monitor
-from .counters import HARDWARE_COUNTER
 from .floors import Floors
 from .gate import Gate
-from .measure import Stopwatch, Timings, Track
-from .probes import Sample, Sieve
 
 Task = tuple[Job, tuple[Path, ...]]  # a job, and who takes the turn together
 PASS_SECONDS = 0.1  # before the figures are looked at again, and the workers started anew

@@ -8,9 +8,9 @@ from pathlib import Path
 from .. import progress
 from ..building.operations import Job, Rate
 from ..errors import CheckError
-from . import machine
-from .measure import Stopwatch, Timings
-from .worker import Worker
+from ..running import machine
+from ..running.stopwatch import Stopwatch, Timings
+from ..running.worker import Worker
 
 WINDOW_MILLISECONDS = 60
 

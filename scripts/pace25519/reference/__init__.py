@@ -2,11 +2,11 @@
 
 import hashlib
 
-from .eddsa import NEUTRAL as NEUTRAL
 from .eddsa import Bits as Bits
 from .eddsa import EdDSA as EdDSA
 from .eddsa import Encoding as Encoding
-from .eddsa import Point as Point
+from .edwards import NEUTRAL as NEUTRAL
+from .edwards import Point as Point
 from .fields import ExtensionField as ExtensionField
 from .fields import Field as Field
 from .montgomery import ladder

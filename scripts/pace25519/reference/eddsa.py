@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .edwards import NEUTRAL as NEUTRAL
-from .edwards import Curve
-from .edwards import Point as Point
+from .edwards import NEUTRAL, Curve, Point
 from .fields import Field, is_prime
 
 

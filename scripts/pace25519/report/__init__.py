@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from ..data.runs import Run
 from ..errors import InputError
+from ..runs import Run
 from .analysis import measurements
 from .analysis.selection import EVERYTHING, Selection
 from .formats import csv_format, fragment, paging, text_format
@@ -140,10 +140,6 @@ def illustrated(kind: str, runs: Sequence[Run], view: View = WHOLE) -> tuple[str
     if kind == "markdown":
         return _markdown(report, PLOT_FOLDER), _plots(report, "svg")
     return (_fragment if view.fragment else _latex)(report, PLOT_FOLDER), _plots(report, "pdf")
-
-
-def illustrated_markdown(runs: Sequence[Run]) -> tuple[str, dict[str, bytes]]:
-    return illustrated("markdown", runs)
 
 
 def _compressed(rows: Iterable[Iterable[measurements.Value]]) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..measuring.boost.evidence import Boost, typical_ratios
+from ..model.boost import Boost, typical_ratios
 from .formats import text_format
 from .formats.layout import grid
 from .sections.boost_notes import paragraphs

@@ -1,15 +1,8 @@
 /* Multi-scalar multiplication in lanes. Tables cost additions for each point, and buckets for each
    digit position, so buckets pay only when the points are many. */
-#include "ge_windows.h"
+#include "ge_multi_mult.h"
 
-void ge_windows_join(quad *total, const ge_lanes *sums, int width) {
-  quad_addend part[LANES];
-  ge_lanes_to_quad_addends(part, sums);
-  for (int j = LANES - 1; j >= 0; j--) {
-    for (int i = 0; i < width; i++) quad_double(total);
-    quad_add(total, &part[j]);
-  }
-}
+#include "ge_methods.h"
 
 void ge_multi_mult_vartime(ge_completed *r, ge_term *terms, size_t count, ge_scratch *scratch) {
   ge_extended result;

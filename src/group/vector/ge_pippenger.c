@@ -6,6 +6,7 @@
    3 B3 + 2 B2 + B1.
 
    The lanes add the same point, each into buckets of its own, so they never conflict. */
+#include "ge_methods.h"
 #include "ge_windows.h"
 
 enum { FIRST_LEVEL_CACHE_BYTES = 32768 };

@@ -2,6 +2,7 @@
 
    The lanes are used both ways. With a point in each, they make small tables of multiples. Then,
    with a digit position in each, they add one point's multiples to the sums. */
+#include "ge_methods.h"
 #include "ge_windows.h"
 
 /* Sets multiples[j][TABLE_TOP + k] to k times lane j of q, for each k but 0. */

@@ -4,18 +4,14 @@
 #ifndef PACE25519_GE_WINDOWS_H
 #define PACE25519_GE_WINDOWS_H
 
+#include "config.h"
 #include "ge_lanes.h"
-#include "ge_multi_mult.h"
 #include "hints.h"
 #include "sc_words.h"
 
-#define ge_small_tables_vartime CRYPTO_NAMESPACE(ge_small_tables_vartime)
-#define ge_pippenger_vartime CRYPTO_NAMESPACE(ge_pippenger_vartime)
 #define ge_windows_join CRYPTO_NAMESPACE(ge_windows_join)
 
-/* Each is given the neutral element, and replaces it by the sum of scalar * point. */
-void ge_small_tables_vartime(quad *total, const ge_term *terms, size_t count, ge_scratch *scratch);
-void ge_pippenger_vartime(quad *total, const ge_term *terms, size_t count, ge_scratch *scratch);
+#define GE_MAX_TERMS (2 * BATCH_CHUNK + 1)
 
 /* total = 2^(LANES width) total + the sum of 2^(j width) * lane j. */
 void ge_windows_join(quad *total, const ge_lanes *sums, int width);

@@ -1,10 +1,12 @@
-/* The Montgomery ladder, with both of its points across four lanes. This file lays out the
-   state. The back end takes the steps, and its ladder_backend.h sets the factors.
+/* The Montgomery ladder, with the coordinates of its two points in the four lanes of a vector. This
+   file prepares the state and reads the result. The back end's ladder_steps takes the steps.
 
-   A step multiplies by two constants: a24, and the u of the starting point, x1. To multiply by c is
-   to sum limb i times (c w(i) mod p), where w(i) is the weight of limb i. With those multiples
-   worked out beforehand, the lower and the upper half of the limbs can go through two lanes side by
-   side. So both constants together cost half a multiplication. */
+   Each step multiplies by two constants: the curve's a24, and x1, the u of the starting point. Both
+   stay the same for all 255 steps, so part of that work is done beforehand. An element is the sum
+   of limb i times its weight w(i). Its product with a constant c is thus the sum of limb i times
+   (c w(i) mod p), and ladder_set_factors computes those factors once. A step then puts the lower
+   half of the limbs in one lane and the upper half in the next. Two lanes serve each constant, so
+   both products together take half as long as one ordinary multiplication. */
 #include "ladder.h"
 
 #include <string.h>

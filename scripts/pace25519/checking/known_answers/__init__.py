@@ -5,10 +5,6 @@ from functools import cache
 
 from ..calls import Case
 from . import curve252, curve25519, ed252, ed25519, sha512
-from .curve25519 import RFC_7748 as RFC_7748
-from .ed25519 import RFC_8032 as RFC_8032
-from .ed25519 import interoperate as interoperate
-from .ed25519 import small_order_points as small_order_points
 
 FAMILIES: dict[str, Callable[[], Iterator[Case]]] = {
     "crypto_sign/ed25519": ed25519.cases,

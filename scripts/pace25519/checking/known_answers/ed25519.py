@@ -6,8 +6,8 @@ from functools import cache
 
 from ... import reference
 from ...errors import CheckError
-from ...measuring.worker import Worker
 from ...reference import NEUTRAL, B, L, P, Point, add, encode, multiply, pack
+from ...running.worker import Worker
 from ..calls import FILLER, REFUSED, Case
 from .shared import MESSAGE_SIZES, fixed_bytes, opening, prepared, signing
 

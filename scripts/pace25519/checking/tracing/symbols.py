@@ -4,7 +4,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from ...building.build import run_tool
+from ...building.tools import run_tool
 
 
 def _in_file(path: Path, offset: int) -> str:

@@ -10,10 +10,10 @@ from statistics import median
 import msgspec
 
 from ...errors import InputError
-from .. import machine
-from ..counters import HARDWARE_COUNTER, NOMINAL_TICKS
+from ...model.boost import TOLERANCE, Boost, Reading, decide
+from ...model.counters import HARDWARE_COUNTER, NOMINAL_TICKS
+from ...running import machine
 from . import switches, verdict
-from .evidence import Boost, Reading
 
 MPERF, APERF = 0xE7, 0xE8
 WARM_UP_MILLISECONDS = 200  # time for a governor to raise the frequency
@@ -40,7 +40,7 @@ class Probe:
             if add:
                 # If an addition took one cycle, a multiplication took a whole number of additions.
                 latency = multiply / add
-                confirmed = latency > 1.5 and abs(latency / round(latency) - 1) < verdict.TOLERANCE
+                confirmed = latency > 1.5 and abs(latency / round(latency) - 1) < TOLERANCE
                 found.append(Reading(phase, "chain", round(self.chain_length / add, 4), confirmed))
         if self.busy_cycles and self.busy_ticks:
             found.append(Reading(phase, "perf", round(self.busy_cycles / self.busy_ticks, 4)))
@@ -111,7 +111,7 @@ class Monitor:
     def conclude(self) -> Boost:
         readings = tuple(self._readings)
         signals = switches.read_signals(self._root, self._core, self.machine, self._first.capabilities)
-        found, reason = verdict.decide(signals, readings, nominal_ticks=self._first.ticks_name in NOMINAL_TICKS)
+        found, reason = decide(signals, readings, nominal_ticks=self._first.ticks_name in NOMINAL_TICKS)
         advice = []
         if found != "off":
             advice.append(verdict.how_to_turn_off(signals, switches.files(self._root, self._core), self.machine))

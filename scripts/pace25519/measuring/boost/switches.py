@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..machine import CPU_FOLDER, Machine, read_setting
-from .evidence import Signal, Verdict
+from ...model.boost import Signal, Verdict
+from ...model.machine import Machine
+from ...running.machine import CPU_FOLDER, read_setting
 
 # vendor -> name, register, the bit that turns boost off
 MSR_SWITCHES = {

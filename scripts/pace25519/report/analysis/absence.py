@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...data.runs import Build, Details, Run
+from ...runs import Build, Details, Run
 
 UNAVAILABLE, UNBUILT = "unavailable on that machine", "did not build"
 FAILED, WRONG = "failed to build or to pass its checks", "wrong checksum"

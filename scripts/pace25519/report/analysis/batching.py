@@ -1,7 +1,7 @@
 """From which size on a batch is cheaper than verifying its signatures one by one."""
 
 from ...building.operations import BATCHES, OPEN
-from ...data.runs import Build
+from ...runs import Build
 from .figures import MARGIN, Figure, Sheet
 from .headlines import value
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...building.operations import CODE_SIZE, TABLE_SIZE
-from ...data.quiet import Quiet
-from ...data.runs import TRY_METRIC, Build, Measurement, Output, Run
+from ...model import interval
+from ...model.interval import Interval
+from ...model.quiet import Quiet
+from ...runs import TRY_METRIC, Build, Measurement, Output, Run
 from .figures import ENOUGH_SAMPLES, MARGIN, Figure, Sheet, sheets
 from .naming import Names, needs_nesting
 
@@ -29,9 +31,7 @@ class Side:
 
     sheet: Sheet
     figure: Figure
-    value: float
-    low: float
-    high: float
+    interval: Interval
     quiet: bool = False
 
 
@@ -41,22 +41,23 @@ class Change:
     after: Side
 
     @property
+    def range(self) -> Interval:
+        return interval.change(self.before.interval, self.after.interval)
+
+    @property
     def percent(self) -> float:
-        return 100 * (self.after.value / self.before.value - 1)
+        return self.range.value
 
     @property
     def real(self) -> bool:
-        return self.after.low > self.before.high or self.after.high < self.before.low
+        """Whether either side is slower than the other."""
+        back = interval.change(self.after.interval, self.before.interval)
+        return "slower" in (interval.verdict(self.range), interval.verdict(back))
 
     @property
     def blind_percent(self) -> float:
         """The largest slowdown that two figures this noisy cannot show."""
-        return 100 * (self.before.high / self.before.value * self.after.value / self.after.low - 1)
-
-    @property
-    def worst_percent(self) -> float:
-        """The largest slowdown that the two ranges allow."""
-        return 100 * (self.after.high / self.before.low - 1)
+        return 100 * ((100 + interval.SMALLEST_PERCENT) * (100 + self.percent) / (100 + self.range.low) / 100 - 1)
 
     @property
     def sampled_enough(self) -> bool:
@@ -98,17 +99,17 @@ def _timing(sheet: Sheet, figure: Figure, *, in_cycles: bool) -> Side:
         hidden += noise.worst
     scale = (figure.cycles_per_count or 1) if in_cycles else 1
     value, quickest = scale * figure.quartiles.q2, scale * max(1, min(samples))
-    return Side(sheet, figure, value, quickest / (1 + hidden), value * (1 + MARGIN))
+    return Side(sheet, figure, Interval(quickest / (1 + hidden), value, value * (1 + MARGIN)))
 
 
 def _quiet(sheet: Sheet, figure: Figure, quiet: Quiet) -> Side:
     drift = QUIET_DRIFT if figure.settled else MARGIN
-    return Side(sheet, figure, quiet.cycles, quiet.low / (1 + drift), quiet.high * (1 + drift), quiet=True)
+    return Side(sheet, figure, Interval(quiet.low / (1 + drift), quiet.cycles, quiet.high * (1 + drift)), quiet=True)
 
 
 def _change(before: tuple[Sheet, Figure], after: tuple[Sheet, Figure]) -> Change:
     if before[1].measurement.metric in SIZES:
-        return Change(*(Side(sheet, f, f.quartiles.q2, f.quartiles.q2, f.quartiles.q2) for sheet, f in (before, after)))
+        return Change(*(Side(sheet, f, Interval(*[f.quartiles.q2] * 3)) for sheet, f in (before, after)))
     if before[1].quiet and after[1].quiet and min(before[1].quiet.low, after[1].quiet.low) > 0:
         return Change(_quiet(*before, before[1].quiet), _quiet(*after, after[1].quiet))
     in_cycles = all(sheet.clock.cycles_per_count for sheet, _ in (before, after))

@@ -1,8 +1,8 @@
 """Which builds made the core run slower, as wide vectors do on some CPUs. Cycles do not show it, but time does."""
 
 from ...building.operations import CLOCK
-from ...data.runs import Build
-from ...data.stats import stabilized_quartiles
+from ...runs import Build
+from ...stats import stabilized_quartiles
 from .figures import MARGIN, Sheet
 
 FEWEST_READINGS = 8

@@ -7,9 +7,11 @@ from functools import cached_property
 from statistics import median
 
 from ...building.operations import OPERATIONS, Job, is_headline
-from ...data.quiet import Quiet, summarise
-from ...data.runs import TRY_METRIC, Build, Measurement, Run
-from ...data.stats import Quartiles, clearly_slower, stabilized_quartiles
+from ...model import interval
+from ...model.interval import Interval
+from ...model.quiet import Quiet, summarise
+from ...runs import TRY_METRIC, Build, Measurement, Run
+from ...stats import Quartiles, stabilized_quartiles
 from ..model import Mark
 from .absence import Absentee, absentees
 from .naming import Names, family_order
@@ -189,7 +191,8 @@ class Sheet:
         slower, faster = (slow.quartiles, fast.quartiles) if slow.disturbed else (slow.shown, fast.shown)
         # Builds that were not timed in turns may each have met another state of the machine.
         drift = 0.0 if self.run.interleaved else max(self.noise(f.build.family).typical for f in (slow, fast))
-        return clearly_slower(slower, Quartiles(*(q * scale for q in faster)), MARGIN + drift)
+        change = interval.change(Interval(*faster).scaled(scale), Interval(*slower))
+        return interval.verdict(change, 100 * (MARGIN + drift)) == "slower"
 
     def rank(self, figures: Iterable[Figure]) -> list[Ranked]:
         """Fastest first. A figure shares the rank of the ones before it unless it is clearly slower than the first."""

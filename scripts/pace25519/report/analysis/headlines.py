@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ...building.operations import KEYPAIR, OPERATIONS, Job
-from ...data.runs import TRY_METRIC
+from ...runs import TRY_METRIC
 from . import lengths
 from .figures import Figure, Sheet
 

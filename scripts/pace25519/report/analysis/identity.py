@@ -8,9 +8,9 @@ an implementation is its name in SUPERCOP.
 from dataclasses import replace
 from typing import Literal
 
-from ...building.export import NEST
+from ...building.markers import NEST
 from ...building.operations import CODE_SIZE
-from ...data.runs import Build, Run
+from ...runs import Build, Run
 
 Owner = Literal["ours", "library", "other"]
 OURS, PEER, GUEST = f"{NEST}/", "peer/", "with/"

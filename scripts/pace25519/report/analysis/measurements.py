@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...data.runs import Run
+from ...runs import Run
 from . import trust
 from .absence import absentees
 from .figures import figure_of

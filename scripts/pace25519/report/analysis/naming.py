@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ...building.compilers import COMMON, NATIVE
-from ...data.runs import Build, Run
+from ...runs import Build, Run
 from .absence import skipped
 from .identity import GUEST, OURS, Identities
 from .quoted import CURVE25519, ED25519

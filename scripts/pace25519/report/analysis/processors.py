@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ...data.log import AND
-from ...data.runs import Run
+from ...runs import Run
 
 # family -> name -> models
 INTEL: Mapping[int, Mapping[str, Sequence[int]]] = {

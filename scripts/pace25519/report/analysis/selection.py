@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...building.operations import BASE, KEYPAIR, MULT, OPEN, PREPARED, SIGN
 from ...building.sources import Implementation
-from ...data.runs import Details, Run
 from ...errors import InputError
+from ...runs import Details, Run
 from .absence import skipped
 from .identity import Identities
 from .naming import builds_of

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...data.quiet import Quietness
-from ...data.runs import Details, Run
-from ...measuring.boost.evidence import Boost
-from ...measuring.counters import TICK_COUNTERS, counts_core_cycles
+from ...model.boost import Boost
+from ...model.counters import TICK_COUNTERS, counts_core_cycles
+from ...model.quiet import Quietness
+from ...runs import Details, Run
 
 CYCLES, ESTIMATED, TICKS = "cycles", "estimated cycles", "ticks"
 QUIET = "quiet cycles"

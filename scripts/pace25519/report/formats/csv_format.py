@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from ...data.runs import Run
+from ...runs import Run
 from ..analysis.measurements import COLUMNS, Value, measurements
 from ..model import MISSING, Cell, Report, Table
 from .layout import printable

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...measuring.boost.evidence import Boost, typical_ratios
+from ...model.boost import Boost, typical_ratios
 from ..analysis import units
 from ..model import Paragraph
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...building.operations import CODE_SIZE, TABLE_SIZE, Job
-from ...data.runs import Build, Output, Run
+from ...runs import Build, Output, Run
 from ..analysis import absence, headlines, trust
 from ..analysis.figures import TRY, Sheet
 from ..analysis.naming import Names, whole_compiler

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...building.operations import Job
-from ...data.runs import Build
+from ...runs import Build
 from ..analysis import gaps, headlines, processors, trust
 from ..analysis.figures import Figure, Sheet
 from ..analysis.naming import COMMON_NAMES, RESEARCH, compiler_versions

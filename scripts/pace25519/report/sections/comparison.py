@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from ...data.runs import Run
+from ...runs import Run
 from ..analysis import headlines, trust, units
 from ..analysis.changes import FEWEST_SAMPLES, Change, Comparison, Side
 from ..analysis.figures import TRY
@@ -41,8 +41,8 @@ def _among_quiet(change: Change) -> bool:
 
 def _value(side: Side, change: Change) -> Cell:
     if _among_quiet(change) and not side.quiet:
-        return bracketed(number(side.value))
-    return number(side.value, wide=not side.quiet and side.figure.quartiles.wide)
+        return bracketed(number(side.interval.value))
+    return number(side.interval.value, wide=not side.quiet and side.figure.quartiles.wide)
 
 
 def _row(change: Change, job: str) -> tuple[Cell, ...]:
@@ -85,7 +85,7 @@ def _headline_changes(changes: Sequence[Change]) -> list[Change]:
     """For each implementation and usual job, the build that was fastest in A. Without those, its try figure."""
     jobs: dict[str, list[tuple[str, int | None]]] = {}
     best: defaultdict[tuple[str, str], dict[int, Change]] = defaultdict(dict)
-    for change in sorted(changes, key=lambda change: change.before.value):
+    for change in sorted(changes, key=lambda change: change.before.interval.value):
         m, build = change.before.figure.measurement, change.before.figure.build
         if build.operation not in jobs:
             usual = (TRY, *headlines.jobs(change.before.sheet, build.operation))
@@ -100,8 +100,8 @@ def _sizes(changes: Sequence[Change]) -> Iterator[Table]:
         (
             _who(c)[0],
             Cell(_job(c)),
-            number(c.before.value),
-            number(c.after.value),
+            number(c.before.interval.value),
+            number(c.after.interval.value),
             Cell(f"{c.percent:+.1f}%"),
             _who(c)[1],
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...building.operations import CODE_SIZE, MULT, OPEN, SIGN, TABLE_SIZE
-from ...data.runs import Build
+from ...runs import Build
 from ..analysis import quoted
 from ..analysis.figures import Sheet
 from ..analysis.identity import OURS

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ...building.operations import COLD_OPEN, COLD_SIGN, OPEN, PARTS, PREPARE, RATES, SIGN, Job
-from ...data.runs import Build, Details
+from ...runs import Build, Details
 from ..analysis import trust
 from ..analysis.figures import Sheet
 from ..model import Block, Cell, Column, Table, number, numeric

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...data.runs import Run
-from ...data.stats import WIDE_SPREAD
 from ...names import slug
+from ...runs import Run
+from ...stats import WIDE_SPREAD
 from ..analysis import figures, processors, trust
 from ..analysis.figures import Sheet
 from ..analysis.identity import Identities

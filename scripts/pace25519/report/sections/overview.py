@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...building.operations import Job
-from ...data.runs import Build
+from ...runs import Build
 from ..analysis import gaps, headlines, processors, trust
 from ..analysis.figures import Figure, Sheet, speed
 from ..analysis.identity import OURS

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ...data.runs import Details, Run
+from ...runs import Details, Run
 from ..analysis import headlines, processors
 from ..analysis.figures import Sheet
 from ..analysis.naming import Names, short_compiler

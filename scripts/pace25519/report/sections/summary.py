@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...data.runs import Build, Imported
+from ...runs import Build, Imported
 from ..analysis import clocks, gaps, processors, standings
 from ..analysis.figures import Figure, Sheet
 from ..analysis.naming import COMMON_NAMES

@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from .. import __version__
-from ..building import contract
-from ..building.build import Builder
-from ..building.compilers import Compiler
-from ..building.operations import OPERATIONS, TRY, Job, Rate
-from ..building.sources import Implementation
-from ..checking.check import Checker, Extras, Outcome, by_speed
-from ..data.runs import FORMAT, Details, Note
-from ..data.writer import DataWriter
-from ..errors import CheckError, InputError
-from . import gate, machine, throughput
-from .boost.monitor import Monitor
-from .floors import Floors
-from .measure import Stopwatch, Timings
-from .settling import Settler
+from . import __version__
+from .building import contract
+from .building.build import Builder
+from .building.compilers import Compiler
+from .building.operations import OPERATIONS, TRY, Job, Rate
+from .building.sources import Implementation
+from .checking.check import Checker, Extras
+from .errors import CheckError, InputError
+from .measuring import gate, throughput
+from .measuring.boost.monitor import Monitor
+from .measuring.floors import Floors
+from .measuring.settling import Settler
+from .measuring.writer import DataWriter
+from .running import machine
+from .running.outcome import Outcome, by_speed
+from .running.stopwatch import Stopwatch, Timings
+from .runs import FORMAT, Details, Note
 
 ROUNDS, QUICK_ROUNDS = 5, 2
 # Seconds for unsettled figures. A gate stops as soon as it has decided, so it may have longer.
@@ -176,15 +178,3 @@ def measure(
         sound,
         judge.conclude(timings, settler.sieve) if judge else None,
     )
-
-
-def bench(
-    wanted: Sequence[Implementation],
-    available: Sequence[Implementation],
-    compilers: Sequence[Compiler],
-    builder: Builder,
-    options: Options,
-) -> tuple[Details, list[str], bool]:
-    """The run's details, its data lines, and whether every build passed every check."""
-    result = measure(wanted, available, compilers, builder, options)
-    return result.details, result.lines, result.passed

@@ -1,4 +1,4 @@
-"""The machine that a run is made on, and the core that it is pinned to."""
+"""Describes this machine, and chooses and pins a core."""
 
 import os
 import platform
@@ -6,23 +6,13 @@ import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from ..errors import InputError
+from ..model.machine import Machine
 
 ROOT = Path("/")
 CPU_FOLDER = "sys/devices/system/cpu"
-
-
-@dataclass(frozen=True)
-class Machine:
-    cpu: str
-    vendor: str
-    signature: str  # family, model and stepping, since a hypervisor may hide the name
-    virtual: bool
-    cores: int
-    kernel: str
 
 
 def read_setting(path: Path) -> str | None:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import atomic
-from ..names import slug
-from . import inputs, store
-from .folders import DATA_NAMES, DETAILS
-from .reader import Part
+from . import atomic, store
+from .data import inputs
+from .data.folders import DATA_NAMES, DETAILS
+from .data.reader import Part
+from .names import slug
 from .runs import Details, Imported
 
 MAX_PENDING = 4 << 20  # bytes of lines that wait to be written

@@ -11,8 +11,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmark_reading import FLAGS, measure
 from pace25519.report.formats.layout import grid
+
+from .benchmark_reading import FLAGS, measure
 
 PRIMITIVES = 1500
 LIMITS = {"memory": 500, "site": 100, "largest page": 2}  # in megabytes

@@ -14,14 +14,14 @@ from pathlib import Path
 import msgspec
 import webencodings
 
-from .. import atomic, progress
-from ..errors import InputError
-from ..names import slug
-from . import inputs, joining, reader
-from .folders import DATA_NAMES, DETAILS, MAX_NESTING
-from .inputs import DataFile
-from .lines import Lines
-from .reader import Part
+from . import atomic, progress
+from .data import inputs, joining, reader
+from .data.folders import DATA_NAMES, DETAILS, MAX_NESTING
+from .data.inputs import DataFile
+from .data.lines import Lines
+from .data.reader import Part
+from .errors import InputError
+from .names import slug
 from .runs import FORMAT, Details, Imported, Run
 
 MAX_DETAILS = 16 << 20

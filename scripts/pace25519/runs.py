@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..measuring.boost.evidence import Boost
-from ..measuring.machine import Machine
-from .quiet import Quietness
+from .model.boost import Boost
+from .model.machine import Machine
+from .model.quiet import Quietness
 
 FORMAT = 1
 # The metric that holds the figure of a `try` line.

@@ -11,10 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 
-from pace25519 import atomic, progress
+from pace25519 import atomic, progress, store
 from pace25519.building import operations as jobs
 from pace25519.building.operations import Job
-from pace25519.data import store
 from pace25519.errors import InputError
 from pace25519.report.analysis import headlines, processors, quoted, standings
 from pace25519.report.analysis.figures import Figure, Sheet, sheets
@@ -28,7 +27,7 @@ IFMA_RUN = "icelakevm/20261229T102235Z"  # the README's tables and the records, 
 AVX2_RUN = "zen3vm/20261229T061140Z"  # and on one without
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 PAGES = ("README.md", "docs/records.md", "docs/figures.md")
 BLOCK = re.compile(r"(<!-- figures: (\S+) -->\n)(?:(?!<!-- figures:).)*?(<!-- end of figures -->)", re.DOTALL)
 WIDTH = 120
@@ -218,7 +217,7 @@ def rewritten(root: Path, blocks: Blocks, pages: Sequence[str]) -> dict[Path, st
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m figures", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m upkeep.figures", description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if a page is stale")
     parser.add_argument("--tree", type=Path, default=ROOT, help="the checkout (default: this one)")
     args = parser.parse_args(arguments)

@@ -18,8 +18,8 @@ from pathlib import Path
 from statistics import median
 
 from pace25519.building import export, sources
-from pace25519.measuring import machine
 from pace25519.report.formats.layout import grid
+from pace25519.running import machine
 
 JOBS = {
     "sign": ("ed25519", "cycles", "59"),

@@ -1,4 +1,4 @@
-"""SUPERCOP's summary of a set of timings, and when two such summaries differ."""
+"""SUPERCOP's summary of a set of timings."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -28,12 +28,3 @@ def stabilized_quartiles(samples: Sequence[int]) -> Quartiles:
 
     bounds = [total(eighths * n) for eighths in (1, 3, 5, 7)]
     return Quartiles(*((high - low) / (2 * n) for low, high in pairwise(bounds)))
-
-
-def clearly_slower(slow: Quartiles, fast: Quartiles, margin: float) -> bool:
-    """Whether each q2 is outside the other's quartiles, by the margin.
-
-    This is no significance test: neighbouring samples share their disturbances, so such a test would find a
-    difference between any two large sets.
-    """
-    return slow.q1 > fast.q2 * (1 + margin) and slow.q2 > fast.q3 * (1 + margin)

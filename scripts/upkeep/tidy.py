@@ -11,7 +11,7 @@ from pace25519.atomic import write_files
 from pace25519.building import contract, sources
 from pace25519.building.build import HARNESS
 from pace25519.building.cache import Cache, digest
-from pace25519.measuring import machine
+from pace25519.running import machine
 
 ROOT = sources.own_tree()
 NOT_IN_DEBIAN = ("/lib25519", "/s2n-bignum", "/s2n-bignum-alt")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from .interval import Interval
+
 # One turn can share a disturbance that the probes do not feel, so a figure needs several.
 FEWEST_TURNS = 3
 # The turns, and the interval's reach to either side, at which a figure has settled: a headline's, and any other.
@@ -19,16 +21,20 @@ class Quiet:
     high: float
     turns: int
 
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.low, self.cycles, self.high)
+
     def is_settled(self, *, headline: bool) -> bool:
         turns, reach = SETTLED[headline]
         return self.turns >= turns and self.high - self.low <= 2 * reach * self.cycles
 
 
-def median_interval(values: Sequence[float], independent: int, z: float = Z_95) -> tuple[float, float, float]:
-    """Low, median and high, by order statistics, as if only that many of the values were independent."""
+def median_interval(values: Sequence[float], independent: int, z: float = Z_95) -> Interval:
+    """The median, with a range by order statistics, as if only that many of the values were independent."""
     ordered = sorted(values)
     outside = max(0, math.floor((0.5 - z / 2 / math.sqrt(independent)) * len(ordered)))
-    return ordered[outside], median(ordered), ordered[-1 - outside]
+    return Interval(ordered[outside], median(ordered), ordered[-1 - outside])
 
 
 def summarise(turns: Sequence[Sequence[int]]) -> Quiet | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..building.operations import CLOCK, CODE_SIZE, OPERATIONS, TABLE_SIZE, TRY
-from ..checking.check import Outcome
-from ..measuring.measure import Timings
-from .stats import stabilized_quartiles
+from ..running.outcome import Outcome
+from ..running.stopwatch import Timings
+from ..stats import stabilized_quartiles
 
 # The SUPERCOP release whose line format this is.
 VERSION = "20260330"

@@ -1,0 +1,1 @@
+../../../src/group/vector/ge_methods.h

@@ -1,0 +1,1 @@
+"""What every layer talks about. With runs.py and stats.py, this imports no other layer."""

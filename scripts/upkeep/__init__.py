@@ -1,0 +1,1 @@
+"""Programs for those who work on the project: each runs as `python -m upkeep.NAME`."""
