@@ -235,7 +235,9 @@ class Radix:
 
     def elements(self, *, loose=False):
         if loose not in self._elements:
-            edges = [k * P + d for k in (1, 2) for d in (-1, 0, 1, 18, 19) if k * P + d < 2 ** sum(self.widths)]
+            edges = [
+                k * P + d for k in (1, 2) for d in (-1, 0, 1, 18, 19) if k * P + d < self.limits[-1] << self.shifts[-1]
+            ]
             limbs = awkward(self.loose if loose else self.limits, self.widths)
             self._elements[loose] = limbs | st.sampled_from(edges).map(self.limbs)
         return self._elements[loose]
@@ -267,6 +269,7 @@ RADIXES = {
     "radix51": Radix(ctypes.c_uint64, [51] * 5, [2**51 + 2**13] * 5, loose=2**54),
     "portable51": Radix(ctypes.c_uint64, [51] * 5, [2**51 + 2**13] * 5, loose=2**53),
     "radix64": Radix(ctypes.c_uint64, [64] * 4, [2**64] * 4),
+    "adx": Radix(ctypes.c_uint64, [64] * 4, [2**64] * 3 + [2**63 + 2**58], loose=2**64),
 }
 
 

@@ -36,7 +36,7 @@ def _update(root: Path, wanted: Mapping[str, str | Link], ours: Iterable[Path], 
 def _faults(root: Path, src: Path, *, write: bool) -> Iterator[str]:
     # src/ comes first, because the links follow from its includes.
     generated = [path for path in src.rglob("*.*") if str(_content(path)).startswith(outputs.BANNER)]
-    generated = [path for path in generated if path.parent.name != "library"]  # those follow from the manifest
+    generated = [path for path in generated if src / "library" not in path.parents]  # those follow the manifest
     yield from _update(src, outputs.generate(), generated, write=write)
     if src != root / "src":
         return

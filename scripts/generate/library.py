@@ -1,76 +1,92 @@
-"""What the library's build and its dispatch take from the manifest: src/library/units.mk and choices.h."""
+"""What the library takes from the manifest: its build in units.mk, its plans in plans.h, and each job's table."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from pathlib import Path
 from textwrap import fill
 
+import msgspec
+
 from pace25519 import __version__
 
-from .manifest import NAME, Directory, Feature, Manifest, ManifestError, files_of, locate, look_up, resolve
+from . import manifest as manifests
+from .manifest import NAME, Directory, Feature, LibraryBackend, Manifest, ManifestError, Plan, files_of, locate, look_up
 from .outputs import BANNER
 
 PREFIX = "pace25519_internal"
+# A function that other files can call, in C or in assembly.
+EXPORTED = re.compile(r"^(?:(?:void|int|unsigned|uint64_t) |FUNCTION\(CRYPTO_NAMESPACE\()(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Unit:
-    """Files that are compiled with one set of flags, under one namespace."""
+class Group:
+    """Files that are compiled with one set of flags, under one namespace: the shared ones, or a back end's."""
 
     name: str
     sources: tuple[str, ...]  # from the top of the tree, headers included
     flags: tuple[str, ...]
     macros: tuple[str, ...] = ()  # it is built only if the compiler defines them
     features: tuple[Feature, ...] = ()  # and runs only if the CPU has these
+    directory: Directory | None = None  # what a directory with its files would be
 
 
-@dataclass(frozen=True)
-class Choice:
-    name: str
-    curve: Unit
-    hash: Unit
-    intel_only: bool
+def _symbol(backend: str, name: str) -> str:
+    return f"{PREFIX}_{backend.replace('-', '_')}_{name}"
 
 
-def _unit(root: Path, manifest: Manifest, directory: Directory, parts: Iterable[str], more: Sequence[str] = ()) -> Unit:
-    folders = (*directory.folders, *more, "library")
-    left_out = set(files_of(manifest, manifest.library.without))
-    own = [name for name in directory.sources if not name.endswith(".h") and name not in left_out]
-    sources = locate(root, folders, [*own, *files_of(manifest, parts)])
-    features = directory.features.values()
-    return Unit(
-        directory.backend.replace("-", "_"),
-        tuple(sources.values()),
-        (*directory.flags, *(f"-Isrc/{folder}" for folder in folders), f"-I{directory.name}"),
-        (*manifest.architectures.get(directory.architecture, ()), *(f.macro for f in features if not f.flag)),
+def _as_directory(root: Path, manifest: Manifest, entry: LibraryBackend, parts: Iterable[str]) -> Directory:
+    like = look_up(manifest.directories, entry.like, "directory")
+    folders = (*(entry.folders or like.folders), "library", *manifest.library.folders)
+    changes = {"parts": tuple(parts), "folders": folders, "numbers": like.numbers | entry.numbers}
+    return manifests.directory(root, manifest, entry.like, msgspec.structs.replace(like, **changes))
+
+
+def _borrowed(root: Path, manifest: Manifest, name: str, lender: str) -> Iterator[str]:
+    """Flags that send its calls of the lender's common functions there."""
+    entry = look_up(manifest.library.backends, lender, "back end")
+    sources = _as_directory(root, manifest, entry, entry.common).sources
+    for file in files_of(manifest, entry.common):
+        for function in EXPORTED.findall((root / sources[file]).read_text("utf-8")):
+            yield f"-D{_symbol(name, function)}={_symbol(lender, function)}"
+
+
+def _group(root: Path, manifest: Manifest, name: str, entry: LibraryBackend) -> Group:
+    jobs = ((*look_up(manifest.library.jobs, job, "job"), *parts) for job, parts in entry.units.items())
+    found = _as_directory(root, manifest, entry, [*entry.common, *(part for parts in jobs for part in parts)])
+    flags = [*found.flags, *entry.flags, *(f"-Isrc/{folder}" for folder in found.folders)]
+    flags += (f"-D{number}={value}" for number, value in found.numbers.items())
+    flags += _borrowed(root, manifest, name, entry.borrows) if entry.borrows else ()
+    features = found.features.values()
+    return Group(
+        name.replace("-", "_"),
+        tuple(found.sources.values()),
+        tuple(flags),
+        (*manifest.architectures.get(found.architecture, ()), *(f.macro for f in features if not f.flag)),
         tuple(feature for feature in features if feature.flag),
+        found,
     )
 
 
-def choices(root: Path, manifest: Manifest) -> list[Choice]:
-    """Fastest first."""
-    directories, found = resolve(root, manifest), []
-    for entry in manifest.library.backends:
+def backends(root: Path, manifest: Manifest) -> dict[str, Group]:
+    found = {}
+    for name, entry in manifest.library.backends.items():
         try:
-            signing = look_up(directories, entry.directory, "directory")
-            curve = _unit(root, manifest, signing, manifest.library.parts + entry.parts, entry.folders)
-            hashes = {name: _unit(root, manifest, look_up(directories, name, "directory"), ()) for name in entry.hashes}
+            found[name] = _group(root, manifest, name, entry)
         except ManifestError as error:
-            raise ManifestError(f"{NAME}: the library's {entry.directory}: {error}") from None
-        backend = entry.directory.rpartition("/")[2]
-        found += [Choice(backend, curve, unit, name in manifest.library.intel_only) for name, unit in hashes.items()]
-    if unused := set(manifest.library.intel_only).difference(*(entry.hashes for entry in manifest.library.backends)):
-        raise ManifestError(f"{NAME}: intel_only names {min(unused)}, which is none of the library's hashes")
+            raise ManifestError(f"{NAME}: the library's {name}: {error}") from None
     return found
 
 
-def units(root: Path, manifest: Manifest) -> list[Unit]:
+def groups(root: Path, manifest: Manifest) -> list[Group]:
+    """The shared files come first."""
     folders = ("library", *manifest.library.folders, *manifest.folders)
-    sources = locate(root, folders, manifest.library.shared)
-    shared = Unit("shared", tuple(sources.values()), tuple(f"-Isrc/{folder}" for folder in folders))
-    return [shared, *dict.fromkeys(unit for choice in choices(root, manifest) for unit in (choice.curve, choice.hash))]
+    tables = (f"src/library/tables/{job}_units.c" for job in manifest.library.jobs)
+    sources = (*locate(root, folders, manifest.library.shared).values(), *tables)
+    shared = Group("shared", sources, tuple(f"-Isrc/{folder}" for folder in folders))
+    return [shared, *backends(root, manifest).values()]
 
 
 def _assignment(name: str, words: Iterable[str]) -> str:
@@ -78,42 +94,69 @@ def _assignment(name: str, words: Iterable[str]) -> str:
     return text.replace("\n", " \\\n") + "\n"
 
 
-def makefile(root: Path, manifest: Manifest) -> str:
-    found = units(root, manifest)
-    text = f"#{BANNER[2:-4]}\nVERSION := {__version__}\n" + _assignment("UNITS", (unit.name for unit in found))
-    for unit in found:
-        compiled = (source.removeprefix("src/") for source in unit.sources if not source.endswith(".h"))
-        text += "\n" + _assignment(f"{unit.name}_NEEDS", unit.macros) + _assignment(f"{unit.name}_FLAGS", unit.flags)
-        text += _assignment(f"{unit.name}_SOURCES", compiled)
+def makefile(found: Sequence[Group]) -> str:
+    text = f"#{BANNER[2:-4]}\nVERSION := {__version__}\n" + _assignment("GROUPS", (group.name for group in found))
+    for group in found:
+        compiled = (source for source in group.sources if not source.endswith(".h"))
+        text += "\n" + _assignment(f"{group.name}_NEEDS", group.macros)
+        text += _assignment(f"{group.name}_FLAGS", group.flags) + _assignment(f"{group.name}_SOURCES", compiled)
     return text
 
 
-def _where(macros: Iterable[str], line: str) -> str:
-    condition = " && ".join(f"defined({macro})" for macro in dict.fromkeys(macros))
+def _units(manifest: Manifest, plan: Plan, job: str) -> tuple[str, str]:
+    """The back ends for calls in a row, and for a lone one."""
+    for named in (*plan.units, *plan.lone):
+        look_up(manifest.library.jobs, named, "job")
+    usual = plan.units.get(job, plan.backend)
+    both = usual, plan.lone.get(job, usual)
+    for name in both:
+        look_up(look_up(manifest.library.backends, name, "back end").units, job, f"unit of {name} for")
+    return both
+
+
+def _used(manifest: Manifest, found: Mapping[str, Group], plan: Plan) -> list[Group]:
+    try:
+        return [found[name] for job in manifest.library.jobs for name in _units(manifest, plan, job)]
+    except ManifestError as error:
+        raise ManifestError(f"{NAME}: the plan {plan.name}: {error}") from None
+
+
+def _where(used: Iterable[Group], line: str) -> str:
+    macros = dict.fromkeys(macro for group in used for macro in group.macros)
+    condition = " && ".join(f"defined({macro})" for macro in macros)
     return f"#if {condition}\n{line}\n#endif\n" if condition else f"{line}\n"
 
 
-def dispatch_list(root: Path, manifest: Manifest) -> str:
-    found, rows = choices(root, manifest), ""
-    curves, hashes = dict.fromkeys(c.curve.name for c in found), dict.fromkeys(c.hash.name for c in found)
-    text = BANNER + "".join(f"extern const backend_functions {PREFIX}_{name}_functions;\n" for name in curves)
-    text += "".join(f"hashblocks_function {PREFIX}_{name}_hashblocks;\n" for name in hashes)
-    for choice in found:
-        features = dict.fromkeys(choice.curve.features + choice.hash.features)
+def plan_list(manifest: Manifest, found: Mapping[str, Group]) -> str:
+    rows = ""
+    for plan in manifest.library.plans:
+        used = _used(manifest, found, plan)
+        features = dict.fromkeys(feature for group in used for feature in group.features)
         if unknown := [feature.text for feature in features if feature.cpuid is None]:
             raise ManifestError(f"{NAME}: the library cannot detect {unknown[0]} without its cpuid bit")
         instructions = sum(1 << feature.cpuid for feature in features if feature.cpuid is not None)
         registers = reduce(or_, (feature.xcr0 for feature in features), 0)
-        needs = [feature.text for feature in features] + ["Intel"] * choice.intel_only
-        rows += _where(
-            choice.curve.macros + choice.hash.macros,
-            f'  {{"{choice.name}", {{{instructions:#x}, {registers:#x}, {choice.intel_only:d}, 0}},'
-            f" /* {', '.join(needs) or 'always'} */\n"
-            f"   &{PREFIX}_{choice.curve.name}_functions, {PREFIX}_{choice.hash.name}_hashblocks}},",
-        )
-    return f"{text}\nstatic const choice choices[] = {{\n{rows}}};\n"
+        needs = ", ".join(feature.text for feature in features) or "always"
+        fields = f"{instructions:#x}, {registers:#x}, CPU_{plan.kind.upper()}, 0"
+        rows += _where(used, f'  {{"{plan.name}", {{{fields}}}}}, /* {needs} */')
+    return f"{BANNER}static const plan plans[] = {{\n{rows}}};\n"
+
+
+def table(manifest: Manifest, found: Mapping[str, Group], job: str) -> str:
+    """With a row for each of plans.h."""
+    having = (name for name, entry in manifest.library.backends.items() if job in entry.units)
+    text = f'{BANNER}#include "dispatch.h"\n\n'
+    text += "".join(f"extern const {job}_unit {_symbol(name, f'{job}_unit')};\n" for name in having)
+    text += f"\nconst planned {PREFIX}_{job}[] = {{\n"
+    for plan in manifest.library.plans:
+        units = ", ".join(f"&{_symbol(name, f'{job}_unit')}" for name in _units(manifest, plan, job))
+        text += _where(_used(manifest, found, plan), f"  {{{units}}},")
+    return text + "};\n"
 
 
 def generate(root: Path, manifest: Manifest) -> dict[str, str]:
     """By path from the top of the tree."""
-    return {"src/library/units.mk": makefile(root, manifest), "src/library/choices.h": dispatch_list(root, manifest)}
+    found = backends(root, manifest)
+    files = {"units.mk": makefile(groups(root, manifest)), "plans.h": plan_list(manifest, found)}
+    files |= {f"tables/{job}_units.c": table(manifest, found, job) for job in manifest.library.jobs}
+    return {f"src/library/{name}": text for name, text in files.items()}

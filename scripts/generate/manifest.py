@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 NAME = "implementations.toml"
 CONFIG, NEEDS = "config.h", "needs.h"
 # Headers that are written from the manifest, and those that SUPERCOP supplies.
-WRITTEN = CONFIG, NEEDS, "choices.h"
+WRITTEN = CONFIG, NEEDS, "plans.h"
 SUPPLIED = re.compile(r"(crypto_\w+|randombytes)\.h")
 
 T = TypeVar("T")
@@ -56,19 +56,29 @@ class Declaration(_Entry, frozen=True):
 
 
 class LibraryBackend(_Entry, frozen=True):
-    directory: str
-    parts: tuple[str, ...]
-    hashes: tuple[str, ...]
-    folders: tuple[str, ...] = ()
+    like: str  # the directory that gives its back end, folders and numbers
+    units: dict[str, tuple[str, ...]]  # each job's parts
+    common: tuple[str, ...] = ()
+    borrows: str = ""
+    folders: tuple[str, ...] = ()  # in place of the directory's own
+    numbers: dict[str, int] = {}
+    flags: tuple[str, ...] = ()
+
+
+class Plan(_Entry, frozen=True):
+    name: str
+    backend: str
+    units: dict[str, str]  # by job: the back ends that differ from the plan's
+    lone: dict[str, str] = {}
+    kind: Literal["any", "intel", "zen1"] = "any"
 
 
 class Library(_Entry, frozen=True):
     shared: tuple[str, ...]
-    folders: tuple[str, ...]  # where the shared files look before the common ones
-    parts: tuple[str, ...]
-    without: tuple[str, ...]
-    backends: tuple[LibraryBackend, ...]
-    intel_only: tuple[str, ...] = ()  # hashes that it does not choose on other makers' CPUs
+    folders: tuple[str, ...]  # where its files look before the common ones
+    jobs: dict[str, tuple[str, ...]]
+    backends: dict[str, LibraryBackend]
+    plans: tuple[Plan, ...]
 
 
 class Manifest(_Entry, frozen=True):
@@ -142,7 +152,7 @@ def locate(root: Path, folders: Sequence[str], names: Iterable[str]) -> dict[str
     return dict(sorted(found.items()))
 
 
-def _directory(root: Path, manifest: Manifest, name: str, entry: Declaration) -> Directory:
+def directory(root: Path, manifest: Manifest, name: str, entry: Declaration) -> Directory:
     primitive = look_up(manifest.primitives, str(PurePosixPath(name).parent), "primitive")
     backend = look_up(manifest.backends, entry.backend, "back end") if entry.backend else Backend(())
     for number in entry.numbers:
@@ -173,7 +183,7 @@ def resolve(root: Path, manifest: Manifest) -> dict[str, Directory]:
     found = {}
     for name, entry in sorted(manifest.directories.items()):
         try:
-            found[name] = _directory(root, manifest, name, entry)
+            found[name] = directory(root, manifest, name, entry)
         except ManifestError as error:
             raise ManifestError(f"{NAME}: {name}: {error}") from None
     return found

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from .amd64 import lookup, loops, word_field, x87
-from .amd64.adx import Adx
+from .amd64.adx import Adx, LadderAdx
 from .amd64.avx2 import AVX2
 from .amd64.avx512 import AVX512_256, AVX512_512
 from .amd64.function import Function
@@ -93,19 +93,22 @@ IFMA_ROUTINES = {
         "ge8_to_addend": IfmaRoutine(lanes.to_addend, 2),
         "ge8_add_addend": IfmaRoutine(lanes.add_addend, 2),
     },
+    "ladder8_step.S": {"ladder8_step": IfmaRoutine(lanes.ladder_step, 2)},
     "ladder51_steps.S": {"ladder51_steps": IfmaRoutine(lane_ladder.ladder_steps, 2, AVX512_256)},
 }
 
 HEADERS: dict[str, Callable[[], str]] = {
     "scalar/sc_order.h": lambda: curve.order(ED25519),
     "group/curve_constants.h": curve.constants,
+    "group/order_constants.h": curve.order_constants,
     "protocol/ed25519/small_order.h": curve.small_order,
     "backend/amd64/avx2/curve_constants_lanes.h": AVX2_TABLES.constants,
     "group/serial/base_radix16.h": curve.radix16,
     "group/serial/base_odd_multiples.h": curve.odd_niels,
     "backend/amd64/avx2/base_odd_addends.h": AVX2_TABLES.odd_addends,
     "backend/amd64/ifma/base_odd_addends.h": IFMA_TABLES.odd_addends,
-    "group/comb/base_odd_entries.h": lambda: comb.odd_entries(ED25519),
+    "group/comb/narrow/base_odd_entries.h": lambda: comb.odd_entries(ED25519),
+    "group/comb/wide/base_odd_entries.h": lambda: comb.wide_odd_entries(ED25519),
     "scalar/p252/sc_order.h": lambda: curve.order(ED252),
     "field/p252/fe_constants.h": lambda: ED252.constants({"montgomery_radix": ED252.scale}),
     "group/p252/curve_constants.h": comb.constants_252,
@@ -137,21 +140,35 @@ def _words_25519(field: type[WordField]) -> dict[str, str]:
     files = {
         "fe_arith.S": _assembly(field, FE_ARITH, needs=field is Adx),
         "ge_formulas.S": _assembly(field, GE_FORMULAS),
-        "ladder_step.S": _assembly(field, LADDER),
     }
-    if field is not Adx:  # which has the limbs of Radix64, and links its lookup
+    if field is Adx:  # which uses combs, and so has no ge_lookup
+        files["ladder_step.S"] = _assembly(LadderAdx, {**LADDER, "ladder_double": (serial.ladder_double, 1)})
+    else:
+        files["ladder_step.S"] = _assembly(field, LADDER)
         files["ge_lookup.S"] = _assembly(field, _named((lookup.ge_lookup, 3)))
     return files
 
 
-def _montgomery64() -> dict[str, str]:
-    points: Functions[Montgomery64] = _named((extensible.ge_extensible_double, 1), (extensible.ge_extensible_add, 2))
+def _combs(field: type[Radix64]) -> dict[str, str]:
+    points: Functions[Radix64] = _named((extensible.ge_extensible_double, 1), (extensible.ge_extensible_add, 2))
     return {
-        "fe_arith.S": _assembly(Montgomery64, FE_ARITH),
-        "ge_extensible.S": _assembly(Montgomery64, points),
-        "ge_comb_lookup.S": _assembly(Montgomery64, _named((lookup.ge_comb_lookup, 3))),
-        "ladder_step.S": _assembly(LadderMontgomery64, LADDER),
+        "ge_extensible.S": _assembly(field, points),
+        "ge_comb_lookup.S": _assembly(field, _named((lookup.ge_comb_lookup, 3))),
     }
+
+
+def _radix64(field: type[Radix64]) -> dict[str, str]:
+    return {
+        **_words_25519(field),
+        **_combs(field),
+        "ge_comb_step.S": _assembly(field, _named((lookup.ge_comb_step, 3))),
+        "fe_pair.S": _assembly(field, _named((loops.fe_square_two_times, 2))),
+    }
+
+
+def _montgomery64() -> dict[str, str]:
+    files = {"fe_arith.S": _assembly(Montgomery64, FE_ARITH), "ladder_step.S": _assembly(LadderMontgomery64, LADDER)}
+    return files | _combs(Montgomery64)
 
 
 def _x87() -> dict[str, str]:
@@ -172,6 +189,7 @@ def _avx2() -> dict[str, str]:
         "fe4_arith.S": _assembly(field, {"fe4_mul": (lanes.mul, 3)}) + _text(_as_it_is, squarings),
         "quad_formulas.S": _assembly(field, quads),
         "ladder_steps.S": _assembly(field, _named((lane_ladder.ladder_steps, 2))),
+        "ladder4_step.S": _assembly(field, {"ladder4_step": (lanes.ladder_step, 2)}),
         "ge4_lookup.S": _assembly(field, {"ge4_lookup": (partial(lanes.lookup, AVX2_TABLES.entries, 1), 3)}),
         "base_lanes.c": BANNER + AVX2_TABLES.base_table(),
     }
@@ -192,8 +210,8 @@ def _sha512(design: Callable[[Function], Sha512]) -> dict[str, str]:
 def generate() -> dict[str, str]:
     amd64 = {
         "radix51": _words_25519(Radix51),
-        "radix64": _words_25519(Radix64),
-        "adx": _words_25519(Adx),
+        "radix64": _radix64(Radix64),
+        "adx": _radix64(Adx),
         "montgomery64": _montgomery64(),
         "x87": _x87(),
         "avx2": _avx2(),

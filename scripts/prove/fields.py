@@ -51,6 +51,12 @@ def _radix64() -> Field:
     return Field(_saturated(P25519, 8, P25519), anything, anything, anything, _words(P25519))
 
 
+def _adx() -> Field:
+    canonical, reduced = (_fe(P25519, 8, [64] * 4, [2**64] * 3 + [top]) for top in (2**63, 2**63 + 2**58))
+    product = replace(_fe(P25519, 8, [64] * 4, [2**64] * 3 + [2**63 + 1]), below=2**255 + 2**30)
+    return Field(canonical, product, reduced, _saturated(P25519, 8), _words(P25519), loose_factors=True)
+
+
 def _montgomery(size: int, reduced: int, loose: int) -> Field:
     """The bounds are multiples of p."""
     a, b, c, d = (_saturated(P252, size, multiple * P252, 2**256) for multiple in (1, 2, reduced, loose))
@@ -63,6 +69,7 @@ FIELDS = {
     "radix51": _radix51(54, loose_factors=False),
     "portable51": _radix51(53, loose_factors=True),
     "radix64": _radix64(),
+    "adx": _adx(),
     "montgomery32": _montgomery(4, reduced=2, loose=4),
     "montgomery64": _montgomery(8, reduced=4, loose=6),
 }

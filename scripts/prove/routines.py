@@ -1,4 +1,4 @@
-"""Finds the assembly in the implementation directories, and builds each file as the manifest declares it."""
+"""Finds the assembly of the directories and the library, and builds each file as the manifest declares it."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from generate import manifest
+from generate import library, manifest
 from generate.manifest import Directory
 from pace25519.building import compilers, contract, sources
 from pace25519.errors import InputError
@@ -50,7 +50,13 @@ def _objects(file: Path, directory: Directory | None, compiler: Sequence[str], s
         raise ProofError(f"its directory is not declared in {manifest.NAME}")
     if directory.architecture != ARCHITECTURE:
         raise ProofError(f"its back end is {directory.architecture or 'portable'}, and not {ARCHITECTURE}")
-    flags = [*directory.flags, *contract.macros(NAMESPACE), f"-I{file.parent}", "-fno-lto"]
+    flags = [
+        *directory.flags,
+        *contract.macros(NAMESPACE),
+        f"-I{file.parent}",
+        f"-I{manifest.ROOT}/src/common",
+        "-fno-lto",
+    ]
     parts = [file, file.with_name(COMPILED[file.name])] if file.name in COMPILED else [file]
     for part in parts:
         run_tool(*compiler, *flags, "-c", "-o", scratch / f"{part.name}.o", part)
@@ -76,26 +82,36 @@ def _unbuilt(blank: Routine, file: Path, error: ProofError) -> Iterator[Routine]
         yield replace(blank, name=name, fault=str(error))
 
 
+def _every_file(tree: Path) -> Iterator[tuple[Path, Directory | None]]:
+    directories = declared(tree)
+    for implementation in sources.find(tree):
+        for file in files(implementation.path):
+            yield file, directories.get(implementation.name)
+    if (tree / manifest.NAME).exists():
+        linked = {source for directory in directories.values() for source in directory.sources.values()}
+        for group in library.backends(tree, manifest.read(tree)).values():
+            own = (source for source in group.sources if source.endswith(".S") and source not in linked)
+            yield from ((tree / source, group.directory) for source in own)
+
+
 def find(tree: Path, cc: str = "cc") -> list[Routine]:
     """Every routine, once, however many directories link it. One that cannot be built or read has a fault."""
     described = compilers.describe(cc)
     if described.abi != ARCHITECTURE:
         raise InputError(f"the proofs need a compiler for {ARCHITECTURE}, and {cc!r} is for {described.abi}")
     program, *options = described.command
-    compiler, directories = [program, *FLAGS, *options], declared(tree)
+    compiler = [program, *FLAGS, *options]
     found: dict[tuple[object, ...], list[Routine]] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for implementation in sources.find(tree):
-            directory = directories.get(implementation.name)
+        for file, directory in _every_file(tree):
             field, features = (directory.field, frozenset(directory.features)) if directory else ("", frozenset[str]())
-            for file in files(implementation.path):
-                blank = Routine(source_of(file, tree), "", field, features)
-                try:
-                    objects = _objects(file, directory, compiler, Path(scratch))
-                    key = (blank.source, field, *(path.read_bytes() for path in objects))
-                    # Code that several back ends share may use only what all of them declare.
-                    shared = [replace(each, features=each.features & features) for each in found.get(key, [])]
-                    found[key] = shared or _routines(blank, objects, compiler)
-                except ProofError as error:
-                    found.setdefault((blank.source, field), list(_unbuilt(blank, file, error)))
+            blank = Routine(source_of(file, tree), "", field, features)
+            try:
+                objects = _objects(file, directory, compiler, Path(scratch))
+                key = (blank.source, field, *(path.read_bytes() for path in objects))
+                # Code that several back ends share may use only what all of them declare.
+                shared = [replace(each, features=each.features & features) for each in found.get(key, [])]
+                found[key] = shared or _routines(blank, objects, compiler)
+            except ProofError as error:
+                found.setdefault((blank.source, field), list(_unbuilt(blank, file, error)))
     return sorted((each for group in found.values() for each in group), key=lambda each: each.source)

@@ -14,11 +14,14 @@ from pace25519.building.cache import Cache, digest
 from pace25519.running import machine
 
 ROOT = sources.own_tree()
+LIBRARY_CALLS = "library_calls.c"
 NOT_IN_DEBIAN = ("/lib25519", "/s2n-bignum", "/s2n-bignum-alt")
 
 
 def _suits(tool: str, implementation: sources.Implementation) -> bool:
     """Whether that file of the harness or the tests can be compiled beside the implementation."""
+    if tool == LIBRARY_CALLS:
+        return False
     if tool.startswith("crypto_"):
         return tool == f"{implementation.operation}.c"
     return not tool.startswith("sign_") or (implementation.operation == "crypto_sign" and not implementation.is_peer)
@@ -29,14 +32,15 @@ def _command(file: Path, flags: list[str]) -> list[str]:
 
 
 def _library_commands() -> dict[str, list[str]]:
-    """The files that only the library has, each in the first unit that has it, and the programs that use it."""
-    users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c")]
+    """The files that only the library has, each in the first group that has it, and the programs that use it."""
+    users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c"), HARNESS / LIBRARY_CALLS]
+    linked = {source for directory in manifest.directories(ROOT).values() for source in directory.sources.values()}
     flags: dict[Path, list[str]] = {}
-    for unit in library.units(ROOT, manifest.read(ROOT)):
-        own = [flag.replace("-I", f"-I{ROOT}/", 1) for flag in unit.flags] + ["-DCRYPTO_NAMESPACE(name)=unit_##name"]
-        flags = flags or {file: [f"-I{HARNESS}", *own] for file in users}  # the first unit is the shared one
-        for source in unit.sources:
-            if source.startswith("src/library/") and source.endswith(".c"):
+    for group in library.groups(ROOT, manifest.read(ROOT)):
+        own = [flag.replace("-I", f"-I{ROOT}/", 1) for flag in group.flags] + ["-DCRYPTO_NAMESPACE(name)=unit_##name"]
+        flags = flags or {file: [f"-I{HARNESS}", *own] for file in users}  # the first group is the shared one
+        for source in group.sources:
+            if source.endswith(".c") and source not in linked:
                 flags.setdefault(ROOT / source, own)
     headers = [path for folder in (ROOT / "src", HARNESS) for path in folder.rglob("*.h")]
     read = digest({str(path): path.read_bytes() for path in headers})

@@ -1,16 +1,16 @@
 /* Points as 32 bytes: y, then the sign of x (the paper's section 2). */
+#include "ge_encoding.h"
+
 #include <string.h>
 
 #include "curve_constants.h"
+#include "fe_root.h"
 #include "ge.h"
 
 void ge_encode(unsigned char s[32], const ge_projective *p) {
-  fe z_inverse, x, y;
+  fe z_inverse;
   fe_invert(&z_inverse, &p->z);
-  fe_mul(&x, &p->x, &z_inverse);
-  fe_mul(&y, &p->y, &z_inverse);
-  fe_to_bytes(s, &y);
-  s[31] |= (unsigned char)(fe_is_negative(&x) << 7);
+  ge_encode_given_inverse(s, p, &z_inverse);
 }
 
 void ge_from_x_and_encoding(ge_extended *r, const fe *x, const unsigned char s[32]) {
@@ -20,9 +20,7 @@ void ge_from_x_and_encoding(ge_extended *r, const fe *x, const unsigned char s[3
   fe_mul(&r->t, x, &r->xyz.y);
 }
 
-/* x^2 = u / v, with u = y^2 - 1 and v = d y^2 + 1. Section 5 merges the division into the root's
-   one exponentiation: u v^3 (u v^7)^((p - 5) / 8) squares to u / v or to -u / v. Up to a fourth
-   root of 1 that is u (u v)^((p - 5) / 8), which takes fewer multiplications. */
+/* x^2 = u / v, with u = y^2 - 1 and v = d y^2 + 1. */
 typedef struct {
   fe u, v;
 } ratio;
@@ -30,16 +28,9 @@ typedef struct {
 static unsigned finish_decoding_vartime(ge_extended *r, const unsigned char s[32],
                                         const ratio *square, const fe *power) {
   const unsigned negative = s[31] >> 7;
-  fe x, t;
+  fe x;
 
-  fe_mul(&x, &square->u, power);
-  fe_square(&t, &x);
-  fe_mul(&t, &t, &square->v);
-  if (!fe_equal(&t, &square->u)) {
-    fe_negate(&t, &t);
-    if (!fe_equal(&t, &square->u)) return 0;
-    fe_mul(&x, &x, &curve_sqrt_minus_1);
-  }
+  if (!fe_root_of_ratio_vartime(&x, &square->u, &square->v, power)) return 0;
   if (negative && fe_equal(&x, &fe_zero)) return 0;
   if (fe_is_negative(&x) == negative) fe_negate(&x, &x);
   ge_from_x_and_encoding(r, &x, s);

@@ -10,7 +10,6 @@
 
 #define ge_multi_mult_vartime CRYPTO_NAMESPACE(ge_multi_mult_vartime)
 
-
 /* r = the sum of scalar * point over 1 to 2 BATCH_CHUNK + 1 terms, which it overwrites, with
    GE_SCRATCH_UNITS(count) of scratch. Every point has z = 1. Whatever the scalars are, the number
    of point operations is linear in their total length. */

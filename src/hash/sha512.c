@@ -20,8 +20,15 @@ void sha512_add_blocks(sha512_state *state, const unsigned char *m, size_t size)
   state->length += size;
 }
 
+size_t sha512_add_prefix(sha512_state *state, const unsigned char **prefix, size_t size) {
+  const size_t whole = size - size % SHA512_BLOCK;
+  if (whole) sha512_add_blocks(state, *prefix, whole), *prefix += whole;
+  return size - whole;
+}
+
 void sha512_end(unsigned char digest[64], sha512_state *state, const unsigned char *prefix,
                 size_t prefix_size, const unsigned char *m, unsigned long long mlen) {
+  prefix_size = sha512_add_prefix(state, &prefix, prefix_size);
   sha512_pad(&state->last, state->length, prefix, prefix_size, m, mlen);
   sha512_compress(state->words, &state->last);
   memcpy(digest, state->words, 64);

@@ -9,17 +9,18 @@
 #define sha512_compress CRYPTO_NAMESPACE(sha512_compress)
 #define sha512_begin CRYPTO_NAMESPACE(sha512_begin)
 #define sha512_add_blocks CRYPTO_NAMESPACE(sha512_add_blocks)
+#define sha512_add_prefix CRYPTO_NAMESPACE(sha512_add_prefix)
 #define sha512_end CRYPTO_NAMESPACE(sha512_end)
 #define sha512_prefixed CRYPTO_NAMESPACE(sha512_prefixed)
-#define sha512_several_vartime CRYPTO_NAMESPACE(sha512_several_vartime)
+#define sha512_several CRYPTO_NAMESPACE(sha512_several)
 
 /* Adds every piece to the state, which is eight big-endian words. */
 void sha512_compress(unsigned char state[64], const sha512_padded *input);
 
-/* The digests of 1 to SHA512_SEVERAL inputs, which it uses up. Their lengths are public. A
+/* The digests of 1 to SHA512_SEVERAL inputs, which it uses up. Only their lengths are public. A
    directory that needs this links sha512_in_turn.c or sha512_lanes.c. */
 enum { SHA512_SEVERAL = 8 };
-void sha512_several_vartime(unsigned char digests[][64], sha512_padded inputs[], size_t count);
+void sha512_several(unsigned char digests[][64], sha512_padded inputs[], size_t count);
 
 /* A hash that has taken whole blocks so far. */
 typedef struct {
@@ -31,7 +32,9 @@ typedef struct {
 void sha512_begin(sha512_state *state);
 /* For a size that is a multiple of SHA512_BLOCK. */
 void sha512_add_blocks(sha512_state *state, const unsigned char *m, size_t size);
-/* Ends the input with a prefix below 128 bytes and then m. The digest may overlap both. */
+/* Adds the prefix's whole blocks, moves it past them, and returns the size of the rest. */
+size_t sha512_add_prefix(sha512_state *state, const unsigned char **prefix, size_t size);
+/* Ends the input with a prefix of any length and then m. The digest may overlap both. */
 void sha512_end(unsigned char digest[64], sha512_state *state, const unsigned char *prefix,
                 size_t prefix_size, const unsigned char *m, unsigned long long mlen);
 

@@ -15,7 +15,7 @@ typedef uint64_t sha512_word __attribute__((vector_size(8 * HASH_LANES)));
 /* A block in every lane takes about as long as two by themselves. */
 enum { FEWEST_LANES = 3 };
 
-static const unsigned char *take_block_vartime(sha512_padded *input) {
+static const unsigned char *take_block(sha512_padded *input) {
   int i = 0;
   while (!input->size[i]) i++;
   input->size[i] -= SHA512_BLOCK;
@@ -23,7 +23,7 @@ static const unsigned char *take_block_vartime(sha512_padded *input) {
   return input->start[i] - SHA512_BLOCK;
 }
 
-static void hash_group_vartime(unsigned char digests[][64], sha512_padded inputs[], size_t count) {
+static void hash_group(unsigned char digests[][64], sha512_padded inputs[], size_t count) {
   sha512_word state[8], w[80];
 
   memset(w, 0, 16 * sizeof *w);
@@ -36,7 +36,7 @@ static void hash_group_vartime(unsigned char digests[][64], sha512_padded inputs
     if (busy < FEWEST_LANES) break;
     for (size_t j = 0; j < count; j++) {
       if (!inputs[j].size[SHA512_PIECES - 1]) continue;
-      const unsigned char *block = take_block_vartime(&inputs[j]);
+      const unsigned char *block = take_block(&inputs[j]);
       for (size_t t = 0; t < 16; t++) w[t][j] = load64_be(block + 8 * t);
       unfinished[j] = UINT64_MAX;
     }
@@ -50,9 +50,9 @@ static void hash_group_vartime(unsigned char digests[][64], sha512_padded inputs
   }
 }
 
-void sha512_several_vartime(unsigned char digests[][64], sha512_padded inputs[], size_t count) {
+void sha512_several(unsigned char digests[][64], sha512_padded inputs[], size_t count) {
   for (size_t i = 0; i < count; i += HASH_LANES)
-    hash_group_vartime(digests + i, inputs + i, count - i < HASH_LANES ? count - i : HASH_LANES);
+    hash_group(digests + i, inputs + i, count - i < HASH_LANES ? count - i : HASH_LANES);
 }
 
 #ifdef __clang__

@@ -6,21 +6,35 @@
 
 #include "cpu_state.h"
 
+/* The kinds that have plans of their own. */
+enum { CPU_ANY, CPU_INTEL, CPU_ZEN1 };
+
 typedef struct {
   uint32_t instructions; /* EBX of CPUID leaf 7, which has a bit for every extension that we use */
   uint32_t registers; /* XCR0: the kinds of register that the system saves when it switches tasks */
-  uint32_t intel;     /* 1 if Intel made it */
-  uint32_t mcdt_no;   /* 1 if it says that MXCSR has no effect on timing */
+  uint32_t kind;
+  uint32_t mcdt_no; /* 1 if it says that MXCSR has no effect on timing */
 } cpu_features;
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
+/* Zen 1 and Zen+ split each 256-bit instruction in two. They are AMD's family 0x17 below model
+   0x30, and Hygon's family 0x18. */
+static inline uint32_t cpu_kind(void) {
+  unsigned a, b, c, d;
+
+  if (__get_cpuid(0, &a, &b, &c, &d) && b == signature_INTEL_ebx) return CPU_INTEL;
+  if (!__get_cpuid(1, &a, &b, &c, &d)) return CPU_ANY;
+  const unsigned family = (a >> 8 & 15) + (a >> 20 & 255), model = (a >> 4 & 15) | (a >> 12 & 240);
+  return (family == 0x17 && model < 0x30) || family == 0x18 ? CPU_ZEN1 : CPU_ANY;
+}
+
 static inline cpu_features cpu_detect(void) {
   cpu_features found = {0};
   unsigned a, b, c, d;
 
-  found.intel = __get_cpuid(0, &a, &b, &c, &d) && b == signature_INTEL_ebx;
+  found.kind = cpu_kind();
   if (__get_cpuid_count(7, 0, &a, &b, &c, &d)) {
     found.instructions = b;
     found.mcdt_no = a >= 2 && __get_cpuid_count(7, 2, &a, &b, &c, &d) && (d >> 5 & 1);
@@ -38,12 +52,12 @@ static inline cpu_traits cpu_traits_of(cpu_features found) {
   enum { SAVES_AVX = 0x04, SAVES_AVX512 = 0xe0, AVX512F = 1 << 16 };
   const int avx512 = (found.registers & SAVES_AVX512) && (found.instructions & AVX512F);
   return (found.registers & SAVES_AVX ? CPU_AVX : 0U) | (avx512 ? CPU_AVX512 : 0U) |
-         (found.intel && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
+         (found.kind == CPU_INTEL && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
 }
 
 static inline int cpu_has(cpu_features found, cpu_features needed) {
   return !(needed.instructions & ~found.instructions) && !(needed.registers & ~found.registers) &&
-         needed.intel <= found.intel;
+         (needed.kind == CPU_ANY || needed.kind == found.kind);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Stands in for SUPERCOP's header. dispatch.c hands the call to the chosen compression function. */
+/* Stands in for SUPERCOP's header. hashing.c hands the call to the chosen compression function. */
 #ifndef PACE25519_CRYPTO_HASHBLOCKS_SHA512_H
 #define PACE25519_CRYPTO_HASHBLOCKS_SHA512_H
 

@@ -1,48 +1,42 @@
-/* What lies between the public functions and the code for each CPU. Every name that two of the
-   library's files share starts with pace25519_internal, and the build makes those local. */
+/* A plan names one unit for each job, for a kind of CPU. This is how a call finds its unit. Every
+   name that two of the library's files share starts with pace25519_internal, and is hidden. */
 #ifndef PACE25519_DISPATCH_H
 #define PACE25519_DISPATCH_H
 
-#include <stddef.h>
+#include "pace.h"
+#include "units.h"
 
-#include "pace25519.h"
-#include "secret_guard.h"
-#include "signed_message.h"
-
-#define chosen_backend pace25519_internal_chosen_backend
+#define chosen_plan pace25519_internal_chosen_plan
 #define chosen_traits pace25519_internal_chosen_traits
-#define system_random pace25519_internal_system_random
 
-/* One back end's entry points. backend_functions.c defines this once for each. */
-typedef struct {
-  secret_work signer_from_seed, sign, x25519_public, agree; /* secrets.c gives their arguments */
-  /* These return 1 for a valid signature or key, else 0. */
-  unsigned (*verify)(const signed_message *sm);
-  unsigned (*prepare)(void *table, const unsigned char key[32], const verify_rule *rule);
-  unsigned (*verify_prepared)(const void *table, const signed_message *sm);
-  size_t (*prepared_bytes)(void);
-  /* As pace25519_verify_batch, or else NO_BATCH: it has no batches, or no memory for one. */
-  int (*verify_batch)(uint8_t valid[], const pace25519_entry entries[], size_t count,
-                      const verify_rule *rule);
-} backend_functions;
-
-enum { NO_BATCH = 1 };
-
-const backend_functions *chosen_backend(void);
-/* Those of the CPU, whichever back end runs on it. */
+unsigned chosen_plan(void);
+/* Those of the CPU, whichever plan runs on it. */
 cpu_traits chosen_traits(void);
 
-MUST_USE static inline unsigned entry_read_vartime(signed_message *sm, const pace25519_entry *e,
-                                                   const verify_rule *rule) {
-  return signed_message_read_vartime(sm, e->signature, e->public_key, e->message, e->length, rule);
+/* One job's unit in each plan. Each job has such an array in a file of tables/, so a program links
+   only the units of the jobs that it calls. */
+typedef struct {
+  const void *in_a_row, *lone;
+} planned;
+
+extern const planned pace25519_internal_hash[], pace25519_internal_signing[],
+    pace25519_internal_base[], pace25519_internal_ladder[], pace25519_internal_ladders[],
+    pace25519_internal_verify[], pace25519_internal_verifiers[], pace25519_internal_batches[];
+
+static inline const void *unit_at_this_pace(const planned *units) {
+  return units->lone != units->in_a_row && call_is_lone() ? units->lone : units->in_a_row;
 }
 
-/* Fills x and returns 1, or returns 0 with errno set. The flags are getrandom's. */
-unsigned system_random(unsigned char *x, size_t size, unsigned flags);
+#define UNIT(job) ((const job##_unit *)pace25519_internal_##job[chosen_plan()].in_a_row)
+#define UNIT_FOR_ONE(job) \
+  ((const job##_unit *)unit_at_this_pace(&pace25519_internal_##job[chosen_plan()]))
 
-/* Tables and workspaces need more alignment than malloc gives, so they ask for this much more. */
-enum { ALIGNMENT = 64 };
+/* Every call with secrets passes through this. */
+static inline int guarded(const secret_work *work, secret_call call) {
+  return with_secrets(work, &call, chosen_traits());
+}
 
-static inline void *align_up(void *p) { return (char *)p + (0 - (uintptr_t)p) % ALIGNMENT; }
+/* For work that only calls the C library, and for work that hashes. */
+enum { SMALL_STACK_BYTES = 1024, HASH_STACK_BYTES = 5120 };
 
 #endif

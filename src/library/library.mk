@@ -7,26 +7,25 @@ BUILD ?= build
 
 include src/library/units.mk
 
-# A cross compiler knows its own binutils.
-OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 SONAME := libpace25519.so.0
 
-# A unit is built if the compiler defines all the macros that it needs.
+# A group of files is built if the compiler defines all the macros that it needs.
 TARGET := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null | cut -d ' ' -f 2)
-BUILT := $(foreach unit,$(UNITS),$(if $(filter-out $(TARGET),$($(unit)_NEEDS)),,$(unit)))
+BUILT := $(foreach group,$(GROUPS),$(if $(filter-out $(TARGET),$($(group)_NEEDS)),,$(group)))
 
 # CFLAGS may override what stands before it. After it: without a PLT, no lazy binding saves secret registers below
 # the stack that is wiped; and without LTO, the code that was checked is the code that every program runs.
 COMPILE = $(CC) -O3 $(if $(filter __x86_64__,$(TARGET)),-fcf-protection) $(CPPFLAGS) $(CFLAGS) \
   -fPIC -fvisibility=hidden -fno-plt -fno-lto -MMD -MP
 
-define unit_rules
-$(1)_OBJECTS := $(patsubst %,$(BUILD)/$(1)/%.o,$($(1)_SOURCES))
-$$($(1)_OBJECTS): $(BUILD)/$(1)/%.o: src/% $(BUILD)/settings
+# A group's name, and one of its sources. The object's name is unique, as a member of an archive should be.
+object_of = $(BUILD)/$(1)/$(1)-$(notdir $(2)).o
+define compile_rule
+$(call object_of,$(1),$(2)): $(2) $(BUILD)/settings
 	@mkdir -p $$(@D)
 	$$(COMPILE) $$($(1)_FLAGS) '-DCRYPTO_NAMESPACE(name)=pace25519_internal_$(1)_$$(HASH)$$(HASH)name' -c $$< -o $$@
--include $$($(1)_OBJECTS:.o=.d)
 endef
+OBJECTS := $(foreach group,$(BUILT),$(foreach source,$($(group)_SOURCES),$(call object_of,$(group),$(source))))
 HASH := \#
 
 .PHONY: library install uninstall always
@@ -34,26 +33,23 @@ HASH := \#
 
 library: $(BUILD)/libpace25519.a $(BUILD)/$(SONAME)
 
-$(foreach unit,$(BUILT),$(eval $(call unit_rules,$(unit))))
+$(foreach group,$(BUILT),$(foreach source,$($(group)_SOURCES),$(eval $(call compile_rule,$(group),$(source)))))
+-include $(OBJECTS:.o=.d)
 
 # Rewritten only when the commands change, so that another CC or CFLAGS rebuilds everything.
-$(BUILD)/settings: export SETTINGS = $(COMPILE) $(LDFLAGS) $(foreach unit,$(BUILT),$($(unit)_FLAGS) $($(unit)_SOURCES))
+$(BUILD)/settings: export SETTINGS = $(COMPILE) $(LDFLAGS) $(foreach group,$(BUILT),$($(group)_FLAGS) $($(group)_SOURCES))
 $(BUILD)/settings: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$SETTINGS" | cmp -s - $@ || printf '%s\n' "$$SETTINGS" >$@
 
-# One object, in which only the header's names stay global. So the static library exports no more than the shared one.
-$(BUILD)/pace25519.o: $(foreach unit,$(BUILT),$($(unit)_OBJECTS))
-	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $@ $^
-	$(OBJCOPY) --wildcard --localize-symbol='pace25519_internal_*' $@
-
-$(BUILD)/libpace25519.a: $(BUILD)/pace25519.o
+# A program takes from the archive only the objects that its calls lead to.
+$(BUILD)/libpace25519.a: $(OBJECTS)
 	rm -f $@
-	$(AR) rcs $@ $<
+	$(AR) rcs $@ $^
 
 # It has no constructors, and on some systems the start files would take away its marks for CET.
-$(BUILD)/$(SONAME): $(BUILD)/pace25519.o
-	$(CC) $(CFLAGS) -shared -nostartfiles -Wl,-soname,$(SONAME),-z,relro,-z,now,-z,noexecstack,-z,text $(LDFLAGS) -o $@ $<
+$(BUILD)/$(SONAME): $(OBJECTS)
+	$(CC) $(CFLAGS) -shared -nostartfiles -Wl,-soname,$(SONAME),-z,relro,-z,now,-z,noexecstack,-z,text $(LDFLAGS) -o $@ $^
 
 install: library
 	install -d "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig"

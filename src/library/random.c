@@ -1,9 +1,8 @@
-/* Randomness from the kernel. The library keeps none of its own, so a fork cannot repeat any. */
+#include "random.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <sys/random.h>
-
-#include "dispatch.h"
 
 static unsigned fill(unsigned char *x, size_t size, unsigned flags) {
   while (size) {

@@ -12,7 +12,13 @@
       the signatures 1, 2, 3 and so on, and multiply each z_i by its number. If only signature k is
       bad, the new sum is k times the old one, which reveals k.
    3. Whatever is still unsettled is verified singly.
-   A signature is refused only when it fails a verification of its own. */
+   A signature is refused only when it fails a verification of its own.
+
+   An exact rule needs errors of zero, and a random sum would miss one of order 2 half the time. So
+   each error is first shown to have no small-order part, which takes two exponentiations.
+
+   A sum that fails is wasted time. Each sum is therefore paid for from a budget, so that no batch
+   takes more than 1.5 times as long as verifying its signatures one by one. */
 #include "batch.h"
 
 #include "curve_constants.h"
@@ -22,6 +28,10 @@
 /* Runs of this length are searched. Shorter ones cost less singly, and longer ones are halved.
    Of a run that is too long to number, the search numbers the second half. */
 enum { SHORTEST_RUN = 16, MOST_NUMBERED = 2 * SHORTEST_RUN, LONGEST_RUN = 2 * MOST_NUMBERED };
+/* Times in percent of one single verification, like those of config.h. The limit leaves a margin
+   for their errors. */
+enum { MOST_COST = 145, EQUATION_COST = 80, ORDER_TEST_COST = DECODE_COST + 3 };
+
 enum { INVALID, VALID, UNSETTLED };
 
 typedef struct {
@@ -29,9 +39,7 @@ typedef struct {
   size_t first;
   batch_space space;
   unsigned char *verdicts; /* by entry */
-  /* How many entries the search for bad signatures may still sum again. When that is spent, the
-     rest are verified singly, which limits what a batch with many forgeries can cost. */
-  size_t allowance;
+  size_t budget; /* what is left for sums, if every unsettled signature is then verified singly */
 } batch;
 
 /* Consecutive claims. */
@@ -58,8 +66,9 @@ static unsigned holds_alone_vartime(const batch *b, size_t i) {
   if (*verdict == UNSETTLED) {
     ge_extended minus_ar[2];
     sc s;
+    const unsigned exact = b->source->have_order_l != NULL;
     expand(&s, &minus_ar[0], &minus_ar[1], b, claim);
-    *verdict = verify_equation_vartime(&s, &claim->h, minus_ar) ? VALID : INVALID;
+    *verdict = verify_equation_vartime(&s, &claim->h, minus_ar, exact) ? VALID : INVALID;
   }
   return *verdict;
 }
@@ -68,10 +77,10 @@ static void settle_singly_vartime(const batch *b, run r) {
   for (size_t i = 0; i < r.count; i++) holds_alone_vartime(b, r.start + i);
 }
 
-static void accept_unsettled(const batch *b, run r) {
+static void accept_unsettled(batch *b, run r) {
   for (size_t i = 0; i < r.count; i++) {
     unsigned char *verdict = &b->verdicts[b->space.claims[r.start + i].index];
-    if (*verdict == UNSETTLED) *verdict = VALID;
+    if (*verdict == UNSETTLED) *verdict = VALID, b->budget += EQUATION_COST;
   }
 }
 
@@ -135,10 +144,13 @@ static unsigned find_lone_forgery_vartime(const batch *b, run r, ge_completed nu
   return 0;
 }
 
-static unsigned afford(batch *b, size_t entries) {
-  const unsigned enough = b->allowance >= entries;
-  b->allowance = enough ? b->allowance - entries : 0;
-  return enough;
+static size_t sum_cost(size_t count) { return SUM_COST + count * SUM_COST_EACH; }
+
+/* Pays for a sum and returns 1, or returns 0 if that would overdraw the budget or save nothing. */
+static unsigned afford(batch *b, size_t count) {
+  if (sum_cost(count) > b->budget || sum_cost(count) >= count * EQUATION_COST) return 0;
+  b->budget -= sum_cost(count);
+  return 1;
 }
 
 static void settle_vartime(batch *b, run r, ge_completed *sum);
@@ -172,7 +184,6 @@ static void search_vartime(batch *b, run left, run right, ge_completed *sum) {
   if (found) {
     accept_unsettled(b, both);
   } else {
-    afford(b, right.count);
     settle_singly_vartime(b, both);
   }
 }
@@ -232,7 +243,7 @@ OWN_FRAME static void hash_vartime(const batch *b, batch_claim claims[], size_t 
     eddsa_challenge_prefix(prefix, sm.signature, sm.key);
     sha512_pad(&inputs[i], 0, prefix, sizeof prefix, sm.message, sm.length);
   }
-  sha512_several_vartime(digests, inputs, count);
+  sha512_several(digests, inputs, count);
   for (size_t i = 0; i < count; i++) sc_from_wide_bytes(&claims[i].h, digests[i]);
 }
 
@@ -256,21 +267,74 @@ OWN_FRAME static size_t make_claims_vartime(const batch *b, size_t n) {
   return kept;
 }
 
+/* The last claims: as many as the budget allows in a first sum, or none if no such sum pays. */
+static run first_sum(const batch *b, size_t count, size_t cost_of_test) {
+  const size_t each = SUM_COST_EACH + cost_of_test;
+  const size_t most = b->budget > SUM_COST ? (b->budget - SUM_COST) / each : 0;
+  const size_t taken = count < most ? count : most;
+  return SUM_COST + taken * each < taken * EQUATION_COST ? (run){count - taken, taken}
+                                                         : (run){count, 0};
+}
+
+/* r = -R - (h mod 8) A, whose small-order part is that of the error. */
+static void small_part_of_error_vartime(ge_projective *r, const batch *b,
+                                        const batch_claim *claim) {
+  ge_extended minus_a, minus_r;
+  ge_completed sum;
+  sc s;
+
+  expand(&s, &minus_a, &minus_r, b, claim);
+  for (unsigned bits = claim->h.word[0] % 8; bits; bits >>= 1) {
+    if (bits & 1) ge_add(&sum, &minus_r, &minus_a), ge_to_extended(&minus_r, &sum);
+    if (bits > 1) ge_double(&sum, &minus_a.xyz), ge_to_extended(&minus_a, &sum);
+  }
+  *r = minus_r.xyz;
+}
+
+/* Moves the claims whose errors may have a small-order part to before the run that it returns. */
+OWN_FRAME static run without_small_parts_vartime(const batch *b, run r) {
+  batch_claim *claims = b->space.claims;
+  const size_t end = r.start + r.count;
+
+  for (size_t next = r.start; next < end; next += GE_DECODE_GROUP) {
+    const size_t group = end - next < GE_DECODE_GROUP ? end - next : GE_DECODE_GROUP;
+    ge_projective points[GE_DECODE_GROUP];
+    for (size_t k = 0; k < group; k++)
+      small_part_of_error_vartime(&points[k], b, &claims[next + k]);
+
+    const unsigned clean = b->source->have_order_l(points, (int)group);
+    for (size_t k = 0; k < group; k++) {
+      if (clean >> k & 1) continue;
+      const batch_claim doubtful = claims[next + k];
+      claims[next + k] = claims[r.start];
+      claims[r.start++] = doubtful;
+    }
+  }
+  return (run){r.start, end - r.start};
+}
+
 void batch_verify_vartime(unsigned char valid[], const batch_source *source, size_t first, size_t n,
                           const batch_space *space) {
   batch b = {source, first, *space, valid, 0};
-  const run all = {0, make_claims_vartime(&b, n)};
+  const size_t count = make_claims_vartime(&b, n);
   ge_completed sum;
 
-  if (all.count < BATCH_MINIMUM || !source->draw(*space->z, all.count * sizeof *space->z)) {
-    settle_singly_vartime(&b, all);
+  b.budget = count * (MOST_COST - DECODE_COST - EQUATION_COST);
+  run r = first_sum(&b, count, source->have_order_l ? ORDER_TEST_COST : 0);
+  if (source->have_order_l) {
+    b.budget -= r.count * ORDER_TEST_COST;
+    r = without_small_parts_vartime(&b, r);
+  }
+  settle_singly_vartime(&b, (run){0, r.start});
+  if (!afford(&b, r.count) || !source->draw(space->z[r.start], r.count * sizeof *space->z)) {
+    settle_singly_vartime(&b, r);
     return;
   }
-  sum_errors_vartime(&sum, &b, all, 0);
+  sum_errors_vartime(&sum, &b, r, 0);
   /* No search pays where all are invalid, and two single checks show that without being wasted. */
-  if (all.count >= SHORTEST_RUN && !ge_has_small_order(&sum) &&
-      (holds_alone_vartime(&b, 0) || holds_alone_vartime(&b, 1))) {
-    b.allowance = all.count + all.count / 2;
+  if (r.count < SHORTEST_RUN || !(ge_has_small_order(&sum) || holds_alone_vartime(&b, r.start) ||
+                                  holds_alone_vartime(&b, r.start + 1))) {
+    b.budget = 0;
   }
-  settle_vartime(&b, all, &sum);
+  settle_vartime(&b, r, &sum);
 }

@@ -17,6 +17,8 @@ typedef struct {
   unsigned (*read)(signed_message *sm, const void *entries, size_t i);
   /* Fills x with bytes that no attacker can predict and returns 1, or returns 0 if it cannot. */
   unsigned (*draw)(unsigned char *x, size_t size);
+  /* For an exact rule, ge_have_order_l_vartime. Otherwise null. */
+  unsigned (*have_order_l)(const ge_projective *p, int count);
 } batch_source;
 
 /* What was costly to get from an entry, so that nothing is decompressed or hashed twice. */

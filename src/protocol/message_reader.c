@@ -50,13 +50,14 @@ static void take_piece(message_reader *reader, unsigned long long at, size_t siz
 
 void reader_hash(sc *r, message_reader *reader, const unsigned char *prefix, size_t prefix_size,
                  unsigned char *copy) {
-  unsigned char *piece = piece_of(reader), *start = piece - prefix_size, digest[64];
+  unsigned char *piece = piece_of(reader), digest[64];
   const int in_pieces = reader->length > READER_ROOM;
   sha512_state state;
   size_t size;
 
   sha512_begin(&state);
-  memcpy(start, prefix, prefix_size);
+  prefix_size = sha512_add_prefix(&state, &prefix, prefix_size);
+  unsigned char *start = memcpy(piece - prefix_size, prefix, prefix_size);
   for (unsigned long long at = 0;; at += size) {
     const unsigned long long left = reader->length - at;
     size = in_pieces && left > READER_PIECE ? READER_PIECE : (size_t)left;

@@ -14,7 +14,7 @@
 
 enum {
   READER_PASSES = 2,
-  READER_PREFIX = 64,
+  READER_PREFIX = 128, /* what is left of a prefix after its whole blocks */
   READER_PIECE = 2048,
   READER_ROOM = READER_PIECE + FINGERPRINT_WORDS * sizeof(fingerprint)
 };
@@ -37,7 +37,7 @@ static inline size_t reader_space(unsigned long long mlen) {
 void reader_open(message_reader *reader, fingerprint space[], const unsigned char *m,
                  unsigned long long mlen, const unsigned char secret[32]);
 
-/* One of the two passes: r = H(prefix, M) mod L, for a prefix of at most READER_PREFIX bytes.
+/* One of the two passes: r = H(prefix, M) mod L.
    Unless `copy` is null it receives the M that was hashed. It must not start within the message,
    except at its first byte. */
 void reader_hash(sc *r, message_reader *reader, const unsigned char *prefix, size_t prefix_size,

@@ -26,7 +26,7 @@ static unsigned draw(unsigned char *x, size_t size) {
 }
 
 static int open_chunks(const request *r, unsigned char valid[], const batch_space *space) {
-  const batch_source source = {r, read_entry, draw};
+  const batch_source source = {r, read_entry, draw, NULL};
   int status = 0;
   for (size_t first = 0, size; first < r->n; first += size) {
     size = batch_next_chunk(r->n - first);

@@ -21,12 +21,19 @@ int prepare_key(void *table, const unsigned char *pk) {
   return key->usable ? 0 : -1;
 }
 
+OWN_FRAME static unsigned holds_vartime(const prepared_key *key, const signed_message *sm) {
+  ge_extended expected_r;
+  sc h;
+  return prepared_expected_r_vartime(&expected_r, &h, &key->minus_a, sm) &&
+         verify_matches_encoding_vartime(&expected_r, sm->r, 0);
+}
+
 int open_prepared(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
                   unsigned long long smlen, const void *table) {
   const prepared_key *key = table;
   signed_message parts;
   stack_probe(VERIFY_STACK_BYTES);
-  const unsigned valid = key->usable && open_split_vartime(&parts, sm, smlen, key->pk) &&
-                         prepared_verify_vartime(&key->minus_a, &parts);
+  const unsigned valid =
+      key->usable && open_split_vartime(&parts, sm, smlen, key->pk) && holds_vartime(key, &parts);
   return open_finish(valid, m, mlen, sm, smlen);
 }

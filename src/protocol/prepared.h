@@ -15,16 +15,16 @@ OWN_FRAME static unsigned prepared_fill_vartime(ge_fixed_table *table, const uns
   return 1;
 }
 
-/* verify_vartime, given the table for the message's key. */
-OWN_FRAME static unsigned prepared_verify_vartime(const ge_fixed_table *table,
-                                                  const signed_message *sm) {
-  ge_extended expected_r;
-  sc s, h;
-
+/* Sets h and r = SB - hA and returns 1, or returns 0 if S is refused. If A has a small-order part
+   and h is even, r is off by the point that the table gives for S = h = 0. */
+static inline unsigned prepared_expected_r_vartime(ge_extended *r, sc *h,
+                                                   const ge_fixed_table *table,
+                                                   const signed_message *sm) {
+  sc s;
   if (!verify_read_s(&s, sm)) return 0;
-  verify_challenge(&h, sm);
-  ge_fixed_double_mult_vartime(&expected_r, &h, table, &s);
-  return verify_matches_encoding_vartime(&expected_r, sm->r);
+  verify_challenge(h, sm);
+  ge_fixed_double_mult_vartime(r, h, table, &s);
+  return 1;
 }
 
 #endif

@@ -15,9 +15,10 @@ void sign_public_key(unsigned char pk[32], const expanded_key *key) {
 }
 
 int sign_detached(unsigned char signature[64], const signing_key *key, unsigned usable,
-                  const unsigned char *m, unsigned long long mlen, unsigned char *copy) {
+                  const unsigned char *m, unsigned long long mlen, unsigned char *copy,
+                  unsigned char *prefix, size_t domain_size) {
   const expanded_key *secret = &key->secret;
-  unsigned char r_and_s[64], prefix[64];
+  unsigned char r_and_s[64];
   fingerprint space[reader_space(mlen)];
   message_reader reader;
   sc r, s;
@@ -25,14 +26,15 @@ int sign_detached(unsigned char signature[64], const signing_key *key, unsigned 
   reader_open(&reader, space, m, mlen, secret->nonce_key);
 
   /* 1. r = H(h_b, ..., h_2b-1, M) */
-  reader_hash(&r, &reader, secret->nonce_key, sizeof secret->nonce_key, NULL);
+  memcpy(prefix + domain_size, secret->nonce_key, 32);
+  reader_hash(&r, &reader, prefix, domain_size + 32, NULL);
 
   /* 2. R = rB */
   encode_base_multiple(r_and_s, &r);
 
   /* 3. S = r + H(R, A, M) a */
-  eddsa_challenge_prefix(prefix, r_and_s, key->public_key);
-  reader_hash(&s, &reader, prefix, sizeof prefix, copy);
+  eddsa_challenge_prefix(prefix + domain_size, r_and_s, key->public_key);
+  reader_hash(&s, &reader, prefix, domain_size + 64, copy);
   sc_mul_add(&s, &s, &secret->a, &r);
   sc_to_bytes(r_and_s + 32, &s);
 

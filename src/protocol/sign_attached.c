@@ -21,7 +21,7 @@ static int generate(const secret_call *call) {
 
 static int sign(const secret_call *call) {
   const unsigned char *sk = call->key, *m = call->in;
-  unsigned char *sm = call->out;
+  unsigned char *sm = call->out, prefix[64];
   signing_key key;
 
   /* sm may overlap sk, so that is read first. Only a wiped key has a public half of zeros. */
@@ -32,7 +32,7 @@ static int sign(const secret_call *call) {
   /* Where the copy would overwrite bytes that are still to be read, the message moves first. */
   if ((uintptr_t)(sm + 64) - (uintptr_t)m < call->length)
     m = memmove(sm + 64, m, (size_t)call->length);
-  return sign_detached(sm, &key, usable, m, call->length, sm + 64);
+  return sign_detached(sm, &key, usable, m, call->length, sm + 64, prefix, 0);
 }
 
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {

@@ -19,7 +19,7 @@ MUST_USE static inline unsigned verify_read_key_vartime(ge_extended *minus_a,
                                                         const unsigned char key[32],
                                                         const verify_rule *rule) {
   unsigned char a[32];
-  return rule_read_point_vartime(a, key, rule) && ge_decode_one_negated_vartime(minus_a, a);
+  return rule_read_point_vartime(a, key, rule, 1) && ge_decode_one_negated_vartime(minus_a, a);
 }
 
 /* 1 if the signature meets part 2; s is then its S. */
@@ -30,6 +30,10 @@ static inline unsigned verify_read_s(sc *s, const signed_message *sm) {
 /* h = H(R, A, M) */
 static inline void verify_challenge(sc *h, const signed_message *sm) {
   unsigned char prefix[64];
+  if (sm->digest) {
+    sc_from_wide_bytes(h, sm->digest);
+    return;
+  }
   eddsa_challenge_prefix(prefix, sm->signature, sm->key);
   eddsa_hash(h, prefix, sizeof prefix, sm->message, sm->length);
 }

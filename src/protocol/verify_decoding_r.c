@@ -8,5 +8,5 @@ unsigned verify_vartime(const signed_message *sm) {
 
   if (!verify_read_s(&s, sm) || ge_decode_negated_vartime(minus_ar, encodings, 2) != 3) return 0;
   verify_challenge(&h, sm);
-  return verify_equation_vartime(&s, &h, minus_ar);
+  return verify_equation_vartime(&s, &h, minus_ar, sm->exact);
 }

@@ -49,7 +49,8 @@ uint64_t sc_rank_vartime(const sc *a);
 /* If a >= 2^k b, subtracts that from a and returns 1. Else returns 0. For 2^k b below 2^256. */
 unsigned sc_take_multiple_vartime(sc *a, const sc *b, int k);
 /* Finds rho and a nonzero tau, both below 2^127, with rho = tau h mod L if it returns 0, and
-   -rho = tau h mod L if it returns 1. */
-unsigned sc_split_vartime(sc *rho, sc *tau, const sc *h);
+   -rho = tau h mod L if it returns 1. With the cofactor, that holds modulo 8L and tau is odd. Both
+   are then about 2^128, but rho can be as large as h. */
+unsigned sc_split_vartime(sc *rho, sc *tau, const sc *h, unsigned with_cofactor);
 
 #endif

@@ -2,7 +2,8 @@
    on L and h with Lehmer's speed-up. For 64-bit words.
 
    Euclid keeps r_i = (-1)^(i + 1) t_i h mod L, with t_i >= 0 and r_i t_(i+1) + r_(i+1) t_i = L. So
-   when the remainder first falls below 2^127, its t is below 2^127 too. */
+   when the remainder first falls below 2^127, its t is below 2^127 too. With 8L in place of L,
+   the same holds for 2^128. */
 #include "sc_words.h"
 
 enum { HALF = 127 };
@@ -32,10 +33,10 @@ static row combine(uint64_t s, const row *x, uint64_t t, const row *y) {
 }
 
 /* Takes the steps that the top 64 bits are sure of, and returns how many. A step starts only from
-   a divisor above 2^126, since the top words give it to within 1 part in 16. */
-static int lehmer_steps_vartime(row *x, row *y) {
+   a divisor above 2^(half - 1), since the top words give it to within 1 part in 16. */
+static int lehmer_steps_vartime(row *x, row *y, int half) {
   const int at = length_vartime(&x->r) - 64;
-  const uint64_t least = UINT64_C(1) << (HALF - at > 34 ? HALF - at : 34);
+  const uint64_t least = UINT64_C(1) << (half - at > 34 ? half - at : 34);
   uint64_t a = word_from(&x->r, (unsigned)at), b = word_from(&y->r, (unsigned)at), u0 = 1, v0 = 0,
            u1 = 0, v1 = 1;
   int steps = 0;
@@ -63,15 +64,20 @@ static void one_step_vartime(row *x, row *y) {
   *y = remainder;
 }
 
-unsigned sc_split_vartime(sc *rho, sc *tau, const sc *h) {
+unsigned sc_split_vartime(sc *rho, sc *tau, const sc *h, unsigned with_cofactor) {
+  const int half = with_cofactor ? HALF + 1 : HALF;
   row x = {sc_order, 0}, y = {*h, 1};
   int steps = 0;
 
-  while (length_vartime(&y.r) > HALF) {
-    const int taken = lehmer_steps_vartime(&x, &y);
+  if (with_cofactor) x = combine(8, &x, 0, &y);
+  while (length_vartime(&y.r) > half) {
+    const int taken = lehmer_steps_vartime(&x, &y, half);
     if (!taken) one_step_vartime(&x, &y);
     steps += taken ? taken : 1;
   }
+  /* Neighbouring t's have no common factor, so an even one follows an odd one. That row's
+     remainder is two bits longer on average, and at most h. */
+  if (with_cofactor && y.t % 2 == 0) y = x, steps--;
   *rho = y.r;
   *tau = (sc){{(uint64_t)y.t, (uint64_t)(y.t >> 64)}};
   return (unsigned)steps % 2;

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pace25519 import reference
 from pace25519.checking.known_answers.ed25519 import small_order_points
 from pace25519.reference import B, D, L, P, Point, pack
-from support import LADDERS, SIGNERS, aligned, awkward_words, linking, load, radix_of, scalar_memory
+from support import DECLARED, LADDERS, SIGNERS, aligned, awkward_words, linking, load, radix_of, scalar_memory
 
 signers = pytest.mark.parametrize("name", SIGNERS)
 
@@ -70,7 +70,10 @@ def test_finishing_a_sum(name, data):
 @given(data=st.data(), swap=st.integers(0, 1))
 def test_ladder_step(name, data, swap):
     radix = radix_of(name)
-    state, (x1, x2, z2, x3, z3) = draw(data, radix, 5)
+    elements = [data.draw(radix.elements()) for _ in range(5)]
+    if DECLARED[name].field == "adx":  # whose ladder keeps every value below 2^255 + 2^30
+        elements = [[*limbs[:3], limbs[3] % 2**63] for limbs in elements]
+    state, (x1, x2, z2, x3, z3) = radix.memory(*elements), map(radix.value, elements)
     load(name).ladder_step(state, swap)
     x, z = (x3, z3) if swap else (x2, z2)
     doubled = (x * x - z * z) ** 2, 4 * x * z * (x * x + 486662 * x * z + z * z)

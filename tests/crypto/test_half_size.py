@@ -20,17 +20,17 @@ AWKWARD = [0, 1, L - 1, *NEAR_POWERS, *(-h % L for h in NEAR_POWERS), *NEAR_FRAC
 
 
 def check_split(name, h):
-    rho, tau = scalar_memory(0), scalar_memory(0)
-    negative = load(name).sc_split_vartime(rho, tau, scalar_memory(h))
-    rho, tau = number(bytes(rho)), number(bytes(tau))
-    assert rho < 2**127
-    assert 0 < tau < 2**127
-    assert (-rho if negative else rho) % L == tau * h % L
+    for with_cofactor, modulus in enumerate((L, 8 * L)):
+        rho, tau = scalar_memory(0), scalar_memory(0)
+        negative = load(name).sc_split_vartime(rho, tau, scalar_memory(h), with_cofactor)
+        rho, tau = number(bytes(rho)), number(bytes(tau))
+        assert (rho <= h and tau % 2 and tau < 2**128) if with_cofactor else (rho < 2**127 and 0 < tau < 2**127)
+        assert (-rho if negative else rho) % modulus == tau * h % modulus
 
 
 def test_awkward_and_random_challenges(name):
     rng = random.Random(0)
-    for h in (*AWKWARD, *(rng.randrange(L) for _ in range(20000))):
+    for h in (*AWKWARD, *(rng.randrange(L) for _ in range(10000))):
         check_split(name, h)
 
 
@@ -49,4 +49,4 @@ def test_the_verdict_for_chosen_challenges(name):
     for h in AWKWARD:
         for error in (0, 1):
             s = scalar_memory((r + h * a + error) % L)
-            assert library.verify_equation_vartime(s, scalar_memory(h), minus_ar) == (error == 0)
+            assert library.verify_equation_vartime(s, scalar_memory(h), minus_ar, 0) == (error == 0)

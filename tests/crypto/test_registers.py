@@ -27,7 +27,8 @@ from support import (
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
 
-DIRECT = {f"{COMMON_NAMESPACE}_fe_sub"}  # linked where no entry point calls it
+# Linked, in some directories, where no entry point calls them.
+DIRECT = {f"{COMMON_NAMESPACE}_{name}" for name in ("fe_sub", "ge_add_niels", "ge_double")}
 KEPT = ("r15", "r14", "r13", "r12", "rbp", "rbx", "modes")  # the bits of watched_calls.h
 
 

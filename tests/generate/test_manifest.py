@@ -21,8 +21,8 @@ BELOW = {
 }
 # The fixed names under which shared code includes whichever back end it is built with.
 HOOKS = {
-    *("backend.h", "fe_limbs.h", "fe_lazy.h", "divstep.h"),
-    *("quad_backend.h", "ge_lanes_backend.h", "ladder_backend.h", "base_odd_addends.h"),
+    *("backend.h", "fe_limbs.h", "fe_lazy.h", "divstep.h", "ladder_clamped.h"),
+    *("quad_backend.h", "ge_lanes_backend.h", "ladder_backend.h", "base_odd_addends.h", "fe_lanes_backend.h"),
 }
 
 
@@ -67,17 +67,18 @@ def test_a_mistake_in_the_manifest_is_named(tmp_path, old, new, message):
         manifest.directories(tmp_path)
 
 
-def test_a_misspelt_restriction_is_refused(tmp_path):
-    text = (ROOT / manifest.NAME).read_text().replace('intel_only = ["', 'intel_only = ["x')
+def test_a_plan_with_a_unit_that_does_not_exist_is_refused(tmp_path):
+    text = (ROOT / manifest.NAME).read_text().replace('ladder = "adx"', 'ladder = "sha512-avx2"')
     (tmp_path / manifest.NAME).write_text(text)
-    with pytest.raises(manifest.ManifestError, match="intel_only names xcrypto_hashblocks"):
-        library.choices(ROOT, manifest.read(tmp_path))
+    with pytest.raises(manifest.ManifestError, match="amd64-ifma: there is no unit of sha512-avx2 for 'ladder'"):
+        library.generate(ROOT, manifest.read(tmp_path))
 
 
 def test_every_source_file_is_used():
     used = {source for directory in DECLARED.values() for source in directory.sources.values()}
+    used |= {source for group in library.groups(ROOT, manifest.read()) for source in group.sources}
     present = {file.relative_to(ROOT) for file in (ROOT / "src").rglob("*") if file.is_file()}
-    assert {str(file) for file in present if file.parts[1] in BELOW} == used
+    assert {str(file) for file in present if file.parts[1] in BELOW} <= used
 
 
 @pytest.mark.parametrize("name", DECLARED)

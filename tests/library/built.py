@@ -2,19 +2,20 @@
 
 import fcntl
 import os
+import re
 import subprocess
 from functools import cache
 
 from generate import manifest
 from pace25519.building.build import HARNESS
+from pace25519.running import machine
 from support import ROOT, runnable
 
 HERE = ROOT / "tests/library/c"
 BUILDS = ROOT / ".pytest_cache/library"
-# Each back end's signing directory and hashes, by the name that PACE25519_BACKEND takes.
-ENTRIES = {entry.directory.rpartition("/")[2]: entry for entry in manifest.read(ROOT).library.backends}
-BACKENDS = {name: entry.directory for name, entry in ENTRIES.items()}
-HASHES = {name: entry.hashes for name, entry in ENTRIES.items()}
+LIBRARY = manifest.read(ROOT).library
+# Each back end's signing directory, by the name that PACE25519_BACKEND takes.
+BACKENDS = {plan.name: LIBRARY.backends[plan.backend].like for plan in LIBRARY.plans}
 # name -> CC, CFLAGS
 SETTINGS = {
     "plain": ("cc", "-Wall -Wextra -Werror"),
@@ -85,3 +86,10 @@ class Driver:
         lines = (" ".join(f"{len(x)} {x.hex()}" if isinstance(x, bytes) else str(x) for x in r) for r in requests)
         text = subprocess.check_output(self.command, input="\n".join(lines), text=True, env=environment(self.backend))
         return [line.split() for line in text.splitlines()]
+
+
+def default_backend():
+    """Zen 1 is the one kind of CPU on which the widest back end is not the fastest."""
+    signature = re.match(r"cpu family (\d+), model (\d+)", machine.describe().signature)
+    zen1 = signature and (signature[1] == "24" or (signature[1] == "23" and int(signature[2]) < 0x30))
+    return "amd64-adx" if zen1 else native_backends()[0]

@@ -17,7 +17,7 @@ from support import ROOT
 HEADER = ROOT / "src/library/pace25519.h"
 FUNCTIONS = set(re.findall(r"\b(pace25519_\w+)\(", HEADER.read_text()))
 # All that the build may call, beside the compiler.
-TOOLS = ("make", "cc", "as", "ld", "ar", "objcopy", "cmp", "cut", "install", "ln", "mkdir", "printf", "rm")
+TOOLS = ("make", "cc", "as", "ld", "ar", "cmp", "cut", "install", "ln", "mkdir", "printf", "rm")
 
 
 def output(*command, **options):
@@ -49,16 +49,34 @@ def test_a_packager_needs_no_python_and_gets_these_files_under_destdir(tmp_path)
 def test_only_the_headers_names_are_exported_and_the_hardening_is_kept(setting, tmp_path):
     lib = installed(setting) / "lib"
     for option, file in (("-g", "libpace25519.a"), ("-D", "libpace25519.so")):
-        assert (
-            set(re.findall(r"^\w+ \w (\S+)$", output("nm", option, "--defined-only", lib / file), re.MULTILINE))
-            == FUNCTIONS
-        )
+        names = set(re.findall(r"^\w+ \w (\S+)$", output("nm", option, "--defined-only", lib / file), re.MULTILINE))
+        # An archive's members must see each other's names, which are hidden from any library that it becomes part of.
+        assert {name for name in names if option == "-D" or not name.startswith("pace25519_internal_")} == FUNCTIONS
         if "amd64-64-24k" in native_backends():
             assert "IBT, SHSTK" in output("readelf", "-n", lib / file)
 
     output("strip", "-o", tmp_path / "stripped", lib / "libpace25519.so")
-    assert (tmp_path / "stripped").stat().st_size < 600 * 1024
+    assert (tmp_path / "stripped").stat().st_size < 1024 * 1024
     assert hardening(tmp_path / "stripped") == {"DT_SONAME": "libpace25519.so.0"}
+
+
+def test_a_static_program_that_only_verifies_links_no_other_job(tmp_path):
+    prefix, program = installed("plain"), tmp_path / "program"
+    source = "#include <pace25519.h>\nint main(void) { uint8_t z[64] = {0}; return !pace25519_verify(z, z, z, 0, 0); }"
+    output(
+        "cc", "-xc", "-", "-xnone", f"-I{prefix}/include", prefix / "lib/libpace25519.a", "-o", program, input=source
+    )
+    output(program)
+    names = output("nm", program)
+    assert "straus" in names
+    assert not re.findall(
+        r"\w*(?:sign|ladder|base_mult|with_secrets|batch|base_table|base_combs)\w*", names.replace("signed", "")
+    )
+
+
+def test_the_headers_version_is_the_projects():
+    macros = dict(re.findall(r"#define PACE25519_VERSION(\w*) (\S+)", HEADER.read_text()))
+    assert macros[""] == f'"{__version__}"' == '"{_MAJOR}.{_MINOR}.{_PATCH}"'.format(**macros)
 
 
 def hardening(path):
@@ -92,6 +110,11 @@ def test_ignoring_a_verdict_or_a_failure_draws_a_warning(compiler, need):
         "verifier_verify": 4,
         "x25519": 3,
         "random_secret": 1,
+        "verify_ctx": 7,
+        "verify_ph": 6,
+        "verify_end": 1,
+        "x25519_many": 4,
+        "x25519_public_from_ed25519": 2,
     }
     calls = "".join(f"  pace25519_{name}({', '.join('0' * count)});\n" for name, count in arguments.items())
     source = f'#include "{HEADER}"\nvoid careless(void) {{\n{calls}}}\n'

@@ -7,30 +7,36 @@ import subprocess
 import pytest
 
 import safety
-from built import BACKENDS, HASHES, SETTINGS, installed, native_backends
+from built import BACKENDS, SETTINGS, installed, native_backends
 from generate import library, manifest
 from pace25519.building import compilers
 from pace25519.building.build import SUPPORT
 from pace25519.checking import constant_time
-from pace25519.checking.library import CALLS, dividing
+from pace25519.checking.library import CALLS, LONE_CALLS, PAUSES, dividing
 from pace25519.running.outcome import Verdict
-from support import C_FIXTURES, DECLARED, ROOT, TIMEOUT, builder, runnable, tool
+from support import C_FIXTURES, ROOT, TIMEOUT, builder, tool
 
 # What the header promises, less the fixture's own frames.
 STACK = 60 * 1024
-WIPED = [*safety.each_length(CALLS), ("derive_and_wipe", 0), ("copy_and_wipe", 0), ("random", 0)]
+WIPED = [*safety.each_length(CALLS), ("derive_and_wipe", 0), ("copy_and_wipe", 0), ("random", 0), ("sign_many", 704)]
 EVERY_CALL = [*((call.function, 1) for call in CALLS), ("single", 1), ("prepared", 1), ("batch", 1), ("batch", 40)]
+EVERY_CALL += [("exact_batch", 40), ("convert_public", 1)]
 
 
 def each_build(*slow):
     return pytest.mark.parametrize("setting", ["plain", *(pytest.param(s, marks=pytest.mark.slow) for s in slow)])
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(params=["in a row", "alone", *BACKENDS])
 def backend(request, monkeypatch):
-    if request.param not in native_backends():
+    """The first two are the plan for this CPU."""
+    monkeypatch.delenv("PACE25519_BACKEND", raising=False)
+    if request.param == "alone":
+        monkeypatch.setenv(PAUSES, "1")
+    elif request.param in native_backends():
+        monkeypatch.setenv("PACE25519_BACKEND", request.param)
+    elif request.param in BACKENDS:
         pytest.skip("this CPU cannot run it")
-    monkeypatch.setenv("PACE25519_BACKEND", request.param)
     return request.param
 
 
@@ -50,11 +56,12 @@ def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_pa
     """Valgrind shows the program a CPU of its own, so code that the library chooses only on the real one is traced."""
     need("valgrind")
     path = program(setting, "secrets.c", need, tmp_path, "-Wl,--wrap=randombytes")
-    verdict = constant_time._under_valgrind(path, CALLS, "pace25519", TIMEOUT)
+    calls = LONE_CALLS if backend == "alone" else CALLS
+    verdict = constant_time._under_valgrind(path, calls, "pace25519", TIMEOUT)
     unseen = verdict in (None, Verdict("error", "another back end is running"))
     assert unseen or verdict == Verdict("pass")
-    if unseen or runnable([name for name in HASHES[backend] if "avx512f" in DECLARED[name].features]):
-        assert constant_time.trace(path, CALLS, 5 * TIMEOUT) == Verdict("pass")
+    if unseen or (backend not in BACKENDS and setting == "plain"):
+        assert constant_time.trace(path, calls if unseen else LONE_CALLS, 10 * TIMEOUT) == Verdict("pass")
 
 
 @each_build("clang", "packaged")
@@ -66,8 +73,7 @@ def test_only_verification_divides(setting, need):
 @pytest.mark.slow
 def test_the_command_checks_the_library_and_finds_a_planted_leak(need, tmp_path):
     need("valgrind")
-    for name in ("src", "crypto_sign", "crypto_hashblocks"):
-        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
+    shutil.copytree(ROOT / "src", tmp_path / "src")
     source = tmp_path / "src/protocol/x25519.c"
     leak = "  clamp(scalar); volatile int sink = 0; if (scalar[1] & 1) sink++;"
     source.write_text(source.read_text().replace("  clamp(scalar);", leak, 1))
@@ -87,10 +93,8 @@ def test_no_secret_stays_in_a_register_or_on_the_stack(setting, linked, need, tm
 @each_build("clang", "packaged", "unoptimised", "small")
 @pytest.mark.usefixtures("backend")
 def test_all_work_keeps_to_the_stack_that_it_declares(setting, need, tmp_path):
-    """The guard's name is local in the library, so this links the objects."""
-    objects = (installed(setting).parent / "build").glob("*/**/*.o")
     flags = safety.depth_flags("pace25519_internal_shared_with_secrets")
-    path = program(setting, C_FIXTURES / "work_depth.c", need, tmp_path, flags, *objects)
+    path = program(setting, C_FIXTURES / "work_depth.c", need, tmp_path, flags)
     assert safety.too_deep(path, WIPED) == {}
 
 
@@ -117,7 +121,7 @@ def test_mxcsr_is_set_where_it_matters_and_restored(emulator, needed, need, tmp_
         pytest.skip("needs x86-64")
     monkeypatch.setenv("PACE25519_BACKEND", "amd64-avx2")
     path = program("plain", C_FIXTURES / "cpu_state.c", need, tmp_path)
-    safety.require_mxcsr([*emulator.split(), path], [call.function for call in CALLS], needed=needed)
+    safety.require_mxcsr([*emulator.split(), path], [call.function for call in LONE_CALLS], needed=needed)
 
 
 @each_build("small")
@@ -135,7 +139,7 @@ def test_each_unit_needs_only_the_features_that_dispatch_tests(setting, need):
     if "amd64-64-24k" not in native_backends():
         pytest.skip("needs x86-64")
     build = installed(setting).parent / "build"
-    shared, *units = library.units(ROOT, manifest.read(ROOT))
+    shared, *units = library.groups(ROOT, manifest.read(ROOT))
     for unit in units:
         flags = [feature.flag for feature in unit.features]
         found = safety.undeclared((build / unit.name).rglob("*.o"), flags)

@@ -2,6 +2,7 @@
 
 import operator
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -314,3 +315,12 @@ def test_the_command(tmp_path):
         done = command("--tree", tree, *arguments)
         assert done.returncode == 2
         assert cause in done.stderr
+
+
+@pytest.mark.parametrize("name", ["ladder4_step", "ladder8_step"])
+def test_no_instruction_of_a_ladder_in_lanes_crosses_them(name):
+    """So the two patterns of masks in its proof, which give each lane each value, cover all patterns."""
+    within_lanes = r"v(movdqa(64)?|p(add|sub|sll|srl)q|p(and|xor)q?|pmuludq|pmadd52[lh]uq|pternlogq|blendvpd|zeroupper)"
+    vector = {x.mnemonic for x in routine(name).code if x.mnemonic.startswith("v")}
+    assert len(vector) > 5
+    assert [mnemonic for mnemonic in vector if not re.fullmatch(within_lanes, mnemonic)] == []

@@ -139,7 +139,9 @@ def probed(folder, cycles, seed, started=DETAILS.started, extra=()):
     return saved(folder, timings(10_000, seed, busy=0.7), *quiet, details=details, extra=extra)
 
 
-@pytest.mark.parametrize(("after", "status"), [(10_020, 0), (9000, 0), (10_900, 1), (10_600, 3), (10_400, 3), (None, 3)])
+@pytest.mark.parametrize(
+    ("after", "status"), [(10_020, 0), (9000, 0), (10_900, 1), (10_600, 3), (10_400, 3), (None, 3)]
+)
 def test_quiet_cycles_show_what_the_noise_hides_and_doubt_is_admitted(tmp_path, capsys, after, status):
     pair = ["compare", probed(tmp_path / "a", 10_000, 1), probed(tmp_path / "b", after, 2), "--fail-above", "5"]
     assert [command(capsys, *pair, *more).status for more in ([], ["--strict"])] == [status, status]

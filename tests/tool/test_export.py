@@ -145,7 +145,11 @@ WORK = {
     "edit": (lambda ours: (ours / "ref/sign.c").write_text("mine"), "ref", "sign.c was edited"),
     "remove": (lambda ours: (ours / "ref/goal-constindex").unlink(), "ref", "goal-constindex was removed"),
     "link": (lambda ours: (ours / "ref/mine.h").symlink_to("nowhere"), "ref", "mine.h was added"),
-    "marker": (lambda ours: (ours / "ref/.pace25519").write_bytes(b"\xff"), "ref", "does not list what an export wrote"),
+    "marker": (
+        lambda ours: (ours / "ref/.pace25519").write_bytes(b"\xff"),
+        "ref",
+        "does not list what an export wrote",
+    ),
 }
 
 

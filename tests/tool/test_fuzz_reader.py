@@ -93,7 +93,9 @@ def test_a_file_cut_anywhere_gives_only_whole_measurements(load):
         content = pack(b"".join(written(measurements, offsets=offsets)))
         found = list(samples_in(load(content[:-cut])).items())
         # A plain file's last line may look whole. test_reader.py has the ways to tell.
-        assert all(measurements[length] == samples for length, samples in found[: -1 if content.startswith(b"2026") else None])
+        assert all(
+            measurements[length] == samples for length, samples in found[: -1 if content.startswith(b"2026") else None]
+        )
 
     print(f"\nreader, cut: {explore(check, MEASUREMENTS, st.booleans(), st.integers(1, 200), PACKINGS)} inputs")
 

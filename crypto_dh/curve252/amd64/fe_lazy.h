@@ -1,1 +1,1 @@
-../../../src/backend/amd64/montgomery64/fe_lazy.h
+../../../src/backend/amd64/fe_lazy.h

@@ -15,5 +15,11 @@
 /* The most signatures in one multi-scalar multiplication, which the stack limits. */
 #define BATCH_CHUNK 432
 
-/* The fewest for which that is faster than verifying each. */
-#define BATCH_MINIMUM 4
+/* In percent of one verification: decoding and hashing a signature in a batch. */
+#define DECODE_COST 20
+
+/* In percent of one verification: a multi-scalar multiplication, without its signatures. */
+#define SUM_COST 200
+
+/* What each signature adds to that. */
+#define SUM_COST_EACH 28

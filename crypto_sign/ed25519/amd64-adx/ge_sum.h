@@ -1,1 +1,1 @@
-../../../src/group/serial/ge_sum.h
+../../../src/group/comb/ge_sum.h

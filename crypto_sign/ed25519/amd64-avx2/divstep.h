@@ -1,1 +1,1 @@
-../../../src/backend/amd64/adx/divstep.h
+../../../src/backend/amd64/divstep.h

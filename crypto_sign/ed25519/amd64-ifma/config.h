@@ -15,8 +15,14 @@
 /* The most signatures in one multi-scalar multiplication, which the stack limits. */
 #define BATCH_CHUNK 1024
 
-/* The fewest for which that is faster than verifying each. */
-#define BATCH_MINIMUM 4
+/* In percent of one verification: decoding and hashing a signature in a batch. */
+#define DECODE_COST 9
+
+/* In percent of one verification: a multi-scalar multiplication, without its signatures. */
+#define SUM_COST 110
+
+/* What each signature adds to that. */
+#define SUM_COST_EACH 21
 
 /* The size of prepare_key's table. */
 #define PREPARED_KEY_BYTES 23104

@@ -1,1 +1,1 @@
-../../../src/group/comb/base_odd_entries.h
+../../../src/group/comb/narrow/base_odd_entries.h

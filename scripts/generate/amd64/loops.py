@@ -14,6 +14,14 @@ def fe_square_times(f: WordField) -> None:
     f.code.again_on_result()
 
 
+def fe_square_two_times(f: WordField) -> None:
+    """(r[2], n). Each squaring waits for the last, so the CPU works on the other element meanwhile."""
+    f.code.label("1")
+    for r in f.struct(0, "r[0] r[1]"):
+        f.square(r, r)
+    f.code.count_down()
+
+
 def square_times_with_one_more(field: type[VectorField], unit: VectorUnit, code: Function) -> None:
     """(wide *r, fe *single, n). The single element is squared on the integer units, which vectors leave idle."""
     words = Adx(code)

@@ -6,7 +6,7 @@ Only mul and adc are used, so that the code runs on every x86-64 CPU.
 from collections.abc import Sequence
 
 from ..curves import P
-from .function import RAX, RDX, Operand
+from .function import RAX, RDX, Operand, low32
 from .word_field import Element, Value, WordField
 
 WORD = 2**64
@@ -29,11 +29,11 @@ class Radix64(WordField):
         """The same after adding a small number. If that carried, r is small, so its low word takes the 38 alone."""
         self._thirty_eight_if_carry()
         self.code.emit(plain, RAX, r[0])
-        return Value(r, WORD)
+        return Value(r, self.LOOSE)
 
     def _thirty_eight_if_carry(self) -> None:
-        self.code.emit("sbb", RAX, RAX)
-        self.code.emit("and", 38, RAX)
+        self.code.emit("sbb", low32(RAX), low32(RAX))
+        self.code.emit("and", 38, low32(RAX))
 
     def _add(self, a: Element, b: Element) -> Value:
         r = self.load(a)
@@ -44,6 +44,10 @@ class Radix64(WordField):
         r = self.load(a)
         self.code.chain("sub", "sbb", self.limbs(b), r)
         return self._wrap(r, "sub", "sbb")
+
+    def sub_tight(self, r: Element, a: Element, b: Element) -> None:
+        """Every difference wraps around, so none grows."""
+        self.sub(r, a, b)
 
     def negated_canonical(self, a: Element) -> list[str]:
         r = [self.code.take((P >> 64 * i) % WORD) for i in range(4)]

@@ -38,6 +38,7 @@ class WordField(ABC):
     REDUCED: ClassVar[int]  # limb bound of fe.h's reduced elements
     LOOSE: ClassVar[int]  # limb bound of what mul and square accept
     A24_FACTOR: ClassVar[int] = A24  # what _mul_small_add takes, to multiply by (A - 2) / 4
+    BOUNDED: ClassVar[str] = "limbs of {}"  # what the bounds are on
 
     def __init__(self, code: Function) -> None:
         self.code = code
@@ -67,7 +68,7 @@ class WordField(ABC):
 
     def _step(self, r: Element, formula: str, *inputs: Element) -> None:
         bounds = ", ".join(f"{a.name} < 2^{math.ceil(100 * math.log2(a.bound)) / 100:g}" for a in inputs)
-        self.code.comment(f"{r.name} = {formula}    (limbs of {bounds})")
+        self.code.comment(f"{r.name} = {formula}    ({self.BOUNDED.format(bounds)})")
 
     def add(self, r: Element, a: Element, b: Element) -> None:
         self._step(r, f"{a.name} + {b.name}", a, b)

@@ -1,7 +1,7 @@
-"""The vector functions of quad.h and ge_lanes.h, for any radix. [X, Y, T, Z] says what lanes 0 to 3 hold."""
+"""The vector functions of quad.h, ge_lanes.h and fe_lanes.h, for any radix. [X, Y, T, Z] is what four lanes hold."""
 
-from ..curves import ED25519
-from .vector import Vector
+from ..curves import A24, ED25519
+from .vector import Vector, constant
 from .vector_field import Limbs, VectorField, add, each
 
 # One element or point in each lane, for any number of lanes.
@@ -60,6 +60,31 @@ def to_addend(f: VectorField) -> None:
     t2d = f.mul("2d T", t, f.constants(*[2 * ED25519.d] * f.lanes))
     for i, coordinate in enumerate([_difference(f, y, x), add(y, x), t2d, add(z, z)]):
         f.store_packed(f.carry(coordinate), 0, i)
+    f.writer.finish()
+
+
+def ladder_step(f: VectorField) -> None:
+    """(s, swap), with RFC 7748's letters. A product is never the next one's factor."""
+    x2, z2, x3, z3 = (f.load_coordinate(0, i) for i in range(1, 5))
+    (swap,) = map(f.memory, f.places(1, 1))
+
+    def chosen(kept: Limbs, swapped: Limbs) -> Limbs:
+        return each(lambda old, new: old.replaced_where(swap, new), kept, swapped)
+
+    a, d = f.factor(add(x2, z2)), f.factor(_difference(f, x3, z3))
+    da = f.mul("DA = D A", d, a)
+    b, c = f.factor(_difference(f, x2, z2)), f.factor(add(x3, z3))
+    cb = f.mul("CB = B C", b, c)
+    u, v = f.carry(add(da, cb)), f.carry(_difference(f, da, cb))
+    aa = f.carry(f.square("AA = (A or C)^2", chosen(a, c)))
+    bb = f.carry(f.square("BB = (B or D)^2", chosen(b, d)))
+    vv = f.carry(f.square("VV = (DA - CB)^2", v))
+    e = f.factor(_difference(f, aa, bb))
+    scaled = f.carry(add(f.combination([constant([A24] * f.lanes)], [e]), aa))
+    f.store_coordinate(f.square("x3 = (DA + CB)^2", u), 0, 3)
+    f.store_coordinate(f.mul("z3 = x1 VV", f.load(0), vv), 0, 4)
+    f.store_coordinate(f.mul("x2 = AA BB", aa, bb), 0, 1)
+    f.store_coordinate(f.mul("z2 = E (AA + a24 E)", e, scaled), 0, 2)
     f.writer.finish()
 
 

@@ -103,6 +103,9 @@ class Radix25(VectorField):
     def combination(self, limbs: Limbs, elements: Sequence[Limbs]) -> Limbs:
         return [total(each(Vector.__mul__, limbs, list(column))) for column in zip(*elements, strict=True)]
 
+    def factor(self, a: Limbs) -> Limbs:
+        return a
+
     def carry(self, columns: Limbs) -> Limbs:
         return self.only(columns, range(self.lanes))
 

@@ -55,7 +55,7 @@ class Radix51(VectorField):
     def _all(self, value: int) -> Vector:
         return constant([value] * self.lanes)
 
-    def _factor(self, a: Limbs) -> Limbs:
+    def factor(self, a: Limbs) -> Limbs:
         return a if all(limb.within(52) for limb in a) else self.carry(a)
 
     def _column(self, halves: Halves, above: Vector | None = None) -> Vector:
@@ -96,13 +96,13 @@ class Radix51(VectorField):
 
     def mul(self, title: str, a: Limbs, b: Limbs) -> Limbs:
         self.writer.comment(title)
-        a, b = self._factor(a), self._factor(b)
+        a, b = self.factor(a), self.factor(b)
         pairs = sorted(itertools.product(range(5), repeat=2), key=min, reverse=True)  # limb 0 is ready last
         return self._sum((i + j, a[i], b[j], 1) for i, j in pairs)
 
     def square(self, title: str, a: Limbs) -> Limbs:
         self.writer.comment(title)
-        a = self._factor(a)
+        a = self.factor(a)
         pairs = sorted(itertools.combinations_with_replacement(range(5), 2), reverse=True)
         return self._sum((i + j, a[i], a[j], 1 if i == j else 2) for i, j in pairs)
 

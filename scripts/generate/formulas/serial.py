@@ -108,3 +108,16 @@ def ladder_step(f: Field[E]) -> None:
     f.mul(z3, d, x1)
     f.mul(z2, a, e)
     f.mul(x2, aa, bb)
+
+
+def ladder_double(f: Field[E]) -> None:
+    _, x2, z2 = f.struct(0, "x1 x2 z2")
+    aa, bb, e, t = f.temporaries("AA BB E T")
+    f.add(aa, x2, z2)
+    f.sub(bb, x2, z2)
+    f.square(aa, aa)
+    f.square(bb, bb)
+    f.sub(e, aa, bb)
+    f.mul_a24_add(t, e, aa)
+    f.mul(x2, aa, bb)
+    f.mul(z2, t, e)

@@ -149,6 +149,10 @@ class VectorField(ABC):
         """The columns of the sum of each single limb times its element."""
 
     @abstractmethod
+    def factor(self, a: Limbs) -> Limbs:
+        """A sum or difference of two coordinates, as `mul` and `square` can take it."""
+
+    @abstractmethod
     def carry(self, columns: Limbs) -> Limbs:
         """Reduced limbs."""
 

@@ -5,7 +5,7 @@ from functools import reduce
 from ..curves import A252, ED252, Curve, Point, root252
 
 COMBS = TEETH = 5
-WINDOW = 7
+WINDOW, WIDE_WINDOW = 7, 8
 
 
 def _entries(curve: Curve, points: list[Point]) -> str:
@@ -32,6 +32,17 @@ def odd_entries(curve: Curve) -> str:
         f'#include "ge_extensible.h"\n\n#define BASE_ODD_MULTIPLES_WINDOW {WINDOW}\n\n'
         f"/* base_odd_multiples[0][i] = (2i + 1) B */\nstatic const ge_entry base_odd_multiples[1][{count}] = {{\n"
         f"{_entries(curve, curve.odd_multiples(curve.base, count))}}};\n"
+    )
+
+
+def wide_odd_entries(curve: Curve) -> str:
+    """For half-size scalars, in a directory with no limit on its size."""
+    count = 2 ** (WIDE_WINDOW - 2)
+    parts = (_entries(curve, curve.odd_multiples(curve.doubled(curve.base, bits), count)) for bits in (0, 128))
+    return (
+        f'#include "ge_extensible.h"\n\n#define BASE_ODD_MULTIPLES_WINDOW {WIDE_WINDOW}\n\n'
+        "/* base_odd_multiples[part][i] = (2i + 1) * 2^(128 part) * B */\n"
+        f"static const ge_entry CRYPTO_ALIGN(32) base_odd_multiples[2][{count}] = {{\n{''.join(parts)}}};\n"
     )
 
 

@@ -57,6 +57,20 @@ def small_order() -> str:
     )
 
 
+def order_constants() -> str:
+    """For ge_order.c: a point T of order 4 on the isogenous curve, whose pairing with the kernel (0, 0) is 1."""
+    a = 4 * A24 + 2
+    for e in (a - 2, a + 2):  # 2T = (e, 0), and the third point of order 2 has X = 2a - e
+        for x in (e + root for root in roots(e * (2 * e - 2 * a))):
+            for y in roots(x * (x * x - 2 * a * x + a * a - 4)):
+                slope = y * pow(x - e, -1, P)  # the tangent passes through 2T
+                if pow(-slope * slope * e, (P - 1) // 4, P) == 1:
+                    values = {"a": a, "twice_root": 2 * roots(-a - 2)[0], "x_of_double": e}
+                    values |= {"minus_slope": -slope, "minus_intercept": slope * e}
+                    return ED25519.constants({f"order_{name}": value for name, value in values.items()})
+    raise ValueError("no point of order 4 will do")
+
+
 def radix16() -> str:
     text = '#include "ge.h"\n\n/* base_radix16[i][j] = (j + 1) * 256^i * B */\n'
     text += "static const ge_niels CRYPTO_ALIGN(64) base_radix16[32][8] = {\n"

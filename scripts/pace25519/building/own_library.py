@@ -36,7 +36,7 @@ def build(cache: Cache, compiler: Compiler, tree: Path | None = None) -> Path:
     if shutil.which("make") is None:
         raise UnavailableError("needs make: install it")
     tree = tree or own_tree()
-    paths = [*(tree / "src").rglob("*"), *tree.glob("crypto_*/*/*/*.h")]
+    paths = (tree / "src").rglob("*")
     files = {path.relative_to(tree).as_posix(): path.read_bytes() for path in paths if path.is_file()}
 
     def make(folder: Path) -> set[str]:

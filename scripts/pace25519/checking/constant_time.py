@@ -10,7 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,13 +88,17 @@ def _run(
         return Verdict("error", f"prints more than {CHATTER_MIB} MiB under {follower}")
 
 
-def _under_valgrind(program: Path, calls: Sequence[SecretCall], prefix: str, seconds: int) -> Verdict | None:
+def _under_valgrind(
+    program: Path, calls: Sequence[SecretCall], prefix: str, seconds: int, **variables: str
+) -> Verdict | None:
     # Only these options: the user's .valgrindrc or VALGRIND_OPTS could silence the reports.
-    done = _run([*VALGRIND, "--command-line-only=yes", str(program), *_requests(calls)], seconds, "Valgrind")
+    done = _run(
+        [*VALGRIND, "--command-line-only=yes", str(program), *_requests(calls)], seconds, "Valgrind", **variables
+    )
     return done if isinstance(done, Verdict) else _judge(done.returncode, done.stderr, prefix)
 
 
-def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str = "") -> Verdict:
+def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str = "", **variables: str) -> Verdict:
     """Follows the secrets through a program built with harness/secrets.c, as it runs on this CPU.
 
     Only the divisions that run on a secret count here. The prefix is left out of the names of functions.
@@ -103,7 +107,7 @@ def trace(program: Path, calls: Sequence[SecretCall], seconds: int, prefix: str 
         return Verdict("error", "the tracer needs Linux on x86-64")
     requests = _requests(calls)
     command = [sys.executable, "-m", tracing.__name__, str(len(requests) // 3), str(program), "--traced", *requests]
-    done = _run(command, seconds, "the tracer", PYTHONPATH=os.pathsep.join(sys.path))
+    done = _run(command, seconds, "the tracer", PYTHONPATH=os.pathsep.join(sys.path), **variables)
     if isinstance(done, Verdict):
         return done
     result, _, cause = done.stdout.strip().partition(" ")
@@ -147,14 +151,15 @@ def follow(
     *,
     tracer: bool,
     dispatches: bool,
+    variables: Mapping[str, str] = {},
 ) -> Verdict:
     """Valgrind shows a program a CPU of its own. So code that dispatches must also pass on the real one."""
     seconds = SLOWDOWN * timeout
-    verdict = None if tracer else _under_valgrind(program, calls, prefix, seconds)
+    verdict = None if tracer else _under_valgrind(program, calls, prefix, seconds, **variables)
     if verdict and (verdict.result == "fail" or not dispatches):
         return verdict
     if tracer or compiler.abi == "amd64":
-        return trace(program, calls, seconds, prefix)
+        return trace(program, calls, seconds, prefix, **variables)
     return verdict or Verdict("error", "Valgrind does not know an instruction; try an older -march")
 
 

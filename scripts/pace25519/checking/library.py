@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from ..building import contract, own_library
-from ..building import objects as object_files
 from ..building.build import SUPPORT, Builder
 from ..building.compilers import Compiler
 from ..errors import CheckError, UnavailableError
@@ -18,9 +18,18 @@ NAME = "libpace25519"
 CALLS = (
     SecretCall("derive", "_signer_from_seed", "k"),
     SecretCall("sign", "_sign", "iks", (0, 59, 90, 2700)),
+    SecretCall("sign_ctx", "_sign_ctx", "iks", (59,)),
+    SecretCall("prehash_and_sign", "_sign_ph", "iks", (200,)),
+    SecretCall("sign_many", "_sign_many", "iks", (100,)),
+    SecretCall("convert", "_x25519_secret_from_seed", "k"),
     SecretCall("base", "_x25519_public", "k"),
+    SecretCall("base_many", "_x25519_public_many", "k"),
     SecretCall("mult", "_x25519", "iks"),
+    SecretCall("mult_many", "_x25519_many", "iks"),
 )
+# Those that a plan can give to another back end when they come alone. That file takes this variable as a pause.
+LONE_CALLS = tuple(call for call in CALLS if call.function in ("derive", "sign", "base", "mult"))
+PAUSES = "PAUSE_BEFORE_EACH_CALL"
 
 
 def is_named(glob: str) -> bool:
@@ -28,15 +37,9 @@ def is_named(glob: str) -> bool:
 
 
 def dividing(build: Path) -> Iterator[tuple[str, str]]:
-    """The dispatcher's table leads to every function, so the code before it and behind it are searched apart."""
-    shared = sorted(build.glob("shared/**/*.o"))
-    public = [f"pace25519{suffix}" for suffix in (*(call.suffix for call in CALLS), "_wipe", "_internal_hashblocks")]
-    yield from divisions.reachable(shared, public)
-
-    objects = sorted(set(build.glob("*/**/*.o")) - set(shared))
-    exported = {name for path in objects for name in object_files.read(path).defined}
-    ends = ("_sign_public_key", "_sign_detached", "_x25519", "_x25519_base", "_hashblocks")
-    yield from divisions.reachable(objects, [name for name in exported if name.endswith(ends)])
+    """In the code for every CPU."""
+    public = [f"pace25519{suffix}" for suffix in (*(call.suffix for call in CALLS), "_prehash_end", "_wipe")]
+    return divisions.reachable(sorted(build.glob("*/*.o")), public)
 
 
 def distinct(compilers: Sequence[Compiler]) -> list[Compiler]:
@@ -45,7 +48,7 @@ def distinct(compilers: Sequence[Compiler]) -> list[Compiler]:
 
 
 def check(builder: Builder, tree: Path, compiler: Compiler, timeout: int, *, tracer: bool = False) -> Verdict:
-    """Follows the code that the library chooses on this CPU, and searches all its code for divisions."""
+    """Follows what the library chooses on this CPU, in a row and alone, and searches all its code for divisions."""
     try:
         archive = own_library.build(builder.cache, compiler, tree)
         if verdict := constant_time.of_divisions(dividing(archive.parent), "pace25519_internal"):
@@ -56,4 +59,10 @@ def check(builder: Builder, tree: Path, compiler: Compiler, timeout: int, *, tra
         program = builder.link(compiler, [*objects, archive, "-Wl,--wrap=randombytes"])
     except (CheckError, UnavailableError) as error:
         return Verdict("error", f"the check {error}")
-    return constant_time.follow(program, CALLS, "pace25519_internal", compiler, timeout, tracer=tracer, dispatches=True)
+    follow = partial(
+        constant_time.follow, prefix="pace25519_internal", compiler=compiler, timeout=timeout, tracer=tracer
+    )
+    verdict = follow(program, CALLS, dispatches=True)
+    return (
+        follow(program, LONE_CALLS, dispatches=True, variables={PAUSES: "1"}) if verdict.result == "pass" else verdict
+    )

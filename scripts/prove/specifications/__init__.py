@@ -29,6 +29,8 @@ SPECIFICATIONS |= {
     "ge4_add_addend": partial(vector.lanes_add_addend, FE4),
     "ge4_to_addend": partial(vector.lanes_to_addend, FE4),
     "ge4_lookup": partial(vector.lanes_lookup, FE4, 16),
+    "ladder4_step": partial(vector.lanes_ladder_step, FE4),
+    "ladder8_step": partial(vector.lanes_ladder_step, FE8),
     "ladder_steps": partial(vector.ladder_steps, FE4),
     "fe8_mul": partial(vector.mul, FE8),
     "fe8_square_times": partial(vector.square_times, FE8, 8),

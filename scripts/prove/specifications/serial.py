@@ -39,6 +39,11 @@ def fe_square_times(f: Field) -> Cases:
         yield case_of(Pointer(writes=result.slots(a * a)), Pointer(given.slots(a)), count, case=case, may_overlap=True)
 
 
+def fe_square_two_times(f: Field) -> Cases:
+    a, b = variables(2)
+    yield case_of(Pointer(f.reduced.slots(a, b), f.reduced.slots(a * a, b * b)), Count(MOST_UNSIGNED, 32))
+
+
 def fe_to_words(f: Field) -> Cases:
     (a,) = variables(1)
     yield case_of(Pointer(writes=f.words.slots(a)), Pointer(f.reduced.slots(a)), may_overlap=True)
@@ -99,20 +104,37 @@ def ge_extensible_double(f: Field) -> Cases:
     yield case_of(Pointer(f.reduced.slots(*p), _extensible_from(f, formulas.doubled(*p))))
 
 
-def ge_extensible_add(f: Field) -> Cases:
+def _addition(f: Field) -> tuple[Pointer, tuple[Slot, ...]]:
+    """The point, and what is added to it."""
     x, y, z, t1, t2, alpha, beta, gamma = variables(8)
     after = _extensible_from(f, formulas.added(x, y, t1 * t2, beta, alpha, gamma, z))
-    yield case_of(Pointer(_extensible(f, x, y, z, t1, t2), after), Pointer(f.reduced.slots(alpha, beta, gamma)))
+    return Pointer(_extensible(f, x, y, z, t1, t2), after), f.reduced.slots(alpha, beta, gamma)
 
 
-def ge_comb_lookup(f: Field) -> Cases:
-    entries = variables(3 * 16)
+def ge_extensible_add(f: Field) -> Cases:
+    point, addend = _addition(f)
+    yield case_of(point, Pointer(addend))
+
+
+def _comb_entries(f: Field) -> Iterator[tuple[int, Pointer, tuple[Slot, ...]]]:
+    """Each value of the teeth, with the comb and the point that they choose from it."""
+    entries = variables(8 + 3 * 16)[8:]
     comb = Pointer(f.words.slots(*entries))
     for teeth in range(32):
         index = teeth - 16 if teeth >= 16 else 15 - teeth
         alpha, beta, gamma = entries[3 * index : 3 * index + 3]
-        r = f.reduced.slots(*((alpha, beta, gamma) if teeth >= 16 else (beta, alpha, -gamma)))
+        yield teeth, comb, f.reduced.slots(*((alpha, beta, gamma) if teeth >= 16 else (beta, alpha, -gamma)))
+
+
+def ge_comb_lookup(f: Field) -> Cases:
+    for teeth, comb, r in _comb_entries(f):
         yield case_of(Pointer(writes=r), comb, Integer(teeth), case=f"teeth {teeth}")
+
+
+def ge_comb_step(f: Field) -> Cases:
+    point, addend = _addition(f)
+    for teeth, comb, r in _comb_entries(f):
+        yield case_of(point, Pointer(addend, r, words={3 * f.reduced.stride: teeth}), comb, case=f"teeth {teeth}")
 
 
 def ladder_step(f: Field) -> Cases:
@@ -121,3 +143,9 @@ def ladder_step(f: Field) -> Cases:
         points = formulas.ladder(MONTGOMERY_A[form.modulus], x1, (x2, z2, x3, z3), swap)
         after = form.slots(*points, offset=form.stride)
         yield case_of(Pointer(form.slots(x1, x2, z2, x3, z3), after), Integer(swap), case=f"swap {swap}")
+
+
+def ladder_double(f: Field) -> Cases:
+    form, (x, z) = f.product, variables(2)
+    doubled = formulas.ladder(MONTGOMERY_A[form.modulus], x, (x, z, x, z), 0)[:2]
+    yield case_of(Pointer(form.slots(x, z, offset=form.stride), form.slots(*doubled, offset=form.stride)))

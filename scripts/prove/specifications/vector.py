@@ -136,6 +136,25 @@ def lanes_lookup(v: VectorField, entries: int, _: Field) -> Cases:
             yield case_of(_vectors(v, writes=r), row, indices, case=f"lane {lane}, index {index}")
 
 
+def lanes_ladder_step(v: VectorField, _: Field) -> Cases:
+    """Each lane with each value of its mask. A test shows that no instruction of the routine crosses the lanes."""
+    lanes, form = _in_each_lane(v, 5), v.coordinate(v.wide)
+
+    def state(points: Elements) -> tuple[Slot, ...]:
+        coordinates = enumerate(zip(*points, strict=True), start=1)
+        return sum((form.slots(*values, offset=v.wide_bytes * i) for i, values in coordinates), ())
+
+    before = v.wide.slots(*(lane[0] for lane in lanes)) + state([lane[1:] for lane in lanes])
+    for first in (0, 1):
+        swaps = [(first + j) % 2 for j in range(v.lanes)]
+        after = [
+            formulas.ladder(MONTGOMERY_A[P25519], x1, (x2, z2, x3, z3), swap)
+            for (x1, x2, z2, x3, z3), swap in zip(lanes, swaps, strict=True)
+        ]
+        mask = Pointer(alignment=v.vector_bytes, words={8 * j: swap * (2**64 - 1) for j, swap in enumerate(swaps)})
+        yield case_of(_vectors(v, before, state(after)), mask, case=f"lane 0 with swap {first}")
+
+
 def ladder_steps(v: VectorField, _: Field) -> Cases:
     half_limbs, wide = (len(v.shifts) + 1) // 2, ctypes.c_char * v.wide_bytes
 

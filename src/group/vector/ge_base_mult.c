@@ -1,29 +1,18 @@
 /* Fixed-base multiplication for a secret scalar. Each lane adds one entry from every row of B's
    table, and then the lanes are summed. ge_fixed.h describes the digits and the table. */
 #include "ge_fixed.h"
-#include "secret.h"
 #include "stack.h"
 
 void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows) {
-  const uint64_t even = secret_mask(~a->word[0] & 1), half = UINT64_C(1) << (window - 1);
-  uint64_t odd[SC_WORDS + 2] = {0};
-  sc_double_word sum = 0;
+  uint64_t odd[FIXED_WORDS];
 
-  for (int i = 0; i < SC_WORDS; i++) {
-    sum = (sum >> 64) + a->word[i] + (even & sc_order.word[i]);
-    odd[i] = (uint64_t)sum;
-  }
-  /* The bits of (n - 1) / 2 + 2^(D - 1) are those of n + 2^D, from bit 1. */
-  odd[LANES * window * rows / 64] |= UINT64_C(1) << LANES * window * rows % 64;
+  fixed_signs(odd, a, window, rows);
   for (unsigned row = 0, at = 1; row < rows; row++, at += LANES * window) {
     const uint64_t bits = odd[at / 64] >> at % 64 | odd[at / 64 + 1] << 1 << (63 - at % 64);
     const lanes spread = bits >> lane_numbers;
     lanes field = {0};
     for (unsigned k = 0; k < window; k++) field |= (spread >> LANES * k & 1) << k;
-    digits[row].negative = (lanes)((field & half) == 0);
-    /* Or clang loads the next line's constant under the comparison's secret mask. */
-    __asm__("" : "+m"(digits[row].negative));
-    digits[row].entry = (field ^ digits[row].negative) & (half - 1);
+    fixed_digits_of(&digits[row], &field, window);
   }
 }
 

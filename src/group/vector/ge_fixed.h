@@ -13,6 +13,7 @@
 #define PACE25519_GE_FIXED_H
 
 #include "ge_lanes.h"
+#include "secret.h"
 
 #define ge_base_table CRYPTO_NAMESPACE(ge_base_table)
 #define ge_fixed_recode CRYPTO_NAMESPACE(ge_fixed_recode)
@@ -36,6 +37,32 @@ typedef struct {
 typedef struct {
   lanes entry, negative; /* negative is a mask */
 } fixed_digits;
+
+enum { FIXED_WORDS = SC_WORDS + 2 };
+
+/* Bit i + 1 of r is set if term i has a plus, for n = a, or a + L if a is even. The bits of
+   (n - 1) / 2 + 2^(D - 1) are those of n + 2^D, from bit 1. */
+ALWAYS_INLINE void fixed_signs(uint64_t r[FIXED_WORDS], const sc *a, unsigned window,
+                               unsigned rows) {
+  const uint64_t even = secret_mask(~a->word[0] & 1);
+  sc_double_word sum = 0;
+
+  for (int i = 0; i < SC_WORDS; i++) {
+    sum = (sum >> 64) + a->word[i] + (even & sc_order.word[i]);
+    r[i] = (uint64_t)sum;
+  }
+  r[SC_WORDS] = r[SC_WORDS + 1] = 0;
+  r[LANES * window * rows / 64] |= UINT64_C(1) << LANES * window * rows % 64;
+}
+
+/* From the signs of a comb's teeth, with bit k for tooth k. */
+ALWAYS_INLINE void fixed_digits_of(fixed_digits *r, const lanes *teeth, unsigned window) {
+  const uint64_t half = UINT64_C(1) << (window - 1);
+  r->negative = (lanes)((*teeth & half) == 0);
+  /* Or clang loads the next line's constant under the comparison's secret mask. */
+  __asm__("" : "+m"(r->negative));
+  r->entry = (*teeth ^ r->negative) & (half - 1);
+}
 
 /* The digits of a, or of a + L if a is even, in constant time. */
 void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows);

@@ -5,7 +5,8 @@
 #include "ge.h"
 
 static inline unsigned verify_matches_encoding_vartime(const ge_extended *expected_r,
-                                                       const unsigned char r[32]) {
+                                                       const unsigned char r[32], unsigned exact) {
+  (void)exact;
   return ge_has_encoding_vartime(&expected_r->xyz, r);
 }
 

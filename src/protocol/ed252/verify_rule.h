@@ -13,10 +13,13 @@
 typedef unsigned char verify_rule;
 static const verify_rule rule_default = 0;
 
+static inline unsigned rule_is_exact(const verify_rule *rule) { return rule != NULL; }
+
 /* Its decoder does all of part 1. */
 MUST_USE static inline unsigned rule_read_point_vartime(unsigned char r[32],
                                                         const unsigned char s[32],
-                                                        const verify_rule *rule) {
+                                                        const verify_rule *rule, unsigned is_key) {
+  (void)is_key;
   memcpy(r, s, 32);
   return rule != NULL;
 }

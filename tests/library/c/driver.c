@@ -4,18 +4,25 @@
 
      backend | random | break NOTHING|MALLOC|GETRANDOM|INTERRUPTS | draws
      sign SEED MESSAGE | spoiled SEED FIRST END BYTE | wipe BYTES | cancel KEY SIGNATURE MESSAGE
-     x25519 SECRET POINT | verify RULE COUNT (KEY SIGNATURE MESSAGE)... */
+     x25519 SECRET POINT | verify RULE COUNT (KEY SIGNATURE MESSAGE)...
+     sign_many COUNT (SEED MESSAGE)... | x25519_many SECRETS POINTS | convert SEED KEY
+     variant PREHASHED SEED MESSAGE CONTEXT | misuse | no_counter */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <pace25519.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/types.h>
 
 #include "fail.h"
 #include "guard.h"
 
-enum { MOST_ENTRIES = 2500, STACK = 65536 };
+#ifndef STACK
+#define STACK 65536
+#endif
+
+enum { MOST_ENTRIES = 2500 };
 
 static char broken[16];
 static unsigned long draws;
@@ -152,6 +159,20 @@ static int from_verifier(const pace25519_entry *e, pace25519_rule rule) {
   return verdict;
 }
 
+/* In pieces of 0, 1, 3, 7 bytes and so on. */
+static void feed(pace25519_stream *stream, const uint8_t *message, size_t length) {
+  for (size_t at = 0, size = 0; at < length; at += size, size = 2 * size + 1)
+    pace25519_stream_update(stream, message + at, size < length - at ? size : length - at);
+}
+
+static int alone_and_in_a_stream(const pace25519_entry *e, pace25519_rule rule) {
+  const int status = pace25519_verify(e->signature, e->public_key, e->message, e->length, rule);
+  pace25519_stream stream;
+  pace25519_verify_begin(&stream, e->signature, e->public_key, rule);
+  feed(&stream, e->message, e->length);
+  return pace25519_verify_end(&stream) == status ? '1' + status : '?';
+}
+
 /* The verdicts alone, from verifiers and from a batch; then its status, with and without verdicts.
  */
 static void verify(void) {
@@ -166,13 +187,94 @@ static void verify(void) {
   }
   putchar('=');
   for (const pace25519_entry *e = entries; e < entries + count; e++)
-    putchar('1' + pace25519_verify(e->signature, e->public_key, e->message, e->length, rule));
+    putchar(alone_and_in_a_stream(e, rule));
   printf(" =");
   for (size_t i = 0; i < count; i++) putchar(from_verifier(&entries[i], rule));
   printf(" =");
   const int status = pace25519_verify_batch(valid, count ? entries : NULL, count, rule);
   for (size_t i = 0; i < count; i++) putchar('0' + valid[i]);
   printf(" %d %d", status, pace25519_verify_batch(NULL, entries, count, rule));
+}
+
+/* An empty seed stands for a wiped signer. */
+static void sign_many(void) {
+  static pace25519_request requests[MOST_ENTRIES / 2];
+  const size_t count = number();
+  pace25519_signer *signers = memset(room(count * sizeof *signers), 0, count * sizeof *signers);
+  uint8_t key[32], *signatures = memset(room(64 * count), 1, 64 * count);
+
+  for (size_t i = 0; i < count; i++) {
+    const uint8_t *seed = bytes(NULL);
+    if (seed) pace25519_signer_from_seed(&signers[i], key, seed);
+    requests[i].signer = &signers[i], requests[i].message = bytes(&requests[i].length);
+  }
+  printf("%d =", pace25519_sign_many((void *)signatures, requests, count));
+  show(signatures, 64 * count);
+}
+
+/* The shared secrets replace the points, and the public keys the secrets. */
+static void x25519_many(void) {
+  size_t size;
+  void *secrets = bytes(&size), *points = bytes(NULL);
+  printf("%d =", pace25519_x25519_many(points, secrets, points, size / 32));
+  show(points, size);
+  pace25519_x25519_public_many(secrets, secrets, size / 32);
+  putchar('='), show(secrets, size);
+}
+
+static void convert(void) {
+  uint8_t *seed = bytes(NULL), *key = bytes(NULL);
+  pace25519_x25519_secret_from_seed(seed, seed);
+  printf("%d ", pace25519_x25519_public_from_ed25519(key, key));
+  show(seed, 32), show(key, 32);
+}
+
+/* The status and the signature. Then its verdicts under each rule, as a plain signature, and under
+   a context that is one byte shorter. */
+static void variant(void) {
+  const size_t prehashed = number();
+  size_t length, size;
+  const uint8_t *seed = bytes(NULL), *message = bytes(&length), *context = bytes(&size);
+  uint8_t key[32], *signature = memset(room(64), 1, 64), *digest = room(64);
+  pace25519_signer signer;
+  pace25519_stream stream;
+
+  pace25519_signer_from_seed(&signer, key, seed);
+  pace25519_prehash_begin(&stream), feed(&stream, message, length);
+  pace25519_prehash_end(digest, &stream);
+  printf("%d ", prehashed ? pace25519_sign_ph(signature, &signer, digest, context, size)
+                          : pace25519_sign_ctx(signature, &signer, message, length, context, size));
+  show(signature, 64);
+  for (unsigned i = 0; i < 5; i++) {
+    const pace25519_rule rule = (pace25519_rule)(i % 4);
+    const size_t used = size - i / 4;
+    putchar('1' + (prehashed ? pace25519_verify_ph(signature, key, digest, context, used, rule)
+                             : pace25519_verify_ctx(signature, key, message, length, context, used,
+                                                    rule)));
+  }
+  putchar('1' + pace25519_verify(signature, key, message, length, PACE25519_RFC8032));
+}
+
+/* The statuses of a stream that is used rightly, ended twice, never begun, and begun for the other
+   purpose; then of signing and verifying the digest of one that was begun for verifying. */
+static void misuse(void) {
+  uint8_t key[32] = {0}, signature[64], digest[64];
+  pace25519_stream stream;
+  pace25519_signer signer;
+
+  pace25519_signer_from_seed(&signer, key, key);
+  if (pace25519_sign(signature, &signer, NULL, 0)) fail("signing fails");
+  pace25519_verify_begin(&stream, signature, key, PACE25519_RFC8032);
+  for (int i = 0; i < 2; i++) printf("%d ", pace25519_verify_end(&stream));
+  memset(&stream, 0xff, sizeof stream), pace25519_stream_update(&stream, key, 32);
+  printf("%d ", pace25519_verify_end(&stream));
+  pace25519_verify_begin(&stream, signature, key, PACE25519_RFC8032);
+  pace25519_prehash_begin(&stream);
+  printf("%d ", pace25519_verify_end(&stream));
+  pace25519_verify_begin(&stream, signature, key, PACE25519_RFC8032);
+  pace25519_prehash_end(digest, &stream);
+  printf("%d ", pace25519_sign_ph(signature, &signer, digest, NULL, 0));
+  printf("%d ", pace25519_verify_ph(signature, key, digest, NULL, 0, PACE25519_ZIP215));
 }
 
 static void random_secret(void) {
@@ -194,6 +296,12 @@ static void *serve(void *unused) {
     else if (strcmp(request, "cancel") == 0) cancel();
     else if (strcmp(request, "x25519") == 0) x25519();
     else if (strcmp(request, "verify") == 0) verify();
+    else if (strcmp(request, "sign_many") == 0) sign_many();
+    else if (strcmp(request, "x25519_many") == 0) x25519_many();
+    else if (strcmp(request, "convert") == 0) convert();
+    else if (strcmp(request, "variant") == 0) variant();
+    else if (strcmp(request, "misuse") == 0) misuse();
+    else if (strcmp(request, "no_counter") == 0) printf("%d", prctl(PR_SET_TSC, PR_TSC_SIGSEGV));
     else fail("an unknown request");
     putchar('\n');
     while (buffer_count) guard_free(buffers[--buffer_count]);

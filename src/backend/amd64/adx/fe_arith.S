@@ -5,7 +5,7 @@
 FUNCTION(CRYPTO_NAMESPACE(fe_add))
 	mov %rdx, %rcx
 
-	/* r = a + b    (limbs of a < 2^64, b < 2^64) */
+	/* r = a + b    (a < 2^255.05, b < 2^255.05) */
 	mov 0(%rsi), %r8
 	mov 8(%rsi), %r9
 	mov 16(%rsi), %r10
@@ -14,15 +14,19 @@ FUNCTION(CRYPTO_NAMESPACE(fe_add))
 	adc 8(%rcx), %r9
 	adc 16(%rcx), %r10
 	adc 24(%rcx), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	btr $63, %r11
+	sbb %eax, %eax
+	and $19, %eax
 	add %rax, %r8
+	adc $0, %r9
+	adc $0, %r10
+	adc $0, %r11
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
@@ -34,7 +38,7 @@ END(CRYPTO_NAMESPACE(fe_add))
 FUNCTION(CRYPTO_NAMESPACE(fe_sub))
 	mov %rdx, %rcx
 
-	/* r = a - b    (limbs of a < 2^64, b < 2^64) */
+	/* r = a - b    (a < 2^255.05, b < 2^255.05) */
 	mov 0(%rsi), %r8
 	mov 8(%rsi), %r9
 	mov 16(%rsi), %r10
@@ -43,15 +47,19 @@ FUNCTION(CRYPTO_NAMESPACE(fe_sub))
 	sbb 8(%rcx), %r9
 	sbb 16(%rcx), %r10
 	sbb 24(%rcx), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
+	btr $63, %r11
+	sbb %eax, %eax
+	and $19, %eax
+	add %rax, %r8
+	adc $0, %r9
+	adc $0, %r10
+	adc $0, %r11
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
@@ -68,7 +76,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	push %r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r14, 0
 	mov %rdx, %rcx
 
-	/* r = a * b    (limbs of a < 2^64, b < 2^64) */
+	/* r = a * b    (a < 2^255.05, b < 2^255.05) */
 	mov 0(%rsi), %rdx
 	mulx 0(%rcx), %r8, %r9
 	mulx 8(%rcx), %rax, %r10
@@ -79,7 +87,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 0(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -91,11 +99,10 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	adox %rbp, %rbx
 	mulx 24(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 16(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 0(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -107,11 +114,10 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	adox %r12, %rbp
 	mulx 24(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 24(%rsi), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 0(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -123,33 +129,30 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	adox %r13, %r12
 	mulx 24(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
@@ -172,31 +175,27 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
 	mov %rdx, %rcx
 1:
 
-	/* r = a^2    (limbs of a < 2^64) */
+	/* r = a^2    (a < 2^255.05) */
 	mov 0(%rsi), %rdx
 	mulx 8(%rsi), %r8, %r9
-	mulx 16(%rsi), %rax, %r10
+	mulx 24(%rsi), %r10, %r11
+	mulx 16(%rsi), %rax, %r12
 	add %rax, %r9
-	mulx 24(%rsi), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %r12, %r10
+	mov 24(%rsi), %rdx
+	mulx 8(%rsi), %rax, %r12
+	mulx 16(%rsi), %rbx, %rbp
+	adc %rax, %r11
+	adc $0, %r12
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
-	mulx 16(%rsi), %rax, %rbx
-	adcx %rax, %r10
-	adox %rbx, %r11
-	mulx 24(%rsi), %rax, %rbx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
-	mov 16(%rsi), %rdx
-	mulx 24(%rsi), %rax, %rbp
-	add %rax, %rbx
+	mulx 16(%rsi), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %r12, %rbx
 	adc $0, %rbp
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mov 0(%rsi), %rdx
-	mulx %rdx, %r12, %rdx
+	mulx %rdx, %r13, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 8(%rsi), %rdx
@@ -212,37 +211,34 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
 	adcx %rbx, %rbx
 	adox %rdx, %rbx
 	mov 24(%rsi), %rdx
-	mulx %rdx, %rax, %r13
+	mulx %rdx, %rax, %r14
 	adcx %rbp, %rbp
 	adox %rax, %rbp
-	mov $0, %eax
+	adcx %r12, %r14
+	adox %r12, %r14
+	mov $38, %edx
+	xor %r12d, %r12d
+	mulx %r11, %rax, %r11
 	adcx %rax, %r13
-	adox %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r14
-	adcx %rax, %r12
-	adox %r14, %r8
-	mulx %rbx, %rax, %r14
+	adox %r11, %r8
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %r11, %r9
+	mulx %rbp, %rax, %r11
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r13, %rax, %r14
+	adox %r11, %r10
+	mulx %r14, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r12
+	adox %r12, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r13
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r12
-	mov %r12, 0(%rdi)
+	mov %r13, 0(%rdi)
 	mov %r8, 8(%rdi)
 	mov %r9, 16(%rdi)
 	mov %r10, 24(%rdi)

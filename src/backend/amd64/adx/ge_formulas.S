@@ -8,7 +8,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	push %r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r13, 0
 	sub $128, %rsp; .cfi_adjust_cfa_offset 128
 
-	/* S = p.x + p.y    (limbs of p.x < 2^64, p.y < 2^64) */
+	/* S = p.x + p.y    (p.x < 2^255.05, p.y < 2^255.05) */
 	mov 0(%rsi), %r8
 	mov 8(%rsi), %r9
 	mov 16(%rsi), %r10
@@ -17,45 +17,38 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 40(%rsi), %r9
 	adc 48(%rsi), %r10
 	adc 56(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* A = p.x^2    (limbs of p.x < 2^64) */
+	/* A = p.x^2    (p.x < 2^255.05) */
 	mov 0(%rsi), %rdx
 	mulx 8(%rsi), %r8, %r9
-	mulx 16(%rsi), %rax, %r10
+	mulx 24(%rsi), %r10, %r11
+	mulx 16(%rsi), %rax, %rbp
 	add %rax, %r9
-	mulx 24(%rsi), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 24(%rsi), %rdx
+	mulx 8(%rsi), %rax, %rbp
+	mulx 16(%rsi), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
-	mulx 16(%rsi), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 24(%rsi), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 16(%rsi), %rdx
-	mulx 24(%rsi), %rax, %rbx
-	add %rax, %rcx
+	mulx 16(%rsi), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 0(%rsi), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 8(%rsi), %rdx
@@ -71,66 +64,59 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 24(%rsi), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 0(%rsp)
+	mov %r12, 0(%rsp)
 	mov %r8, 8(%rsp)
 	mov %r9, 16(%rsp)
 	mov %r10, 24(%rsp)
 
-	/* B = p.y^2    (limbs of p.y < 2^64) */
+	/* B = p.y^2    (p.y < 2^255.05) */
 	mov 32(%rsi), %rdx
 	mulx 40(%rsi), %r8, %r9
-	mulx 48(%rsi), %rax, %r10
+	mulx 56(%rsi), %r10, %r11
+	mulx 48(%rsi), %rax, %rbp
 	add %rax, %r9
-	mulx 56(%rsi), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 56(%rsi), %rdx
+	mulx 40(%rsi), %rax, %rbp
+	mulx 48(%rsi), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 40(%rsi), %rdx
-	xor %eax, %eax
-	mulx 48(%rsi), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 56(%rsi), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 48(%rsi), %rdx
-	mulx 56(%rsi), %rax, %rbx
-	add %rax, %rcx
+	mulx 48(%rsi), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 32(%rsi), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 40(%rsi), %rdx
@@ -146,66 +132,59 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 56(%rsi), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 32(%rsp)
+	mov %r12, 32(%rsp)
 	mov %r8, 40(%rsp)
 	mov %r9, 48(%rsp)
 	mov %r10, 56(%rsp)
 
-	/* S = S^2    (limbs of S < 2^64) */
+	/* S = S^2    (S < 2^256) */
 	mov 96(%rsp), %rdx
 	mulx 104(%rsp), %r8, %r9
-	mulx 112(%rsp), %rax, %r10
+	mulx 120(%rsp), %r10, %r11
+	mulx 112(%rsp), %rax, %rbp
 	add %rax, %r9
-	mulx 120(%rsp), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 120(%rsp), %rdx
+	mulx 104(%rsp), %rax, %rbp
+	mulx 112(%rsp), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 104(%rsp), %rdx
-	xor %eax, %eax
-	mulx 112(%rsp), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 120(%rsp), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 112(%rsp), %rdx
-	mulx 120(%rsp), %rax, %rbx
-	add %rax, %rcx
+	mulx 112(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 96(%rsp), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 104(%rsp), %rdx
@@ -221,42 +200,39 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 120(%rsp), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 96(%rsp)
+	mov %r12, 96(%rsp)
 	mov %r8, 104(%rsp)
 	mov %r9, 112(%rsp)
 	mov %r10, 120(%rsp)
 
-	/* r.h = A + B    (limbs of A < 2^64, B < 2^64) */
+	/* r.h = A + B    (A < 2^255, B < 2^255) */
 	mov 0(%rsp), %r8
 	mov 8(%rsp), %r9
 	mov 16(%rsp), %r10
@@ -265,21 +241,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 40(%rsp), %r9
 	adc 48(%rsp), %r10
 	adc 56(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
 	mov %r10, 112(%rdi)
 	mov %r11, 120(%rdi)
 
-	/* r.g = A - B    (limbs of A < 2^64, B < 2^64) */
+	/* r.g = A - B    (A < 2^255, B < 2^255) */
 	mov 0(%rsp), %r8
 	mov 8(%rsp), %r9
 	mov 16(%rsp), %r10
@@ -288,45 +258,38 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	sbb 40(%rsp), %r9
 	sbb 48(%rsp), %r10
 	sbb 56(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)
 	mov %r11, 88(%rdi)
 
-	/* C = p.z^2    (limbs of p.z < 2^64) */
+	/* C = p.z^2    (p.z < 2^255.05) */
 	mov 64(%rsi), %rdx
 	mulx 72(%rsi), %r8, %r9
-	mulx 80(%rsi), %rax, %r10
+	mulx 88(%rsi), %r10, %r11
+	mulx 80(%rsi), %rax, %rbp
 	add %rax, %r9
-	mulx 88(%rsi), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 88(%rsi), %rdx
+	mulx 72(%rsi), %rax, %rbp
+	mulx 80(%rsi), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 72(%rsi), %rdx
-	xor %eax, %eax
-	mulx 80(%rsi), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 88(%rsi), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 80(%rsi), %rdx
-	mulx 88(%rsi), %rax, %rbx
-	add %rax, %rcx
+	mulx 80(%rsi), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 64(%rsi), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 72(%rsi), %rdx
@@ -342,42 +305,39 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 88(%rsi), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 64(%rsp)
+	mov %r12, 64(%rsp)
 	mov %r8, 72(%rsp)
 	mov %r9, 80(%rsp)
 	mov %r10, 88(%rsp)
 
-	/* r.e = r.h - S    (limbs of r.h < 2^64, S < 2^64) */
+	/* r.e = r.h - S    (r.h < 2^256, S < 2^255) */
 	mov 96(%rdi), %r8
 	mov 104(%rdi), %r9
 	mov 112(%rdi), %r10
@@ -386,21 +346,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	sbb 104(%rsp), %r9
 	sbb 112(%rsp), %r10
 	sbb 120(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
 	mov %r11, 24(%rdi)
 
-	/* C = C + C    (limbs of C < 2^64, C < 2^64) */
+	/* C = C + C    (C < 2^255, C < 2^255) */
 	mov 64(%rsp), %r8
 	mov 72(%rsp), %r9
 	mov 80(%rsp), %r10
@@ -409,21 +366,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
 	mov %r10, 80(%rsp)
 	mov %r11, 88(%rsp)
 
-	/* r.f = C + r.g    (limbs of C < 2^64, r.g < 2^64) */
+	/* r.f = C + r.g    (C < 2^256, r.g < 2^256) */
 	mov 64(%rsp), %r8
 	mov 72(%rsp), %r9
 	mov 80(%rsp), %r10
@@ -432,14 +383,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 72(%rdi), %r9
 	adc 80(%rdi), %r10
 	adc 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -460,7 +411,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	push %r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r12, 0
 	push %r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r13, 0
 
-	/* r.y = p.g * p.h    (limbs of p.g < 2^64, p.h < 2^64) */
+	/* r.y = p.g * p.h    (p.g < 2^256, p.h < 2^256) */
 	mov 64(%rsi), %rdx
 	mulx 96(%rsi), %r8, %r9
 	mulx 104(%rsi), %rax, %r10
@@ -471,7 +422,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 72(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 96(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -483,11 +434,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbx, %rcx
 	mulx 120(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 80(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 96(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -499,11 +449,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbp, %rbx
 	mulx 120(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 88(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 96(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -515,39 +464,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %r12, %rbp
 	mulx 120(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
 	mov %r10, 48(%rdi)
 	mov %r11, 56(%rdi)
 
-	/* r.x = p.e * p.f    (limbs of p.e < 2^64, p.f < 2^64) */
+	/* r.x = p.e * p.f    (p.e < 2^256, p.f < 2^256) */
 	mov 0(%rsi), %rdx
 	mulx 32(%rsi), %r8, %r9
 	mulx 40(%rsi), %rax, %r10
@@ -558,7 +504,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 32(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -570,11 +516,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbx, %rcx
 	mulx 56(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 16(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 32(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -586,11 +531,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbp, %rbx
 	mulx 56(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 24(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 32(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -602,39 +546,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %r12, %rbp
 	mulx 56(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
 	mov %r11, 24(%rdi)
 
-	/* r.z = p.f * p.g    (limbs of p.f < 2^64, p.g < 2^64) */
+	/* r.z = p.f * p.g    (p.f < 2^256, p.g < 2^256) */
 	mov 32(%rsi), %rdx
 	mulx 64(%rsi), %r8, %r9
 	mulx 72(%rsi), %rax, %r10
@@ -645,7 +586,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 40(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 64(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -657,11 +598,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbx, %rcx
 	mulx 88(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 48(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 64(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -673,11 +613,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %rbp, %rbx
 	mulx 88(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 56(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 64(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -689,33 +628,30 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adox %r12, %rbp
 	mulx 88(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)
@@ -734,7 +670,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	push %r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r12, 0
 	push %r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r13, 0
 
-	/* r.t = p.e * p.h    (limbs of p.e < 2^64, p.h < 2^64) */
+	/* r.t = p.e * p.h    (p.e < 2^256, p.h < 2^256) */
 	mov 0(%rsi), %rdx
 	mulx 96(%rsi), %r8, %r9
 	mulx 104(%rsi), %rax, %r10
@@ -745,7 +681,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 96(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -757,11 +693,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbx, %rcx
 	mulx 120(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 16(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 96(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -773,11 +708,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbp, %rbx
 	mulx 120(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 24(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 96(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -789,39 +723,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %r12, %rbp
 	mulx 120(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
 	mov %r10, 112(%rdi)
 	mov %r11, 120(%rdi)
 
-	/* r.y = p.g * p.h    (limbs of p.g < 2^64, p.h < 2^64) */
+	/* r.y = p.g * p.h    (p.g < 2^256, p.h < 2^256) */
 	mov 64(%rsi), %rdx
 	mulx 96(%rsi), %r8, %r9
 	mulx 104(%rsi), %rax, %r10
@@ -832,7 +763,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 72(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 96(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -844,11 +775,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbx, %rcx
 	mulx 120(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 80(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 96(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -860,11 +790,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbp, %rbx
 	mulx 120(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 88(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 96(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -876,39 +805,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %r12, %rbp
 	mulx 120(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
 	mov %r10, 48(%rdi)
 	mov %r11, 56(%rdi)
 
-	/* r.x = p.e * p.f    (limbs of p.e < 2^64, p.f < 2^64) */
+	/* r.x = p.e * p.f    (p.e < 2^256, p.f < 2^256) */
 	mov 0(%rsi), %rdx
 	mulx 32(%rsi), %r8, %r9
 	mulx 40(%rsi), %rax, %r10
@@ -919,7 +845,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 8(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 32(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -931,11 +857,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbx, %rcx
 	mulx 56(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 16(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 32(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -947,11 +872,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbp, %rbx
 	mulx 56(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 24(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 32(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -963,39 +887,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %r12, %rbp
 	mulx 56(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
 	mov %r11, 24(%rdi)
 
-	/* r.z = p.f * p.g    (limbs of p.f < 2^64, p.g < 2^64) */
+	/* r.z = p.f * p.g    (p.f < 2^256, p.g < 2^256) */
 	mov 32(%rsi), %rdx
 	mulx 64(%rsi), %r8, %r9
 	mulx 72(%rsi), %rax, %r10
@@ -1006,7 +927,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 40(%rsi), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 64(%rsi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -1018,11 +939,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbx, %rcx
 	mulx 88(%rsi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 48(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 64(%rsi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -1034,11 +954,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %rbp, %rbx
 	mulx 88(%rsi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 56(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 64(%rsi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -1050,33 +969,30 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adox %r12, %rbp
 	mulx 88(%rsi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)
@@ -1098,7 +1014,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sub $128, %rsp; .cfi_adjust_cfa_offset 128
 	mov %rdx, %rcx
 
-	/* A = p.y - p.x    (limbs of p.y < 2^64, p.x < 2^64) */
+	/* A = p.y - p.x    (p.y < 2^255.05, p.x < 2^255.05) */
 	mov 32(%rsi), %r8
 	mov 40(%rsi), %r9
 	mov 48(%rsi), %r10
@@ -1107,21 +1023,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 8(%rsi), %r9
 	sbb 16(%rsi), %r10
 	sbb 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* B = p.y + p.x    (limbs of p.y < 2^64, p.x < 2^64) */
+	/* B = p.y + p.x    (p.y < 2^255.05, p.x < 2^255.05) */
 	mov 32(%rsi), %r8
 	mov 40(%rsi), %r9
 	mov 48(%rsi), %r10
@@ -1130,21 +1043,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 8(%rsi), %r9
 	adc 16(%rsi), %r10
 	adc 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
 	mov %r10, 48(%rsp)
 	mov %r11, 56(%rsp)
 
-	/* A = A * q.y_minus_x    (limbs of A < 2^64, q.y_minus_x < 2^64) */
+	/* A = A * q.y_minus_x    (A < 2^256, q.y_minus_x < 2^256) */
 	mov 0(%rsp), %rdx
 	mulx 32(%rcx), %r8, %r9
 	mulx 40(%rcx), %rax, %r10
@@ -1155,7 +1065,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 8(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 32(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1167,11 +1077,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %rbp, %rbx
 	mulx 56(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 16(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 32(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1183,11 +1092,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r12, %rbp
 	mulx 56(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 24(%rsp), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 32(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1199,39 +1107,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r13, %r12
 	mulx 56(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* B = B * q.y_plus_x    (limbs of B < 2^64, q.y_plus_x < 2^64) */
+	/* B = B * q.y_plus_x    (B < 2^256, q.y_plus_x < 2^256) */
 	mov 32(%rsp), %rdx
 	mulx 0(%rcx), %r8, %r9
 	mulx 8(%rcx), %rax, %r10
@@ -1242,7 +1147,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 40(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 0(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1254,11 +1159,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %rbp, %rbx
 	mulx 24(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 48(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 0(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1270,11 +1174,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r12, %rbp
 	mulx 24(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 56(%rsp), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 0(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1286,39 +1189,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r13, %r12
 	mulx 24(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
 	mov %r10, 48(%rsp)
 	mov %r11, 56(%rsp)
 
-	/* D = p.z * q.z    (limbs of p.z < 2^64, q.z < 2^64) */
+	/* D = p.z * q.z    (p.z < 2^255.05, q.z < 2^256) */
 	mov 64(%rsi), %rdx
 	mulx 96(%rcx), %r8, %r9
 	mulx 104(%rcx), %rax, %r10
@@ -1329,7 +1229,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 72(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 96(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1341,11 +1241,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %rbp, %rbx
 	mulx 120(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 80(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 96(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1357,11 +1256,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r12, %rbp
 	mulx 120(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 88(%rsi), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 96(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1373,39 +1271,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r13, %r12
 	mulx 120(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* C = p.t * q.t2d    (limbs of p.t < 2^64, q.t2d < 2^64) */
+	/* C = p.t * q.t2d    (p.t < 2^255.05, q.t2d < 2^256) */
 	mov 96(%rsi), %rdx
 	mulx 64(%rcx), %r8, %r9
 	mulx 72(%rcx), %rax, %r10
@@ -1416,7 +1311,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 104(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 64(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1428,11 +1323,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %rbp, %rbx
 	mulx 88(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 112(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 64(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1444,11 +1338,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r12, %rbp
 	mulx 88(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 120(%rsi), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 64(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1460,39 +1353,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adox %r13, %r12
 	mulx 88(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
 	mov %r10, 80(%rsp)
 	mov %r11, 88(%rsp)
 
-	/* r.e = B - A    (limbs of B < 2^64, A < 2^64) */
+	/* r.e = B - A    (B < 2^255, A < 2^255) */
 	mov 32(%rsp), %r8
 	mov 40(%rsp), %r9
 	mov 48(%rsp), %r10
@@ -1501,21 +1391,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 8(%rsp), %r9
 	sbb 16(%rsp), %r10
 	sbb 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
 	mov %r11, 24(%rdi)
 
-	/* r.h = B + A    (limbs of B < 2^64, A < 2^64) */
+	/* r.h = B + A    (B < 2^255, A < 2^255) */
 	mov 32(%rsp), %r8
 	mov 40(%rsp), %r9
 	mov 48(%rsp), %r10
@@ -1524,21 +1411,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 8(%rsp), %r9
 	adc 16(%rsp), %r10
 	adc 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
 	mov %r10, 112(%rdi)
 	mov %r11, 120(%rdi)
 
-	/* D = D + D    (limbs of D < 2^64, D < 2^64) */
+	/* D = D + D    (D < 2^255, D < 2^255) */
 	mov 96(%rsp), %r8
 	mov 104(%rsp), %r9
 	mov 112(%rsp), %r10
@@ -1547,21 +1428,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 104(%rsp), %r9
 	adc 112(%rsp), %r10
 	adc 120(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* r.f = D - C    (limbs of D < 2^64, C < 2^64) */
+	/* r.f = D - C    (D < 2^256, C < 2^255) */
 	mov 96(%rsp), %r8
 	mov 104(%rsp), %r9
 	mov 112(%rsp), %r10
@@ -1570,21 +1445,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 72(%rsp), %r9
 	sbb 80(%rsp), %r10
 	sbb 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
 	mov %r10, 48(%rdi)
 	mov %r11, 56(%rdi)
 
-	/* r.g = D + C    (limbs of D < 2^64, C < 2^64) */
+	/* r.g = D + C    (D < 2^256, C < 2^255) */
 	mov 96(%rsp), %r8
 	mov 104(%rsp), %r9
 	mov 112(%rsp), %r10
@@ -1593,15 +1465,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)
@@ -1625,7 +1494,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sub $128, %rsp; .cfi_adjust_cfa_offset 128
 	mov %rdx, %rcx
 
-	/* A = p.y - p.x    (limbs of p.y < 2^64, p.x < 2^64) */
+	/* A = p.y - p.x    (p.y < 2^255.05, p.x < 2^255.05) */
 	mov 32(%rsi), %r8
 	mov 40(%rsi), %r9
 	mov 48(%rsi), %r10
@@ -1634,21 +1503,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 8(%rsi), %r9
 	sbb 16(%rsi), %r10
 	sbb 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* B = p.y + p.x    (limbs of p.y < 2^64, p.x < 2^64) */
+	/* B = p.y + p.x    (p.y < 2^255.05, p.x < 2^255.05) */
 	mov 32(%rsi), %r8
 	mov 40(%rsi), %r9
 	mov 48(%rsi), %r10
@@ -1657,21 +1523,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 8(%rsi), %r9
 	adc 16(%rsi), %r10
 	adc 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
 	mov %r10, 48(%rsp)
 	mov %r11, 56(%rsp)
 
-	/* A = A * q.y_minus_x    (limbs of A < 2^64, q.y_minus_x < 2^64) */
+	/* A = A * q.y_minus_x    (A < 2^256, q.y_minus_x < 2^256) */
 	mov 0(%rsp), %rdx
 	mulx 32(%rcx), %r8, %r9
 	mulx 40(%rcx), %rax, %r10
@@ -1682,7 +1545,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 8(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 32(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1694,11 +1557,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %rbp, %rbx
 	mulx 56(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 16(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 32(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1710,11 +1572,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r12, %rbp
 	mulx 56(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 24(%rsp), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 32(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1726,39 +1587,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r13, %r12
 	mulx 56(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* B = B * q.y_plus_x    (limbs of B < 2^64, q.y_plus_x < 2^64) */
+	/* B = B * q.y_plus_x    (B < 2^256, q.y_plus_x < 2^256) */
 	mov 32(%rsp), %rdx
 	mulx 0(%rcx), %r8, %r9
 	mulx 8(%rcx), %rax, %r10
@@ -1769,7 +1627,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 40(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 0(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1781,11 +1639,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %rbp, %rbx
 	mulx 24(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 48(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 0(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1797,11 +1654,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r12, %rbp
 	mulx 24(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 56(%rsp), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 0(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1813,39 +1669,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r13, %r12
 	mulx 24(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
 	mov %r10, 48(%rsp)
 	mov %r11, 56(%rsp)
 
-	/* D = p.z + p.z    (limbs of p.z < 2^64, p.z < 2^64) */
+	/* D = p.z + p.z    (p.z < 2^255.05, p.z < 2^255.05) */
 	mov 64(%rsi), %r8
 	mov 72(%rsi), %r9
 	mov 80(%rsi), %r10
@@ -1854,21 +1707,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 72(%rsi), %r9
 	adc 80(%rsi), %r10
 	adc 88(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* C = p.t * q.t2d    (limbs of p.t < 2^64, q.t2d < 2^64) */
+	/* C = p.t * q.t2d    (p.t < 2^255.05, q.t2d < 2^256) */
 	mov 96(%rsi), %rdx
 	mulx 64(%rcx), %r8, %r9
 	mulx 72(%rcx), %rax, %r10
@@ -1879,7 +1729,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc %rax, %r11
 	adc $0, %rbx
 	mov 104(%rsi), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 64(%rcx), %rax, %rbp
 	adcx %rax, %r9
 	adox %rbp, %r10
@@ -1891,11 +1741,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %rbp, %rbx
 	mulx 88(%rcx), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 112(%rsi), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 64(%rcx), %rax, %r12
 	adcx %rax, %r10
 	adox %r12, %r11
@@ -1907,11 +1756,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r12, %rbp
 	mulx 88(%rcx), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
+	adox %r13, %r12
+	adc $0, %r12
 	mov 120(%rsi), %rdx
-	xor %eax, %eax
+	xor %r14d, %r14d
 	mulx 64(%rcx), %rax, %r13
 	adcx %rax, %r11
 	adox %r13, %rbx
@@ -1923,39 +1771,36 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adox %r13, %r12
 	mulx 88(%rcx), %rax, %r13
 	adcx %rax, %r12
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rbx, %rax, %r14
+	adox %r14, %r13
+	adc $0, %r13
+	mov $38, %edx
+	xor %r14d, %r14d
+	mulx %rbx, %rax, %rbx
 	adcx %rax, %r8
-	adox %r14, %r9
-	mulx %rbp, %rax, %r14
+	adox %rbx, %r9
+	mulx %rbp, %rax, %rbx
 	adcx %rax, %r9
-	adox %r14, %r10
-	mulx %r12, %rax, %r14
+	adox %rbx, %r10
+	mulx %r12, %rax, %rbx
 	adcx %rax, %r10
-	adox %r14, %r11
-	mulx %r13, %rax, %r14
+	adox %rbx, %r11
+	mulx %r13, %rax, %rbx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r14
-	adcx %rax, %r14
-	imul $38, %r14, %r14
-	add %r14, %r8
+	adox %r14, %rbx
+	adc $0, %rbx
+	btr $63, %r11
+	adc %rbx, %rbx
+	imul $19, %rbx, %rbx
+	add %rbx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
 	mov %r10, 80(%rsp)
 	mov %r11, 88(%rsp)
 
-	/* r.e = B - A    (limbs of B < 2^64, A < 2^64) */
+	/* r.e = B - A    (B < 2^255, A < 2^255) */
 	mov 32(%rsp), %r8
 	mov 40(%rsp), %r9
 	mov 48(%rsp), %r10
@@ -1964,21 +1809,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 8(%rsp), %r9
 	sbb 16(%rsp), %r10
 	sbb 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
 	mov %r10, 16(%rdi)
 	mov %r11, 24(%rdi)
 
-	/* r.h = B + A    (limbs of B < 2^64, A < 2^64) */
+	/* r.h = B + A    (B < 2^255, A < 2^255) */
 	mov 32(%rsp), %r8
 	mov 40(%rsp), %r9
 	mov 48(%rsp), %r10
@@ -1987,21 +1829,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 8(%rsp), %r9
 	adc 16(%rsp), %r10
 	adc 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
 	mov %r10, 112(%rdi)
 	mov %r11, 120(%rdi)
 
-	/* r.f = D - C    (limbs of D < 2^64, C < 2^64) */
+	/* r.f = D - C    (D < 2^256, C < 2^255) */
 	mov 96(%rsp), %r8
 	mov 104(%rsp), %r9
 	mov 112(%rsp), %r10
@@ -2010,21 +1846,18 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 72(%rsp), %r9
 	sbb 80(%rsp), %r10
 	sbb 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
 	mov %r10, 48(%rdi)
 	mov %r11, 56(%rdi)
 
-	/* r.g = D + C    (limbs of D < 2^64, C < 2^64) */
+	/* r.g = D + C    (D < 2^256, C < 2^255) */
 	mov 96(%rsp), %r8
 	mov 104(%rsp), %r9
 	mov 112(%rsp), %r10
@@ -2033,15 +1866,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)

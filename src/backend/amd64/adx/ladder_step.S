@@ -8,7 +8,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	push %r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r13, 0
 	sub $288, %rsp; .cfi_adjust_cfa_offset 288
 
-	/* C = x3 + z3    (limbs of x3 < 2^64, z3 < 2^64) */
+	/* C = x3 + z3    (x3 < 2^255, z3 < 2^255) */
 	mov 96(%rdi), %r8
 	mov 104(%rdi), %r9
 	mov 112(%rdi), %r10
@@ -17,21 +17,15 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 136(%rdi), %r9
 	adc 144(%rdi), %r10
 	adc 152(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
 	mov %r10, 80(%rsp)
 	mov %r11, 88(%rsp)
 
-	/* B = x2 - z2    (limbs of x2 < 2^64, z2 < 2^64) */
+	/* B = x2 - z2    (x2 < 2^255, z2 < 2^255) */
 	mov 32(%rdi), %r8
 	mov 40(%rdi), %r9
 	mov 48(%rdi), %r10
@@ -40,21 +34,18 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 72(%rdi), %r9
 	sbb 80(%rdi), %r10
 	sbb 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
 	mov %r10, 48(%rsp)
 	mov %r11, 56(%rsp)
 
-	/* A = x2 + z2    (limbs of x2 < 2^64, z2 < 2^64) */
+	/* A = x2 + z2    (x2 < 2^255, z2 < 2^255) */
 	mov 32(%rdi), %r8
 	mov 40(%rdi), %r9
 	mov 48(%rdi), %r10
@@ -63,21 +54,15 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 72(%rdi), %r9
 	adc 80(%rdi), %r10
 	adc 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* D = x3 - z3    (limbs of x3 < 2^64, z3 < 2^64) */
+	/* D = x3 - z3    (x3 < 2^255, z3 < 2^255) */
 	mov 96(%rdi), %r8
 	mov 104(%rdi), %r9
 	mov 112(%rdi), %r10
@@ -86,21 +71,18 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 136(%rdi), %r9
 	sbb 144(%rdi), %r10
 	sbb 152(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* AA = %esi ? C : A    (limbs of A < 2^64, C < 2^64) */
+	/* AA = %esi ? C : A    (A < 2^256, C < 2^256) */
 	mov 0(%rsp), %r8
 	mov 8(%rsp), %r9
 	mov 16(%rsp), %r10
@@ -115,7 +97,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	mov %r10, 208(%rsp)
 	mov %r11, 216(%rsp)
 
-	/* BB = %esi ? D : B    (limbs of B < 2^64, D < 2^64) */
+	/* BB = %esi ? D : B    (B < 2^256, D < 2^256) */
 	mov 32(%rsp), %r8
 	mov 40(%rsp), %r9
 	mov 48(%rsp), %r10
@@ -130,7 +112,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	mov %r10, 240(%rsp)
 	mov %r11, 248(%rsp)
 
-	/* CB = C * B    (limbs of C < 2^64, B < 2^64) */
+	/* CB = C * B    (C < 2^256, B < 2^256) */
 	mov 64(%rsp), %rdx
 	mulx 32(%rsp), %r8, %r9
 	mulx 40(%rsp), %rax, %r10
@@ -141,7 +123,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 72(%rsp), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 32(%rsp), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -153,11 +135,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbx, %rcx
 	mulx 56(%rsp), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 80(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 32(%rsp), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -169,11 +150,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbp, %rbx
 	mulx 56(%rsp), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 88(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 32(%rsp), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -185,39 +165,36 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %r12, %rbp
 	mulx 56(%rsp), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 160(%rsp)
 	mov %r9, 168(%rsp)
 	mov %r10, 176(%rsp)
 	mov %r11, 184(%rsp)
 
-	/* DA = D * A    (limbs of D < 2^64, A < 2^64) */
+	/* DA = D * A    (D < 2^256, A < 2^256) */
 	mov 96(%rsp), %rdx
 	mulx 0(%rsp), %r8, %r9
 	mulx 8(%rsp), %rax, %r10
@@ -228,7 +205,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 104(%rsp), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 0(%rsp), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -240,11 +217,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbx, %rcx
 	mulx 24(%rsp), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 112(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 0(%rsp), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -256,11 +232,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbp, %rbx
 	mulx 24(%rsp), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 120(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 0(%rsp), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -272,63 +247,56 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %r12, %rbp
 	mulx 24(%rsp), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 128(%rsp)
 	mov %r9, 136(%rsp)
 	mov %r10, 144(%rsp)
 	mov %r11, 152(%rsp)
 
-	/* AA = AA^2    (limbs of AA < 2^64) */
+	/* AA = AA^2    (AA < 2^256) */
 	mov 192(%rsp), %rdx
 	mulx 200(%rsp), %r8, %r9
-	mulx 208(%rsp), %rax, %r10
+	mulx 216(%rsp), %r10, %r11
+	mulx 208(%rsp), %rax, %rbp
 	add %rax, %r9
-	mulx 216(%rsp), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 216(%rsp), %rdx
+	mulx 200(%rsp), %rax, %rbp
+	mulx 208(%rsp), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 200(%rsp), %rdx
-	xor %eax, %eax
-	mulx 208(%rsp), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 216(%rsp), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 208(%rsp), %rdx
-	mulx 216(%rsp), %rax, %rbx
-	add %rax, %rcx
+	mulx 208(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 192(%rsp), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 200(%rsp), %rdx
@@ -344,42 +312,39 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 216(%rsp), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 192(%rsp)
+	mov %r12, 192(%rsp)
 	mov %r8, 200(%rsp)
 	mov %r9, 208(%rsp)
 	mov %r10, 216(%rsp)
 
-	/* D = DA - CB    (limbs of DA < 2^64, CB < 2^64) */
+	/* D = DA - CB    (DA < 2^255, CB < 2^255) */
 	mov 128(%rsp), %r8
 	mov 136(%rsp), %r9
 	mov 144(%rsp), %r10
@@ -388,45 +353,38 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 168(%rsp), %r9
 	sbb 176(%rsp), %r10
 	sbb 184(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
 	mov %r10, 112(%rsp)
 	mov %r11, 120(%rsp)
 
-	/* BB = BB^2    (limbs of BB < 2^64) */
+	/* BB = BB^2    (BB < 2^256) */
 	mov 224(%rsp), %rdx
 	mulx 232(%rsp), %r8, %r9
-	mulx 240(%rsp), %rax, %r10
+	mulx 248(%rsp), %r10, %r11
+	mulx 240(%rsp), %rax, %rbp
 	add %rax, %r9
-	mulx 248(%rsp), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 248(%rsp), %rdx
+	mulx 232(%rsp), %rax, %rbp
+	mulx 240(%rsp), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 232(%rsp), %rdx
-	xor %eax, %eax
-	mulx 240(%rsp), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 248(%rsp), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 240(%rsp), %rdx
-	mulx 248(%rsp), %rax, %rbx
-	add %rax, %rcx
+	mulx 240(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 224(%rsp), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 232(%rsp), %rdx
@@ -442,42 +400,39 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 248(%rsp), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 224(%rsp)
+	mov %r12, 224(%rsp)
 	mov %r8, 232(%rsp)
 	mov %r9, 240(%rsp)
 	mov %r10, 248(%rsp)
 
-	/* C = DA + CB    (limbs of DA < 2^64, CB < 2^64) */
+	/* C = DA + CB    (DA < 2^255, CB < 2^255) */
 	mov 128(%rsp), %r8
 	mov 136(%rsp), %r9
 	mov 144(%rsp), %r10
@@ -486,45 +441,35 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 168(%rsp), %r9
 	adc 176(%rsp), %r10
 	adc 184(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
-	adc $0, %r9
-	adc $0, %r10
-	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
 	mov %r10, 80(%rsp)
 	mov %r11, 88(%rsp)
 
-	/* D = D^2    (limbs of D < 2^64) */
+	/* D = D^2    (D < 2^256) */
 	mov 96(%rsp), %rdx
 	mulx 104(%rsp), %r8, %r9
-	mulx 112(%rsp), %rax, %r10
+	mulx 120(%rsp), %r10, %r11
+	mulx 112(%rsp), %rax, %rbp
 	add %rax, %r9
-	mulx 120(%rsp), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 120(%rsp), %rdx
+	mulx 104(%rsp), %rax, %rbp
+	mulx 112(%rsp), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 104(%rsp), %rdx
-	xor %eax, %eax
-	mulx 112(%rsp), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 120(%rsp), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 112(%rsp), %rdx
-	mulx 120(%rsp), %rax, %rbx
-	add %rax, %rcx
+	mulx 112(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 96(%rsp), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 104(%rsp), %rdx
@@ -540,42 +485,39 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 120(%rsp), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 96(%rsp)
+	mov %r12, 96(%rsp)
 	mov %r8, 104(%rsp)
 	mov %r9, 112(%rsp)
 	mov %r10, 120(%rsp)
 
-	/* E = AA - BB    (limbs of AA < 2^64, BB < 2^64) */
+	/* E = AA - BB    (AA < 2^255, BB < 2^255) */
 	mov 192(%rsp), %r8
 	mov 200(%rsp), %r9
 	mov 208(%rsp), %r10
@@ -584,45 +526,38 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 232(%rsp), %r9
 	sbb 240(%rsp), %r10
 	sbb 248(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	sub %rax, %r8
 	mov %r8, 256(%rsp)
 	mov %r9, 264(%rsp)
 	mov %r10, 272(%rsp)
 	mov %r11, 280(%rsp)
 
-	/* x3 = C^2    (limbs of C < 2^64) */
+	/* x3 = C^2    (C < 2^256) */
 	mov 64(%rsp), %rdx
 	mulx 72(%rsp), %r8, %r9
-	mulx 80(%rsp), %rax, %r10
+	mulx 88(%rsp), %r10, %r11
+	mulx 80(%rsp), %rax, %rbp
 	add %rax, %r9
-	mulx 88(%rsp), %rax, %r11
-	adc %rax, %r10
-	adc $0, %r11
+	adc %rbp, %r10
+	mov 88(%rsp), %rdx
+	mulx 72(%rsp), %rax, %rbp
+	mulx 80(%rsp), %rcx, %rbx
+	adc %rax, %r11
+	adc $0, %rbp
 	mov 72(%rsp), %rdx
-	xor %eax, %eax
-	mulx 80(%rsp), %rax, %rcx
-	adcx %rax, %r10
-	adox %rcx, %r11
-	mulx 88(%rsp), %rax, %rcx
-	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	mov 80(%rsp), %rdx
-	mulx 88(%rsp), %rax, %rbx
-	add %rax, %rcx
+	mulx 80(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbp, %rcx
 	adc $0, %rbx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mov 64(%rsp), %rdx
-	mulx %rdx, %rbp, %rdx
+	mulx %rdx, %r12, %rdx
 	adcx %r8, %r8
 	adox %rdx, %r8
 	mov 72(%rsp), %rdx
@@ -638,48 +573,45 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adcx %rcx, %rcx
 	adox %rdx, %rcx
 	mov 88(%rsp), %rdx
-	mulx %rdx, %rax, %r12
+	mulx %rdx, %rax, %r13
 	adcx %rbx, %rbx
 	adox %rax, %rbx
-	mov $0, %eax
+	adcx %rbp, %r13
+	adox %rbp, %r13
+	mov $38, %edx
+	xor %ebp, %ebp
+	mulx %r11, %rax, %r11
 	adcx %rax, %r12
-	adox %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %r11, %rax, %r13
-	adcx %rax, %rbp
-	adox %r13, %r8
-	mulx %rcx, %rax, %r13
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %r11, %r9
+	mulx %rbx, %rax, %r11
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %r12, %rax, %r13
+	adox %r11, %r10
+	mulx %r13, %rax, %r11
 	adcx %rax, %r10
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %rbp
+	adox %rbp, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %r12
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %rbp
-	mov %rbp, 96(%rdi)
+	mov %r12, 96(%rdi)
 	mov %r8, 104(%rdi)
 	mov %r9, 112(%rdi)
 	mov %r10, 120(%rdi)
 
-	/* A = 121665 * E + AA    (limbs of E < 2^64, AA < 2^64) */
+	/* A = 121665 * E + AA    (E < 2^256, AA < 2^255) */
 	mov 192(%rsp), %r8
 	mov 200(%rsp), %r9
 	mov 208(%rsp), %r10
 	mov 216(%rsp), %r11
-	mov $121665, %rdx
-	xor %eax, %eax
+	mov $121665, %edx
+	xor %ebx, %ebx
 	mulx 256(%rsp), %rax, %rcx
 	adcx %rax, %r8
 	adox %rcx, %r9
@@ -691,23 +623,21 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rcx, %r11
 	mulx 280(%rsp), %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %rcx
-	adcx %rax, %rcx
-	imul $38, %rcx, %rcx
+	adox %rbx, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
 	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
 	mov %r10, 16(%rsp)
 	mov %r11, 24(%rsp)
 
-	/* z3 = D * x1    (limbs of D < 2^64, x1 < 2^64) */
+	/* z3 = D * x1    (D < 2^255, x1 < 2^255) */
 	mov 96(%rsp), %rdx
 	mulx 0(%rdi), %r8, %r9
 	mulx 8(%rdi), %rax, %r10
@@ -718,7 +648,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 104(%rsp), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 0(%rdi), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -730,11 +660,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbx, %rcx
 	mulx 24(%rdi), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 112(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 0(%rdi), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -746,11 +675,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbp, %rbx
 	mulx 24(%rdi), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 120(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 0(%rdi), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -762,39 +690,36 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %r12, %rbp
 	mulx 24(%rdi), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 128(%rdi)
 	mov %r9, 136(%rdi)
 	mov %r10, 144(%rdi)
 	mov %r11, 152(%rdi)
 
-	/* z2 = A * E    (limbs of A < 2^64, E < 2^64) */
+	/* z2 = A * E    (A < 2^255, E < 2^256) */
 	mov 0(%rsp), %rdx
 	mulx 256(%rsp), %r8, %r9
 	mulx 264(%rsp), %rax, %r10
@@ -805,7 +730,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 8(%rsp), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 256(%rsp), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -817,11 +742,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbx, %rcx
 	mulx 280(%rsp), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 16(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 256(%rsp), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -833,11 +757,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbp, %rbx
 	mulx 280(%rsp), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 24(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 256(%rsp), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -849,39 +772,36 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %r12, %rbp
 	mulx 280(%rsp), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
 	mov %r10, 80(%rdi)
 	mov %r11, 88(%rdi)
 
-	/* x2 = AA * BB    (limbs of AA < 2^64, BB < 2^64) */
+	/* x2 = AA * BB    (AA < 2^255, BB < 2^255) */
 	mov 192(%rsp), %rdx
 	mulx 224(%rsp), %r8, %r9
 	mulx 232(%rsp), %rax, %r10
@@ -892,7 +812,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc %rax, %r11
 	adc $0, %rcx
 	mov 200(%rsp), %rdx
-	xor %eax, %eax
+	xor %ebp, %ebp
 	mulx 224(%rsp), %rax, %rbx
 	adcx %rax, %r9
 	adox %rbx, %r10
@@ -904,11 +824,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbx, %rcx
 	mulx 248(%rsp), %rax, %rbx
 	adcx %rax, %rcx
-	mov $0, %eax
-	adox %rax, %rbx
-	adcx %rax, %rbx
+	adox %rbp, %rbx
+	adc $0, %rbx
 	mov 208(%rsp), %rdx
-	xor %eax, %eax
+	xor %r12d, %r12d
 	mulx 224(%rsp), %rax, %rbp
 	adcx %rax, %r10
 	adox %rbp, %r11
@@ -920,11 +839,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %rbp, %rbx
 	mulx 248(%rsp), %rax, %rbp
 	adcx %rax, %rbx
-	mov $0, %eax
-	adox %rax, %rbp
-	adcx %rax, %rbp
+	adox %r12, %rbp
+	adc $0, %rbp
 	mov 216(%rsp), %rdx
-	xor %eax, %eax
+	xor %r13d, %r13d
 	mulx 224(%rsp), %rax, %r12
 	adcx %rax, %r11
 	adox %r12, %rcx
@@ -936,33 +854,30 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adox %r12, %rbp
 	mulx 248(%rsp), %rax, %r12
 	adcx %rax, %rbp
-	mov $0, %eax
-	adox %rax, %r12
-	adcx %rax, %r12
-	mov $38, %rdx
-	xor %eax, %eax
-	mulx %rcx, %rax, %r13
+	adox %r13, %r12
+	adc $0, %r12
+	mov $38, %edx
+	xor %r13d, %r13d
+	mulx %rcx, %rax, %rcx
 	adcx %rax, %r8
-	adox %r13, %r9
-	mulx %rbx, %rax, %r13
+	adox %rcx, %r9
+	mulx %rbx, %rax, %rcx
 	adcx %rax, %r9
-	adox %r13, %r10
-	mulx %rbp, %rax, %r13
+	adox %rcx, %r10
+	mulx %rbp, %rax, %rcx
 	adcx %rax, %r10
-	adox %r13, %r11
-	mulx %r12, %rax, %r13
+	adox %rcx, %r11
+	mulx %r12, %rax, %rcx
 	adcx %rax, %r11
-	mov $0, %eax
-	adox %rax, %r13
-	adcx %rax, %r13
-	imul $38, %r13, %r13
-	add %r13, %r8
+	adox %r13, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
-	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
 	mov %r10, 48(%rdi)
@@ -975,3 +890,405 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	pop %rbx; .cfi_adjust_cfa_offset -8; .cfi_restore %rbx
 	ret
 END(CRYPTO_NAMESPACE(ladder_step))
+
+FUNCTION(CRYPTO_NAMESPACE(ladder_double))
+	push %rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %rbx, 0
+	push %rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %rbp, 0
+	push %r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r12, 0
+	sub $128, %rsp; .cfi_adjust_cfa_offset 128
+
+	/* AA = x2 + z2    (x2 < 2^255, z2 < 2^255) */
+	mov 32(%rdi), %r8
+	mov 40(%rdi), %r9
+	mov 48(%rdi), %r10
+	mov 56(%rdi), %r11
+	add 64(%rdi), %r8
+	adc 72(%rdi), %r9
+	adc 80(%rdi), %r10
+	adc 88(%rdi), %r11
+	sbb %eax, %eax
+	and $38, %eax
+	add %rax, %r8
+	mov %r8, 0(%rsp)
+	mov %r9, 8(%rsp)
+	mov %r10, 16(%rsp)
+	mov %r11, 24(%rsp)
+
+	/* BB = x2 - z2    (x2 < 2^255, z2 < 2^255) */
+	mov 32(%rdi), %r8
+	mov 40(%rdi), %r9
+	mov 48(%rdi), %r10
+	mov 56(%rdi), %r11
+	sub 64(%rdi), %r8
+	sbb 72(%rdi), %r9
+	sbb 80(%rdi), %r10
+	sbb 88(%rdi), %r11
+	sbb %eax, %eax
+	and $38, %eax
+	sub %rax, %r8
+	sbb $0, %r9
+	sbb $0, %r10
+	sbb $0, %r11
+	mov %r8, 32(%rsp)
+	mov %r9, 40(%rsp)
+	mov %r10, 48(%rsp)
+	mov %r11, 56(%rsp)
+
+	/* AA = AA^2    (AA < 2^256) */
+	mov 0(%rsp), %rdx
+	mulx 8(%rsp), %r8, %r9
+	mulx 24(%rsp), %r10, %r11
+	mulx 16(%rsp), %rax, %rbx
+	add %rax, %r9
+	adc %rbx, %r10
+	mov 24(%rsp), %rdx
+	mulx 8(%rsp), %rax, %rbx
+	mulx 16(%rsp), %rcx, %rsi
+	adc %rax, %r11
+	adc $0, %rbx
+	mov 8(%rsp), %rdx
+	mulx 16(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbx, %rcx
+	adc $0, %rsi
+	xor %ebx, %ebx
+	mov 0(%rsp), %rdx
+	mulx %rdx, %rbp, %rdx
+	adcx %r8, %r8
+	adox %rdx, %r8
+	mov 8(%rsp), %rdx
+	mulx %rdx, %rax, %rdx
+	adcx %r9, %r9
+	adox %rax, %r9
+	adcx %r10, %r10
+	adox %rdx, %r10
+	mov 16(%rsp), %rdx
+	mulx %rdx, %rax, %rdx
+	adcx %r11, %r11
+	adox %rax, %r11
+	adcx %rcx, %rcx
+	adox %rdx, %rcx
+	mov 24(%rsp), %rdx
+	mulx %rdx, %rax, %r12
+	adcx %rsi, %rsi
+	adox %rax, %rsi
+	adcx %rbx, %r12
+	adox %rbx, %r12
+	mov $38, %edx
+	xor %ebx, %ebx
+	mulx %r11, %rax, %r11
+	adcx %rax, %rbp
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
+	adcx %rax, %r8
+	adox %r11, %r9
+	mulx %rsi, %rax, %r11
+	adcx %rax, %r9
+	adox %r11, %r10
+	mulx %r12, %rax, %r11
+	adcx %rax, %r10
+	adox %rbx, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %rbp
+	adc $0, %r8
+	adc $0, %r9
+	adc $0, %r10
+	mov %rbp, 0(%rsp)
+	mov %r8, 8(%rsp)
+	mov %r9, 16(%rsp)
+	mov %r10, 24(%rsp)
+
+	/* BB = BB^2    (BB < 2^256) */
+	mov 32(%rsp), %rdx
+	mulx 40(%rsp), %r8, %r9
+	mulx 56(%rsp), %r10, %r11
+	mulx 48(%rsp), %rax, %rbx
+	add %rax, %r9
+	adc %rbx, %r10
+	mov 56(%rsp), %rdx
+	mulx 40(%rsp), %rax, %rbx
+	mulx 48(%rsp), %rcx, %rsi
+	adc %rax, %r11
+	adc $0, %rbx
+	mov 40(%rsp), %rdx
+	mulx 48(%rsp), %rax, %rdx
+	add %rax, %r10
+	adc %rdx, %r11
+	adc %rbx, %rcx
+	adc $0, %rsi
+	xor %ebx, %ebx
+	mov 32(%rsp), %rdx
+	mulx %rdx, %rbp, %rdx
+	adcx %r8, %r8
+	adox %rdx, %r8
+	mov 40(%rsp), %rdx
+	mulx %rdx, %rax, %rdx
+	adcx %r9, %r9
+	adox %rax, %r9
+	adcx %r10, %r10
+	adox %rdx, %r10
+	mov 48(%rsp), %rdx
+	mulx %rdx, %rax, %rdx
+	adcx %r11, %r11
+	adox %rax, %r11
+	adcx %rcx, %rcx
+	adox %rdx, %rcx
+	mov 56(%rsp), %rdx
+	mulx %rdx, %rax, %r12
+	adcx %rsi, %rsi
+	adox %rax, %rsi
+	adcx %rbx, %r12
+	adox %rbx, %r12
+	mov $38, %edx
+	xor %ebx, %ebx
+	mulx %r11, %rax, %r11
+	adcx %rax, %rbp
+	adox %r11, %r8
+	mulx %rcx, %rax, %r11
+	adcx %rax, %r8
+	adox %r11, %r9
+	mulx %rsi, %rax, %r11
+	adcx %rax, %r9
+	adox %r11, %r10
+	mulx %r12, %rax, %r11
+	adcx %rax, %r10
+	adox %rbx, %r11
+	adc $0, %r11
+	btr $63, %r10
+	adc %r11, %r11
+	imul $19, %r11, %r11
+	add %r11, %rbp
+	adc $0, %r8
+	adc $0, %r9
+	adc $0, %r10
+	mov %rbp, 32(%rsp)
+	mov %r8, 40(%rsp)
+	mov %r9, 48(%rsp)
+	mov %r10, 56(%rsp)
+
+	/* E = AA - BB    (AA < 2^255, BB < 2^255) */
+	mov 0(%rsp), %r8
+	mov 8(%rsp), %r9
+	mov 16(%rsp), %r10
+	mov 24(%rsp), %r11
+	sub 32(%rsp), %r8
+	sbb 40(%rsp), %r9
+	sbb 48(%rsp), %r10
+	sbb 56(%rsp), %r11
+	sbb %eax, %eax
+	and $38, %eax
+	sub %rax, %r8
+	sbb $0, %r9
+	sbb $0, %r10
+	sbb $0, %r11
+	mov %r8, 64(%rsp)
+	mov %r9, 72(%rsp)
+	mov %r10, 80(%rsp)
+	mov %r11, 88(%rsp)
+
+	/* T = 121665 * E + AA    (E < 2^256, AA < 2^255) */
+	mov 0(%rsp), %r8
+	mov 8(%rsp), %r9
+	mov 16(%rsp), %r10
+	mov 24(%rsp), %r11
+	mov $121665, %edx
+	xor %esi, %esi
+	mulx 64(%rsp), %rax, %rcx
+	adcx %rax, %r8
+	adox %rcx, %r9
+	mulx 72(%rsp), %rax, %rcx
+	adcx %rax, %r9
+	adox %rcx, %r10
+	mulx 80(%rsp), %rax, %rcx
+	adcx %rax, %r10
+	adox %rcx, %r11
+	mulx 88(%rsp), %rax, %rcx
+	adcx %rax, %r11
+	adox %rsi, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
+	adc $0, %r9
+	adc $0, %r10
+	adc $0, %r11
+	mov %r8, 96(%rsp)
+	mov %r9, 104(%rsp)
+	mov %r10, 112(%rsp)
+	mov %r11, 120(%rsp)
+
+	/* x2 = AA * BB    (AA < 2^255, BB < 2^255) */
+	mov 0(%rsp), %rdx
+	mulx 32(%rsp), %r8, %r9
+	mulx 40(%rsp), %rax, %r10
+	add %rax, %r9
+	mulx 48(%rsp), %rax, %r11
+	adc %rax, %r10
+	mulx 56(%rsp), %rax, %rcx
+	adc %rax, %r11
+	adc $0, %rcx
+	mov 8(%rsp), %rdx
+	xor %ebx, %ebx
+	mulx 32(%rsp), %rax, %rsi
+	adcx %rax, %r9
+	adox %rsi, %r10
+	mulx 40(%rsp), %rax, %rsi
+	adcx %rax, %r10
+	adox %rsi, %r11
+	mulx 48(%rsp), %rax, %rsi
+	adcx %rax, %r11
+	adox %rsi, %rcx
+	mulx 56(%rsp), %rax, %rsi
+	adcx %rax, %rcx
+	adox %rbx, %rsi
+	adc $0, %rsi
+	mov 16(%rsp), %rdx
+	xor %ebp, %ebp
+	mulx 32(%rsp), %rax, %rbx
+	adcx %rax, %r10
+	adox %rbx, %r11
+	mulx 40(%rsp), %rax, %rbx
+	adcx %rax, %r11
+	adox %rbx, %rcx
+	mulx 48(%rsp), %rax, %rbx
+	adcx %rax, %rcx
+	adox %rbx, %rsi
+	mulx 56(%rsp), %rax, %rbx
+	adcx %rax, %rsi
+	adox %rbp, %rbx
+	adc $0, %rbx
+	mov 24(%rsp), %rdx
+	xor %r12d, %r12d
+	mulx 32(%rsp), %rax, %rbp
+	adcx %rax, %r11
+	adox %rbp, %rcx
+	mulx 40(%rsp), %rax, %rbp
+	adcx %rax, %rcx
+	adox %rbp, %rsi
+	mulx 48(%rsp), %rax, %rbp
+	adcx %rax, %rsi
+	adox %rbp, %rbx
+	mulx 56(%rsp), %rax, %rbp
+	adcx %rax, %rbx
+	adox %r12, %rbp
+	adc $0, %rbp
+	mov $38, %edx
+	xor %r12d, %r12d
+	mulx %rcx, %rax, %rcx
+	adcx %rax, %r8
+	adox %rcx, %r9
+	mulx %rsi, %rax, %rcx
+	adcx %rax, %r9
+	adox %rcx, %r10
+	mulx %rbx, %rax, %rcx
+	adcx %rax, %r10
+	adox %rcx, %r11
+	mulx %rbp, %rax, %rcx
+	adcx %rax, %r11
+	adox %r12, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
+	adc $0, %r9
+	adc $0, %r10
+	adc $0, %r11
+	mov %r8, 32(%rdi)
+	mov %r9, 40(%rdi)
+	mov %r10, 48(%rdi)
+	mov %r11, 56(%rdi)
+
+	/* z2 = T * E    (T < 2^255, E < 2^256) */
+	mov 96(%rsp), %rdx
+	mulx 64(%rsp), %r8, %r9
+	mulx 72(%rsp), %rax, %r10
+	add %rax, %r9
+	mulx 80(%rsp), %rax, %r11
+	adc %rax, %r10
+	mulx 88(%rsp), %rax, %rcx
+	adc %rax, %r11
+	adc $0, %rcx
+	mov 104(%rsp), %rdx
+	xor %ebx, %ebx
+	mulx 64(%rsp), %rax, %rsi
+	adcx %rax, %r9
+	adox %rsi, %r10
+	mulx 72(%rsp), %rax, %rsi
+	adcx %rax, %r10
+	adox %rsi, %r11
+	mulx 80(%rsp), %rax, %rsi
+	adcx %rax, %r11
+	adox %rsi, %rcx
+	mulx 88(%rsp), %rax, %rsi
+	adcx %rax, %rcx
+	adox %rbx, %rsi
+	adc $0, %rsi
+	mov 112(%rsp), %rdx
+	xor %ebp, %ebp
+	mulx 64(%rsp), %rax, %rbx
+	adcx %rax, %r10
+	adox %rbx, %r11
+	mulx 72(%rsp), %rax, %rbx
+	adcx %rax, %r11
+	adox %rbx, %rcx
+	mulx 80(%rsp), %rax, %rbx
+	adcx %rax, %rcx
+	adox %rbx, %rsi
+	mulx 88(%rsp), %rax, %rbx
+	adcx %rax, %rsi
+	adox %rbp, %rbx
+	adc $0, %rbx
+	mov 120(%rsp), %rdx
+	xor %r12d, %r12d
+	mulx 64(%rsp), %rax, %rbp
+	adcx %rax, %r11
+	adox %rbp, %rcx
+	mulx 72(%rsp), %rax, %rbp
+	adcx %rax, %rcx
+	adox %rbp, %rsi
+	mulx 80(%rsp), %rax, %rbp
+	adcx %rax, %rsi
+	adox %rbp, %rbx
+	mulx 88(%rsp), %rax, %rbp
+	adcx %rax, %rbx
+	adox %r12, %rbp
+	adc $0, %rbp
+	mov $38, %edx
+	xor %r12d, %r12d
+	mulx %rcx, %rax, %rcx
+	adcx %rax, %r8
+	adox %rcx, %r9
+	mulx %rsi, %rax, %rcx
+	adcx %rax, %r9
+	adox %rcx, %r10
+	mulx %rbx, %rax, %rcx
+	adcx %rax, %r10
+	adox %rcx, %r11
+	mulx %rbp, %rax, %rcx
+	adcx %rax, %r11
+	adox %r12, %rcx
+	adc $0, %rcx
+	btr $63, %r11
+	adc %rcx, %rcx
+	imul $19, %rcx, %rcx
+	add %rcx, %r8
+	adc $0, %r9
+	adc $0, %r10
+	adc $0, %r11
+	mov %r8, 64(%rdi)
+	mov %r9, 72(%rdi)
+	mov %r10, 80(%rdi)
+	mov %r11, 88(%rdi)
+
+	add $128, %rsp; .cfi_adjust_cfa_offset -128
+	pop %r12; .cfi_adjust_cfa_offset -8; .cfi_restore %r12
+	pop %rbp; .cfi_adjust_cfa_offset -8; .cfi_restore %rbp
+	pop %rbx; .cfi_adjust_cfa_offset -8; .cfi_restore %rbx
+	ret
+END(CRYPTO_NAMESPACE(ladder_double))

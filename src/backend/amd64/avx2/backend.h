@@ -13,6 +13,9 @@
 
 /* More stack than the deepest work on secrets takes. That much is wiped. */
 #define SECRET_STACK_BYTES STACK_BYTES(5632, 12288)
+/* The same for many at once. */
+#define MANY_STACK_BYTES STACK_BYTES(16384, 24576)
+
 /* The same for verification, beside a batch's workspace. That much is probed. */
 #define VERIFY_STACK_BYTES 12288
 

@@ -21,7 +21,7 @@ void fe4_from_elements(fe4_wide *r, const fe a[4]) {
   r->limb[0] += lanes_select((lanes){0}, (lanes){19, 19, 19, 19}, w[3]);
 }
 
-/* In: reduced, hence below 2^256. Out: four words. */
+/* In: reduced, hence below 2^255 + 2^246. Out: reduced. */
 void fe4_to_elements(fe r[4], const fe4_wide *a) {
   lanes carry = {0}, row[4], w[4] = {{0}};
   UNROLL

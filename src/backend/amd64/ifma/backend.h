@@ -12,6 +12,9 @@
 
 /* More stack than the deepest work on secrets takes. That much is wiped. */
 #define SECRET_STACK_BYTES STACK_BYTES(6400, 16384)
+/* The same for many at once. */
+#define MANY_STACK_BYTES STACK_BYTES(20480, 28672)
+
 /* The same for verification, beside a batch's workspace. That much is probed. */
 #define VERIFY_STACK_BYTES 20480
 

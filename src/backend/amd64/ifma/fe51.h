@@ -49,7 +49,7 @@ ALWAYS_INLINE uint64_t fe_limb51(const fe *a, int i) {
   return ((a->limb[word] >> at | above) & LIMB_MASK) + wrapped;
 }
 
-/* In: loose. Out: four words, since the top limb keeps 51 bits and gains fewer than 11. */
+/* In: loose. Out: reduced, since the top limb keeps 51 bits and gains fewer than 11. */
 ALWAYS_INLINE void fe_from_limbs51(fe *r, uint64_t l0, uint64_t l1, uint64_t l2, uint64_t l3,
                                    uint64_t l4) {
   l0 += 19 * (l4 >> 51);

@@ -238,7 +238,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_lookup))
 	pand %xmm14, %xmm15
 	por %xmm15, %xmm7
 
-	/* store */
+	/* store the entry */
 	movdqu %xmm0, 0(%rdi)
 	movdqu %xmm1, 16(%rdi)
 	movdqu %xmm2, 32(%rdi)

@@ -13,14 +13,14 @@ FUNCTION(CRYPTO_NAMESPACE(fe_add))
 	adc 8(%rcx), %r9
 	adc 16(%rcx), %r10
 	adc 24(%rcx), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -42,14 +42,14 @@ FUNCTION(CRYPTO_NAMESPACE(fe_sub))
 	sbb 8(%rcx), %r9
 	sbb 16(%rcx), %r10
 	sbb 24(%rcx), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -197,8 +197,8 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -320,8 +320,8 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r13
 	mov %r13, 0(%rdi)
 	mov %r8, 8(%rdi)

@@ -18,14 +18,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 40(%rsi), %r9
 	adc 48(%rsi), %r10
 	adc 56(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -128,8 +128,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 0(%rsp)
 	mov %r8, 8(%rsp)
@@ -232,8 +232,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 32(%rsp)
 	mov %r8, 40(%rsp)
@@ -336,8 +336,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 96(%rsp)
 	mov %r8, 104(%rsp)
@@ -353,14 +353,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 40(%rsp), %r9
 	adc 48(%rsp), %r10
 	adc 56(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
@@ -376,14 +376,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	sbb 40(%rsp), %r9
 	sbb 48(%rsp), %r10
 	sbb 56(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
@@ -486,8 +486,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 64(%rsp)
 	mov %r8, 72(%rsp)
@@ -503,14 +503,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	sbb 104(%rsp), %r9
 	sbb 112(%rsp), %r10
 	sbb 120(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -526,14 +526,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
@@ -549,14 +549,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	adc 72(%rdi), %r9
 	adc 80(%rdi), %r10
 	adc 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -708,8 +708,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -845,8 +845,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -982,8 +982,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
@@ -1134,8 +1134,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
@@ -1271,8 +1271,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -1408,8 +1408,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -1545,8 +1545,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
@@ -1580,14 +1580,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 8(%rsi), %r9
 	sbb 16(%rsi), %r10
 	sbb 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -1603,14 +1603,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 8(%rsi), %r9
 	adc 16(%rsi), %r10
 	adc 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
@@ -1746,8 +1746,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -1883,8 +1883,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
@@ -2020,8 +2020,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -2157,8 +2157,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
@@ -2174,14 +2174,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 8(%rsp), %r9
 	sbb 16(%rsp), %r10
 	sbb 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -2197,14 +2197,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 8(%rsp), %r9
 	adc 16(%rsp), %r10
 	adc 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
@@ -2220,14 +2220,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 104(%rsp), %r9
 	adc 112(%rsp), %r10
 	adc 120(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -2243,14 +2243,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	sbb 72(%rsp), %r9
 	sbb 80(%rsp), %r10
 	sbb 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -2266,14 +2266,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
@@ -2309,14 +2309,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 8(%rsi), %r9
 	sbb 16(%rsi), %r10
 	sbb 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -2332,14 +2332,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 8(%rsi), %r9
 	adc 16(%rsi), %r10
 	adc 24(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
@@ -2475,8 +2475,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -2612,8 +2612,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
@@ -2629,14 +2629,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 72(%rsi), %r9
 	adc 80(%rsi), %r10
 	adc 88(%rsi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -2772,8 +2772,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
@@ -2789,14 +2789,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 8(%rsp), %r9
 	sbb 16(%rsp), %r10
 	sbb 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 0(%rdi)
 	mov %r9, 8(%rdi)
@@ -2812,14 +2812,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 8(%rsp), %r9
 	adc 16(%rsp), %r10
 	adc 24(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 96(%rdi)
 	mov %r9, 104(%rdi)
@@ -2835,14 +2835,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	sbb 72(%rsp), %r9
 	sbb 80(%rsp), %r10
 	sbb 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)
@@ -2858,14 +2858,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge_add_niels))
 	adc 72(%rsp), %r9
 	adc 80(%rsp), %r10
 	adc 88(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)

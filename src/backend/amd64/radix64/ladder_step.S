@@ -18,14 +18,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 136(%rdi), %r9
 	adc 144(%rdi), %r10
 	adc 152(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
@@ -41,14 +41,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 72(%rdi), %r9
 	sbb 80(%rdi), %r10
 	sbb 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 32(%rsp)
 	mov %r9, 40(%rsp)
@@ -64,14 +64,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 72(%rdi), %r9
 	adc 80(%rdi), %r10
 	adc 88(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -87,14 +87,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 136(%rdi), %r9
 	sbb 144(%rdi), %r10
 	sbb 152(%rdi), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -260,8 +260,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 160(%rsp)
 	mov %r9, 168(%rsp)
@@ -397,8 +397,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 128(%rsp)
 	mov %r9, 136(%rsp)
@@ -501,8 +501,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 192(%rsp)
 	mov %r8, 200(%rsp)
@@ -518,14 +518,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 168(%rsp), %r9
 	sbb 176(%rsp), %r10
 	sbb 184(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 96(%rsp)
 	mov %r9, 104(%rsp)
@@ -628,8 +628,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 224(%rsp)
 	mov %r8, 232(%rsp)
@@ -645,14 +645,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc 168(%rsp), %r9
 	adc 176(%rsp), %r10
 	adc 184(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rsp)
 	mov %r9, 72(%rsp)
@@ -755,8 +755,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 96(%rsp)
 	mov %r8, 104(%rsp)
@@ -772,14 +772,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	sbb 232(%rsp), %r9
 	sbb 240(%rsp), %r10
 	sbb 248(%rsp), %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	sbb $0, %r9
 	sbb $0, %r10
 	sbb $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	sub %rax, %r8
 	mov %r8, 256(%rsp)
 	mov %r9, 264(%rsp)
@@ -882,8 +882,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r8
 	adc $0, %r9
 	adc $0, %r10
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r12
 	mov %r12, 96(%rdi)
 	mov %r8, 104(%rdi)
@@ -926,8 +926,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 0(%rsp)
 	mov %r9, 8(%rsp)
@@ -1063,8 +1063,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 128(%rdi)
 	mov %r9, 136(%rdi)
@@ -1200,8 +1200,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 64(%rdi)
 	mov %r9, 72(%rdi)
@@ -1337,8 +1337,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	adc $0, %r9
 	adc $0, %r10
 	adc $0, %r11
-	sbb %rax, %rax
-	and $38, %rax
+	sbb %eax, %eax
+	and $38, %eax
 	add %rax, %r8
 	mov %r8, 32(%rdi)
 	mov %r9, 40(%rdi)

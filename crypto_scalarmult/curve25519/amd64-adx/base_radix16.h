@@ -1,1 +1,0 @@
-../../../src/group/serial/base_radix16.h

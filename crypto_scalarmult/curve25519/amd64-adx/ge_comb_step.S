@@ -1,0 +1,1 @@
+../../../src/backend/amd64/adx/ge_comb_step.S

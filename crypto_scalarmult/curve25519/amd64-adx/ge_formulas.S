@@ -1,1 +1,0 @@
-../../../src/backend/amd64/adx/ge_formulas.S

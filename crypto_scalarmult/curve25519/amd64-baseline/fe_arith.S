@@ -1,0 +1,1 @@
+../../../src/backend/amd64/radix64/fe_arith.S

@@ -1,1 +1,0 @@
-../../../src/group/serial/base_odd_multiples.h

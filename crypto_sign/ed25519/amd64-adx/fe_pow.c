@@ -1,1 +1,0 @@
-../../../src/field/fe_pow.c

@@ -1,1 +1,0 @@
-../../../src/group/serial/ge_base_mult.c

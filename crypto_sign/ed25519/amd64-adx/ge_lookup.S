@@ -1,1 +1,0 @@
-../../../src/backend/amd64/radix64/ge_lookup.S

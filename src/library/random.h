@@ -1,0 +1,12 @@
+/* Randomness from the kernel. The library keeps none of its own, so a fork cannot repeat any. */
+#ifndef PACE25519_RANDOM_H
+#define PACE25519_RANDOM_H
+
+#include <stddef.h>
+
+#define system_random pace25519_internal_system_random
+
+/* Fills x and returns 1, or returns 0 with errno set. The flags are getrandom's. */
+unsigned system_random(unsigned char *x, size_t size, unsigned flags);
+
+#endif
