@@ -1,4 +1,4 @@
-/* Signs a file, or verifies its signature.
+/* Signs a file of any size, or verifies its signature.
 
      cc sign_file.c $(pkg-config --cflags --libs pace25519) -o sign_file
      ./sign_file keygen SEED PUBLIC_KEY
@@ -7,15 +7,18 @@
 
    The exit status is 0 for success, 1 for an invalid signature, and 2 for any other failure. */
 #define _POSIX_C_SOURCE 200809L
+#define _FILE_OFFSET_BITS 64
 #include <errno.h>
 #include <fcntl.h>
 #include <pace25519.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static uint8_t seed[32];
+static uint8_t seed[PACE25519_SEED_BYTES];
 static pace25519_signer signer;
 
 /* Runs at every exit, after a failure too. */
@@ -29,20 +32,37 @@ static void fail(const char *what, const char *why) {
   exit(2);
 }
 
-static uint8_t *read_file(const char *path, size_t *length) {
+/* Ed25519 reads a message twice to sign it. Mapped, a file of any size needs no memory of its own.
+ */
+static void sign(uint8_t signature[64], const char *path) {
+  struct stat about;
+  const int file = open(path, O_RDONLY);
+  if (file < 0 || fstat(file, &about)) fail(path, strerror(errno));
+
+  const size_t length = (size_t)about.st_size;
+  uint8_t byte;
+  /* Pipes and the files of /proc have content, but a size of 0. */
+  if ((off_t)length != about.st_size || (!length && read(file, &byte, 1) != 0))
+    fail(path, "cannot be mapped into memory");
+  const void *message = length ? mmap(NULL, length, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
+  if (message == MAP_FAILED) fail(path, strerror(errno));
+  if (pace25519_sign(signature, &signer, message, length)) fail(path, "changed during signing");
+}
+
+/* Verifying takes one pass, so this works on a pipe too. */
+static int is_valid(const uint8_t signature[64], const uint8_t public_key[32], const char *path) {
+  static uint8_t piece[65536];
+  pace25519_stream stream;
   FILE *file = fopen(path, "rb");
-  uint8_t *content = NULL;
   if (!file) fail(path, strerror(errno));
-  *length = 0;
-  for (size_t room = 4096; !feof(file); room *= 2) {
-    uint8_t *larger = realloc(content, room);
-    if (!larger) fail(path, "too large for memory");
-    content = larger;
-    *length += fread(content + *length, 1, room - *length, file);
+
+  pace25519_verify_begin(&stream, signature, public_key, PACE25519_RFC8032);
+  while (!feof(file)) {
+    pace25519_stream_update(&stream, piece, fread(piece, 1, sizeof piece, file));
     if (ferror(file)) fail(path, strerror(errno));
   }
   fclose(file);
-  return content;
+  return pace25519_verify_end(&stream) == 0;
 }
 
 /* Unbuffered, so that no copy of a seed stays in the C library's memory. */
@@ -62,8 +82,7 @@ static void write_new(const char *path, const uint8_t *bytes, size_t size, mode_
 }
 
 int main(int argc, char **argv) {
-  uint8_t public_key[32], signature[64], *message = NULL;
-  size_t length;
+  uint8_t public_key[PACE25519_PUBLIC_KEY_BYTES], signature[PACE25519_SIGNATURE_BYTES];
   int invalid = 0;
 
   atexit(wipe_secrets);
@@ -74,20 +93,17 @@ int main(int argc, char **argv) {
     write_new(argv[3], public_key, sizeof public_key, 0644);
   } else if (argc == 5 && strcmp(argv[1], "sign") == 0) {
     read_exactly(argv[2], seed, sizeof seed);
-    message = read_file(argv[3], &length);
     pace25519_signer_from_seed(&signer, public_key, seed);
-    if (pace25519_sign(signature, &signer, message, length)) fail(argv[3], "cannot be signed");
+    sign(signature, argv[3]);
     write_new(argv[4], signature, sizeof signature, 0644);
   } else if (argc == 5 && strcmp(argv[1], "verify") == 0) {
     read_exactly(argv[2], public_key, sizeof public_key);
-    message = read_file(argv[3], &length);
     read_exactly(argv[4], signature, sizeof signature);
-    invalid = pace25519_verify(signature, public_key, message, length, PACE25519_RFC8032) != 0;
+    invalid = !is_valid(signature, public_key, argv[3]);
     puts(invalid ? "INVALID" : "valid");
   } else {
     fail("usage",
          "keygen SEED PUBLIC_KEY | sign SEED FILE SIGNATURE | verify PUBLIC_KEY FILE SIGNATURE");
   }
-  free(message);
   return invalid;
 }

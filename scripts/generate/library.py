@@ -94,8 +94,11 @@ def _assignment(name: str, words: Iterable[str]) -> str:
     return text.replace("\n", " \\\n") + "\n"
 
 
-def makefile(found: Sequence[Group]) -> str:
+def makefile(manifest: Manifest, found: Sequence[Group]) -> str:
+    """Only plain assignments, since the Rust crate's build reads it too."""
     text = f"#{BANNER[2:-4]}\nVERSION := {__version__}\n" + _assignment("GROUPS", (group.name for group in found))
+    text += "".join(_assignment(f"DEFAULT_{macro}", [flag]) for macro, flag in manifest.library.default_flags.items())
+    text += _assignment("FIXED_FLAGS", manifest.library.flags)
     for group in found:
         compiled = (source for source in group.sources if not source.endswith(".h"))
         text += "\n" + _assignment(f"{group.name}_NEEDS", group.macros)
@@ -121,8 +124,10 @@ def _used(manifest: Manifest, found: Mapping[str, Group], plan: Plan) -> list[Gr
         raise ManifestError(f"{NAME}: the plan {plan.name}: {error}") from None
 
 
-def _where(used: Iterable[Group], line: str) -> str:
+def _where(used: Sequence[Group], line: str) -> str:
     macros = dict.fromkeys(macro for group in used for macro in group.macros)
+    if any(source.endswith(".S") for group in used for source in group.sources):
+        macros["ASSEMBLY_ALLOWED"] = None  # of dispatch.h
     condition = " && ".join(f"defined({macro})" for macro in macros)
     return f"#if {condition}\n{line}\n#endif\n" if condition else f"{line}\n"
 
@@ -157,6 +162,6 @@ def table(manifest: Manifest, found: Mapping[str, Group], job: str) -> str:
 def generate(root: Path, manifest: Manifest) -> dict[str, str]:
     """By path from the top of the tree."""
     found = backends(root, manifest)
-    files = {"units.mk": makefile(groups(root, manifest)), "plans.h": plan_list(manifest, found)}
+    files = {"units.mk": makefile(manifest, groups(root, manifest)), "plans.h": plan_list(manifest, found)}
     files |= {f"tables/{job}_units.c": table(manifest, found, job) for job in manifest.library.jobs}
     return {f"src/library/{name}": text for name, text in files.items()}

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,15 +35,17 @@ def _command(file: Path, flags: list[str]) -> list[str]:
 def _library_commands() -> dict[str, list[str]]:
     """The files that only the library has, each in the first group that has it, and the programs that use it."""
     users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c"), HARNESS / LIBRARY_CALLS]
+    users += (ROOT / "bindings").glob("*/*.c")
     linked = {source for directory in manifest.directories(ROOT).values() for source in directory.sources.values()}
     flags: dict[Path, list[str]] = {}
+    python = sysconfig.get_path("include")
     for group in library.groups(ROOT, manifest.read(ROOT)):
         own = [flag.replace("-I", f"-I{ROOT}/", 1) for flag in group.flags] + ["-DCRYPTO_NAMESPACE(name)=unit_##name"]
-        flags = flags or {file: [f"-I{HARNESS}", *own] for file in users}  # the first group is the shared one
+        flags = flags or {file: [f"-I{HARNESS}", "-isystem", python, *own] for file in users}  # in the shared group
         for source in group.sources:
             if source.endswith(".c") and source not in linked:
                 flags.setdefault(ROOT / source, own)
-    headers = [path for folder in (ROOT / "src", HARNESS) for path in folder.rglob("*.h")]
+    headers = [path for folder in (ROOT / "src", ROOT / "bindings/openssl", HARNESS) for path in folder.rglob("*.h")]
     read = digest({str(path): path.read_bytes() for path in headers})
     return {repr((file.read_bytes(), own, read)): _command(file, own) for file, own in flags.items()}
 

@@ -6,6 +6,14 @@
 #include "pace.h"
 #include "units.h"
 
+/* MemorySanitizer cannot see what assembly writes, so a build with it keeps to the plans in C. */
+#define ASSEMBLY_ALLOWED
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#undef ASSEMBLY_ALLOWED
+#endif
+#endif
+
 #define chosen_plan pace25519_internal_chosen_plan
 #define chosen_traits pace25519_internal_chosen_traits
 

@@ -1,26 +1,21 @@
+/* By the system call itself. The C library's getrandom is newer than glibc 2.17, and is a
+   cancellation point: a thread that ended there would leak a workspace, or skip the wiping. */
+#define _GNU_SOURCE
 #include "random.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <sys/random.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-static unsigned fill(unsigned char *x, size_t size, unsigned flags) {
+unsigned system_random(unsigned char *x, size_t size, unsigned flags) {
+  memset(x, 0, size); /* MemorySanitizer does not see what the kernel writes */
   while (size) {
-    const ssize_t drawn = getrandom(x, size, flags);
+    const long drawn = syscall(SYS_getrandom, x, size, flags);
     if (drawn < 0 && errno == EINTR) continue;
     if (drawn == 0) errno = EIO; /* as a sandbox's filter may answer, and would for ever */
     if (drawn <= 0) return 0;
     x += drawn, size -= (size_t)drawn;
   }
   return 1;
-}
-
-/* getrandom is the one cancellation point that the library calls. A thread that ended there would
-   leak a batch's workspace, or skip the guard's wiping. */
-unsigned system_random(unsigned char *x, size_t size, unsigned flags) {
-  int before;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
-  const unsigned filled = fill(x, size, flags);
-  pthread_setcancelstate(before, &before);
-  return filled;
 }

@@ -6,7 +6,10 @@
 
 #define system_random pace25519_internal_system_random
 
-/* Fills x and returns 1, or returns 0 with errno set. The flags are getrandom's. */
+/* Linux's flags: whether to wait until it has gathered enough entropy. */
+enum { RANDOM_WAITING, RANDOM_NOT_WAITING };
+
+/* Fills x and returns 1, or returns 0 with errno set. */
 unsigned system_random(unsigned char *x, size_t size, unsigned flags);
 
 #endif

@@ -4,7 +4,7 @@
 #include "secret.h"
 
 static int draw(const secret_call *call) {
-  if (system_random(call->key_out, 32, 0)) return 0;
+  if (system_random(call->key_out, 32, RANDOM_WAITING)) return 0;
   secret_wipe(call->key_out, 32);
   return -1;
 }

@@ -6,7 +6,7 @@ import re
 import subprocess
 from functools import cache
 
-from generate import manifest
+from generate import library, manifest
 from pace25519.building.build import HARNESS
 from pace25519.running import machine
 from support import ROOT, runnable
@@ -16,6 +16,7 @@ BUILDS = ROOT / ".pytest_cache/library"
 LIBRARY = manifest.read(ROOT).library
 # Each back end's signing directory, by the name that PACE25519_BACKEND takes.
 BACKENDS = {plan.name: LIBRARY.backends[plan.backend].like for plan in LIBRARY.plans}
+NAMESPACE = "-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name"
 # name -> CC, CFLAGS
 SETTINGS = {
     "plain": ("cc", "-Wall -Wextra -Werror"),
@@ -24,11 +25,14 @@ SETTINGS = {
     "unoptimised": ("gcc", "-O0"),
     "small": ("gcc", "-Os"),
     "sanitized": ("clang", "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"),
+    "memory": ("clang", "-O1 -fsanitize=memory"),
     "musl": ("musl-gcc", "-O1"),
     "aarch64": ("aarch64-linux-gnu-gcc", "-O2"),
     "32-bit Arm": ("arm-linux-gnueabihf-gcc", "-O2"),
     "big-endian": ("s390x-linux-gnu-gcc", "-O2"),
 }
+# A cross build by clang names its target and its linker apart from CC.
+MORE_SETTINGS = {"aarch64 clang": ("CPPFLAGS=--target=aarch64-linux-gnu", "LDFLAGS=-fuse-ld=lld")}
 
 
 def folder_of(setting):
@@ -37,7 +41,8 @@ def folder_of(setting):
 
 def make(setting, *arguments, **options):
     cc, flags = SETTINGS[setting]
-    command = ["make", "-s", "-j2", f"BUILD={folder_of(setting)}/build", f"CC={cc}", f"CFLAGS={flags}", *arguments]
+    command = ["make", "-s", "-j2", f"BUILD={folder_of(setting)}/build", f"CC={cc}", f"CFLAGS={flags}"]
+    command += ["LDCONFIG=:", *MORE_SETTINGS.get(setting, ()), *arguments]
     folder_of(setting).mkdir(parents=True, exist_ok=True)
     with (folder_of(setting) / "lock").open("w") as lock:  # against pytest's other processes
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -62,6 +67,12 @@ def program(setting, *inputs):
     return path
 
 
+def shared_group_and_other_objects():
+    installed("plain")
+    shared = library.groups(ROOT, manifest.read(ROOT))[0]
+    return shared, [path for path in folder_of("plain").glob("build/*/*.o") if path.parent.name != shared.name]
+
+
 def native_backends():
     """Those that this CPU can run, fastest first, by the compiler's view of it and not the library's."""
     return [name for name, directory in BACKENDS.items() if runnable([directory])]
@@ -77,7 +88,7 @@ class Driver:
 
     def __init__(self, setting, backend=None, emulator=""):
         static = ["-static"] * bool(emulator and setting != "plain")
-        flags = ["-Wl,--wrap=malloc,--wrap=getrandom", *static]
+        flags = ["-Wl,--wrap=malloc,--wrap=syscall", *static]
         self.command = [*emulator.split(), program(setting, HERE / "driver.c", HARNESS / "guard.c", *flags)]
         self.backend = backend
 

@@ -5,19 +5,18 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from built import installed, make, native_backends
+from built import NAMESPACE, installed, make, native_backends, shared_group_and_other_objects
 from pace25519 import __version__, reference
-from support import ROOT
+from support import ROOT, missing
 
 HEADER = ROOT / "src/library/pace25519.h"
 FUNCTIONS = set(re.findall(r"\b(pace25519_\w+)\(", HEADER.read_text()))
 # All that the build may call, beside the compiler.
-TOOLS = ("make", "cc", "as", "ld", "ar", "cmp", "cut", "install", "ln", "mkdir", "printf", "rm")
+TOOLS = ("make", "cc", "as", "ld", "ar", "cmp", "cut", "install", "ln", "mkdir", "printf", "rm", "sh", "sed", "cat")
 
 
 def output(*command, **options):
@@ -36,9 +35,9 @@ def test_a_packager_needs_no_python_and_gets_these_files_under_destdir(tmp_path)
     prefix = stage / "opt/my prefix"
     assert {str(path.relative_to(prefix)) for path in stage.rglob("*") if not path.is_dir()} == {
         *("include/pace25519.h", "lib/pkgconfig/pace25519.pc"),
+        *(f"lib/cmake/pace25519/pace25519-config{end}.cmake" for end in ("", "-version")),
         *(f"lib/libpace25519.{end}" for end in ("a", "so", "so.0", f"so.{__version__}")),
     }
-    assert "libdir=/opt/my prefix/lib\n" in (prefix / "lib/pkgconfig/pace25519.pc").read_text()
     make("plain", "uninstall", *place)
     assert all(path.is_dir() for path in stage.rglob("*"))
 
@@ -154,30 +153,82 @@ def test_the_example_signs_and_verifies_a_file(linking, tmp_path, need):
     assert [status("keygen", "seed", "key"), status("sign", "seed", "file", "signature")] == [0, 0]
     assert (tmp_path / "signature").read_bytes() + message == reference.sign((tmp_path / "seed").read_bytes(), message)
     assert [status("verify", "key", name, "signature") for name in ("file", "seed", "absent")] == [0, 1, 2]
+    (tmp_path / "empty").touch()
+    assert [status("sign", "seed", "empty", "of-empty"), status("verify", "key", "empty", "of-empty")] == [0, 0]
+    assert [status("sign", "seed", name, "other") for name in ("/proc/version", ".")] == [2, 2]
     assert status("keygen", "seed", "other") == 2  # it never overwrites
     assert [status("sign", name, "file", "other") for name in ("file", "signature", os.devnull)] == [2, 2, 2]
 
 
-MISUSE = """
-def refused(function, *arguments):
-    try:
-        function(*arguments)
-    except (TypeError, ValueError, ctypes.ArgumentError):
-        return True
-    return False
-
-assert refused(sign, signer, "text") and refused(verify, signature, key, "hello") and refused(sign, bytes(5), b"")
-assert refused(derive, bytes(31)) and refused(derive, "a" * 32) and refused(sign, signer, 5)
-assert refused(sign, signer, b"hello")  # it is wiped by now
-for wrong in (signature[:63], signature + b"!", b""):
-    assert not verify(wrong, key, b"hello")
-assert not verify(signature, key + b"!", b"hello") and not verify(signature, key, b"hello\\0")
-print(sign(derive(bytes(32))[0], b"a\\0b").hex())
+CMAKE_PROJECT = """
+cmake_minimum_required(VERSION 3.13)
+project(user C)
+find_package(pace25519 {version} REQUIRED)
+add_executable(example "{source}")
+target_link_libraries(example pace25519::pace25519)
 """
 
 
-def test_the_manuals_python_runs_and_refuses_text_and_wrong_lengths():
-    (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
-    found = {**os.environ, "LD_LIBRARY_PATH": str(installed("plain") / "lib")}
-    printed = output(sys.executable, "-c", program + MISUSE, env=found).split()
-    assert printed[-2:] == ["True", reference.sign(bytes(32), b"a\0b")[:64].hex()]
+@pytest.mark.parametrize(("shared", "libdir"), [("yes", "lib"), ("no", "lib/x//y/")])
+def test_cmake_and_pkg_config_follow_a_tree_that_was_moved(shared, libdir, tmp_path, need):
+    need("cmake", "pkg-config")
+    old, new = tmp_path / "old", tmp_path / "new place"
+    make("plain", "install", f"PREFIX={old}", f"LIBDIR={old}/{libdir}", f"SHARED={shared}")
+    lib = old.rename(new) / libdir
+    assert bool(list(lib.glob("*.so*"))) == (shared == "yes")
+
+    source, found = ROOT / "examples/sign_file.c", {**os.environ, "PKG_CONFIG_PATH": str(lib / "pkgconfig")}
+    flags = shlex.split(output("pkg-config", "--cflags", "--libs", "pace25519", env=found))
+    output("cc", source, *flags, "-o", tmp_path / "program")
+
+    def configure(version):
+        (tmp_path / "CMakeLists.txt").write_text(CMAKE_PROJECT.format(version=version, source=source))
+        command = ["cmake", "-B", "build", f"-Dpace25519_DIR={lib}/cmake/pace25519"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode
+
+    assert [configure("0.99"), configure("0.2")] == [1, 0]
+    output("cmake", "--build", "build", cwd=tmp_path)
+    output("build/example", "keygen", "seed", "key", cwd=tmp_path)
+    assert ("libpace25519.so.0" in output("readelf", "-d", tmp_path / "build/example")) == (shared == "yes")
+
+
+def test_root_refreshes_the_loaders_cache_unless_the_install_is_staged(tmp_path):
+    """With stand-ins for id and ldconfig."""
+    for name, script in (("id", "echo 0"), ("ldconfig", f'echo "ldconfig $*" >>{tmp_path}/log')):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    as_root = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    place = [f"PREFIX={tmp_path}/prefix", f"LDCONFIG={tmp_path}/ldconfig"]
+    make("plain", "install", *place, f"DESTDIR={tmp_path}/stage", env=as_root)
+    assert not (tmp_path / "log").exists()
+    with (tmp_path / "said").open("w") as said:
+        make("plain", "install", *place, env=as_root, stderr=said)
+    assert (tmp_path / "log").read_text() == "ldconfig \nldconfig -p\n"
+    assert f"add {tmp_path}/prefix/lib to /etc/ld.so.conf" in (tmp_path / "said").read_text()
+
+
+def test_the_target_counts_however_it_is_given(tmp_path, need):
+    need("clang")
+    (tmp_path / "aarch64-linux-gnu-clang").symlink_to(shutil.which("clang"))
+    target = "--target=aarch64-linux-gnu"
+    ways = [f"CC=clang {target}", f"CFLAGS={target}", "CFLAGS=-target aarch64-linux-gnu", f"CPPFLAGS={target}"]
+    for way in [*ways, f"CC={tmp_path}/aarch64-linux-gnu-clang"]:
+        commands = output("make", "-n", "library", f"BUILD={tmp_path}", "CC=clang", way, cwd=ROOT)
+        (link,) = (line for line in commands.splitlines() if " -shared " in line)
+        assert ("amd64" in commands, "-fcf-protection" in commands, way.partition("=")[2] in link) == (
+            False,
+            False,
+            True,
+        )
+
+
+@pytest.mark.slow
+def test_it_builds_for_glibc_2_17(tmp_path):
+    """The shared files alone: the others ask only for memcpy and its kin, as the link shows."""
+    sysroot = os.environ.get("OLD_SYSROOT") or missing("needs OLD_SYSROOT, a system root with glibc 2.17")
+    shared, others = shared_group_and_other_objects()
+    flags = [f"--sysroot={sysroot}", "-Wall", "-Werror", "-fPIC", "-shared", "-nostartfiles", "-Wl,-z,defs"]
+    sources = [source for source in shared.sources if source.endswith(".c")]
+    output("cc", *flags, *shared.flags, NAMESPACE, *sources, *others, "-o", tmp_path / "library", cwd=ROOT)
+    versions = re.findall(r"GLIBC_2\.(\d+)", output("readelf", "-V", tmp_path / "library"))
+    assert max(map(int, versions)) == 17

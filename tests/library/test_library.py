@@ -21,12 +21,19 @@ from answers import (
     small_order_cases,
     spoiled,
 )
-from built import BACKENDS, HERE, SETTINGS, Driver, default_backend, environment, folder_of, installed, native_backends
-from generate import library, manifest
+from built import (
+    BACKENDS,
+    HERE,
+    NAMESPACE,
+    SETTINGS,
+    Driver,
+    default_backend,
+    environment,
+    native_backends,
+    shared_group_and_other_objects,
+)
 from pace25519 import reference
 from support import ROOT, missing, worker
-
-NAMESPACE = "-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name"
 
 
 @pytest.fixture(params=[None, *BACKENDS])
@@ -213,6 +220,15 @@ def test_other_builds(setting, need):
 
 
 @pytest.mark.slow
+def test_memory_sanitizer_reports_nothing(need):
+    need("clang", "setarch")
+    driver = Driver("memory")
+    driver.command[:0] = ["setarch", "-R"]  # or random addresses can clash with the sanitizer's fixed ones
+    assert driver.ask(["backend"], ["random"])[0] == ["compact"]
+    answers.require_everything(driver)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "emulator", "chosen"),
     [
@@ -237,18 +253,10 @@ def test_other_cpus(setting, emulator, chosen, need):
     answers.require_everything(Driver(setting, None, emulator))
 
 
-def shared_unit_and_other_objects():
-    installed("plain")
-    shared = library.groups(ROOT, manifest.read(ROOT))[0]
-    return shared, [
-        o for o in (folder_of("plain") / "build").glob("*/**/*.o") if f"/build/{shared.name}/" not in str(o)
-    ]
-
-
 def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     if "amd64-64-24k" not in native_backends():
         pytest.skip("needs a build for x86-64")
-    shared, objects = shared_unit_and_other_objects()
+    shared, objects = shared_group_and_other_objects()
     sources = [HERE / "choice.c", *(s for s in shared.sources if s.endswith(".c") and not s.endswith("/dispatch.c"))]
     subprocess.run(
         ["cc", *shared.flags, NAMESPACE, *sources, *objects, "-o", tmp_path / "choice"], cwd=ROOT, check=True
@@ -297,7 +305,7 @@ def test_a_call_is_lone_unless_three_came_just_before(tmp_path, times, lone):
 def test_threads_race_on_the_first_call_under_thread_sanitizer(tmp_path, need):
     """Only the files that all back ends share have any state, so only they are compiled again."""
     need("clang", "setarch")
-    shared, objects = shared_unit_and_other_objects()
+    shared, objects = shared_group_and_other_objects()
     sources = [HERE / "first_call.c", *(source for source in shared.sources if source.endswith(".c"))]
     command = [
         "clang",

@@ -34,7 +34,7 @@ def test_every_answer(tmp_path):
     plans = (ROOT / "src/library/plans.h").read_text().replace("CPU_INTEL", "99")
     (tmp_path / "own/plans.h").write_text(re.sub(r'("amd64-ifma", \{)\w+, \w+', r"\g<1>0, 0", plans))
     command = ["cc", "-O1", *shared.flags, f"-I{HARNESS}", "-DSTACK=(1 << 22)", "-pthread", "-o", tmp_path / "driver"]
-    command += ["-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name", "-Wl,--wrap=malloc,--wrap=getrandom"]
+    command += ["-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name", "-Wl,--wrap=malloc,--wrap=syscall"]
     inputs = [tmp_path / "own/dispatch.c", HERE / "driver.c", HARNESS / "guard.c", *tmp_path.glob("*.o")]
     subprocess.run([*command, *inputs, installed("plain") / "lib/libpace25519.a"], cwd=ROOT, check=True)
 

@@ -13,7 +13,7 @@ from ..errors import CheckError, InputError
 from . import contract, crates, objects, outside, own_library, s2n_bignum
 from .cache import ADVICE, Cache, digest
 from .compilers import Compiler, at_level
-from .operations import OPERATIONS
+from .operations import AT_ONCE, OPERATIONS
 from .sources import Implementation
 from .tools import run_tool
 
@@ -23,6 +23,7 @@ BUILDING_BLOCKS = "ge_decode_negated_vartime"
 EXTRAS = {
     "open_batch": "sign_batch.c",
     "open_prepared": "sign_prepared.c",
+    **{job.function: "at_once.c" for job in AT_ONCE.values()},
     BUILDING_BLOCKS: "sign_parts.c",
     "library_version": "peer.c",
 }
@@ -180,7 +181,8 @@ class Builder:
 
     def glue(self, implementation: Implementation, compiler: Compiler, library: Library) -> list[Path]:
         """The harness's part for this operation and these extensions, which calls the library."""
-        own = [f"{implementation.operation}.c", *(file for need, file in EXTRAS.items() if need in library.exports)]
+        extras = dict.fromkeys(file for need, file in EXTRAS.items() if need in library.exports)
+        own = [f"{implementation.operation}.c", *extras]
         included = {name: text for name, text in implementation.files().items() if name.endswith(".h")}
         beside = _with_headers(included, contract.headers(implementation, library.prefix))
         return self.harness(compiler, own, beside, library.prefix)

@@ -91,6 +91,11 @@ def _batch(size: int, function: str = "batch") -> Job:
     return job if size < 16 else replace(job, warm_up=0, calls=1, turns=max(1 / 2, min(3, 192 / size)))
 
 
+def _at_once(single: Job, count: int = 16) -> Job:
+    name = f"{single.function}_at_once"
+    return Job(name, f"{name}{count}_cycles", single.length, needs=name, items=count, turns=3, warm_up=1, calls=2)
+
+
 def _part(function: str, items: int, length: int | None = None) -> Job:
     return Job(function, f"{function}_x{items}_cycles", length, needs="ge_decode_negated_vartime", items=items)
 
@@ -117,6 +122,8 @@ INVALID = {
     for size in (8, 64)
     for how, function in (("as a batch", "invalid_batch"), ("one by one", "invalid_singly"))
 } | {"64, one invalid": replace(_batch(64, "one_bad_batch"), costly=True)}
+# By the single job.
+AT_ONCE = {single: _at_once(single) for single in (SIGN, BASE, MULT)}
 PARTS = {
     "field multiplication": _part("fe_mul", 240),
     "field squaring": _part("fe_square", 240),
@@ -146,6 +153,7 @@ OPERATIONS = {
             COLD_OPEN,
             *BATCHES.values(),
             *INVALID.values(),
+            AT_ONCE[SIGN],
             *PARTS.values(),
         ),
         RATES,
@@ -154,7 +162,7 @@ OPERATIONS = {
         {"": f"{OUT}, {IN}, {IN}", "_base": f"{OUT}, {IN}"},
         {"BYTES": "outputbytes", "SCALARBYTES": "scalarbytes"},
         (64, 512),
-        (BASE, MULT),
+        (BASE, MULT, AT_ONCE[BASE], AT_ONCE[MULT]),
     ),
     "crypto_dh": Operation(
         {"": f"{OUT}, {IN}, {IN}", "_keypair": f"{OUT}, {OUT}"},

@@ -29,6 +29,7 @@ typedef struct {
 extern const function functions[];
 extern const function batch_functions[] __attribute__((weak));
 extern const function prepared_functions[] __attribute__((weak));
+extern const function at_once_functions[] __attribute__((weak));
 extern const function part_functions[] __attribute__((weak));
 
 /* Only a peer has these. The second lets it make its key objects before the clock starts. */

@@ -9,34 +9,34 @@ extern const base_unit pace25519_internal_portable64_base_unit;
 extern const base_unit pace25519_internal_portable32_base_unit;
 
 const planned pace25519_internal_base[] = {
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_base_unit, &pace25519_internal_ifma_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_base_unit, &pace25519_internal_avx2_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_base_unit, &pace25519_internal_adx_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_base_unit, &pace25519_internal_baseline_base_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_base_unit, &pace25519_internal_baseline_base_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

@@ -6,34 +6,34 @@ extern const hash_unit pace25519_internal_sha512_avx2_hash_unit;
 extern const hash_unit pace25519_internal_sha512_portable_hash_unit;
 
 const planned pace25519_internal_hash[] = {
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

@@ -9,34 +9,34 @@ extern const ladder_unit pace25519_internal_portable64_ladder_unit;
 extern const ladder_unit pace25519_internal_portable32_ladder_unit;
 
 const planned pace25519_internal_ladder[] = {
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_ladder_unit, &pace25519_internal_ifma_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_ladder_unit, &pace25519_internal_avx2_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_ladder_unit, &pace25519_internal_baseline_ladder_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_ladder_unit, &pace25519_internal_baseline_ladder_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

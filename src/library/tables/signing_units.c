@@ -9,34 +9,34 @@ extern const signing_unit pace25519_internal_portable64_signing_unit;
 extern const signing_unit pace25519_internal_portable32_signing_unit;
 
 const planned pace25519_internal_signing[] = {
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_signing_unit, &pace25519_internal_ifma_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_signing_unit, &pace25519_internal_avx2_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_signing_unit, &pace25519_internal_baseline_signing_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_signing_unit, &pace25519_internal_baseline_signing_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

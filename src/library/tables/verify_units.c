@@ -9,34 +9,34 @@ extern const verify_unit pace25519_internal_portable64_verify_unit;
 extern const verify_unit pace25519_internal_portable32_verify_unit;
 
 const planned pace25519_internal_verify[] = {
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_ifma_verify_unit, &pace25519_internal_ifma_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_verify_unit, &pace25519_internal_avx2_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_verify_unit, &pace25519_internal_baseline_verify_unit},
 #endif
-#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_verify_unit, &pace25519_internal_baseline_verify_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

@@ -1,7 +1,6 @@
 /* Batches on one back end, with the workspace on the heap. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 
 #include "batch.h"
 #include "ge_order.h"
@@ -21,7 +20,7 @@ static unsigned read_entry(signed_message *sm, const void *entries, size_t i) {
 
 /* Verifying one by one is better than waiting for a system that has only just booted. */
 static unsigned draw(unsigned char *x, size_t size) {
-  return system_random(x, size, GRND_NONBLOCK);
+  return system_random(x, size, RANDOM_NOT_WAITING);
 }
 
 static int verify_together(uint8_t valid[], const pace25519_entry entries[], size_t count,

@@ -1,6 +1,6 @@
 /* Calls the library as standard input says, one line of output for each request. Every buffer
    touches a guard page, and all runs on a thread with 64 KiB of stack. Bytes are written in hex
-   after their length. Link with --wrap=malloc,--wrap=getrandom.
+   after their length. Link with --wrap=malloc,--wrap=syscall.
 
      backend | random | break NOTHING|MALLOC|GETRANDOM|INTERRUPTS | draws
      sign SEED MESSAGE | spoiled SEED FIRST END BYTE | wipe BYTES | cancel KEY SIGNATURE MESSAGE
@@ -31,13 +31,14 @@ static guarded buffers[3 * MOST_ENTRIES + 1];
 static size_t buffer_count;
 
 void *__real_malloc(size_t size);
-ssize_t __real_getrandom(void *x, size_t size, unsigned flags);
+long __real_syscall(long number, ...);
 
 void *__wrap_malloc(size_t size) {
   return strcmp(broken, "MALLOC") == 0 ? NULL : __real_malloc(size);
 }
 
-ssize_t __wrap_getrandom(void *x, size_t size, unsigned flags) {
+/* The library's one system call is getrandom. */
+long __wrap_syscall(long number, void *x, size_t size, unsigned flags) {
   const int interrupting = strcmp(broken, "INTERRUPTS") == 0;
   draws++;
   if (strcmp(broken, "GETRANDOM") == 0 || (interrupting && draws % 2)) {
@@ -45,7 +46,7 @@ ssize_t __wrap_getrandom(void *x, size_t size, unsigned flags) {
     errno = interrupting ? EINTR : ENOSYS;
     return -1;
   }
-  return __real_getrandom(x, interrupting && size > 5 ? 5 : size, flags);
+  return __real_syscall(number, x, interrupting && size > 5 ? 5 : size, flags);
 }
 
 static uint8_t *room(size_t size) {

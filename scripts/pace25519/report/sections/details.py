@@ -1,11 +1,12 @@
-"""What only `bench` measures, for each implementation's fastest build: building blocks, cold caches and rates."""
+"""What only `bench` measures, for each one's fastest build: many at once, building blocks, cold caches and rates."""
 
 from collections.abc import Collection, Iterator
 
-from ...building.operations import COLD_OPEN, COLD_SIGN, OPEN, PARTS, PREPARE, RATES, SIGN, Job
+from ...building.operations import AT_ONCE, COLD_OPEN, COLD_SIGN, OPEN, PARTS, PREPARE, RATES, SIGN, Job
 from ...runs import Build, Details
 from ..analysis import trust
 from ..analysis.figures import Sheet
+from ..analysis.standings import USUAL
 from ..model import Block, Cell, Column, Table, number, numeric
 from . import absent
 from .batch_sizes import SIGNATURES
@@ -46,6 +47,23 @@ def _caches(sheet: Sheet) -> Iterator[Table]:
     ]
     title = f"{SIGNATURES}: {sheet.unit} for 59 bytes with code and tables in the caches, and cold"
     return cells.table(title, (Column("implementation"), *numeric(*jobs), COMPILER), rows, Q2_NOTE, name="caches")
+
+
+def at_once(sheet: Sheet) -> Iterator[Block]:
+    cells = Cells(sheet)
+    rows = [
+        (
+            Cell(event.name),
+            Cell(sheet.names.implementation(figure.build)),
+            *(cells.cycles(figure.build, job) for job in (AT_ONCE[event.job], event.job)),
+        )
+        for event in USUAL
+        if event.job in AT_ONCE
+        for figure in sheet.best(event.family, AT_ONCE[event.job])
+    ]
+    count = AT_ONCE[SIGN].items
+    columns = (Column("job"), Column("implementation"), *numeric(f"{count} at once", "one by one"))
+    return cells.table(f"{sheet.unit} for each of many jobs in one call", columns, rows, Q2_NOTE, name="at-once")
 
 
 def _throughput(sheet: Sheet, family: str, cores: int) -> Iterator[Table]:

@@ -57,6 +57,7 @@ def _sections(
     yield from ((headlines.title(operation), ranked(operation)) for operation in operations)
     yield "Batch verification", made(batch_sizes.batches)
     yield RESEARCH_TITLE, [block for operation in operations for block in ranked(operation, research=True)]
+    yield "Many at once", made(details.at_once)
     yield "Building blocks, cold caches and throughput", made(details.details)
     if whole:
         yield "Beside the papers", made(papers.beside_the_paper, designs.blocks)
