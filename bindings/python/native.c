@@ -4,7 +4,9 @@
 #define Py_LIMITED_API 0x030b0000
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
+#include <errno.h>
 #include <pace25519.h>
+#include <string.h>
 
 #define SECRET "pace25519_crypto.secret"
 #define VERIFIER "pace25519_crypto.verifier"

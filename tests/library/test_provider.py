@@ -123,13 +123,14 @@ def test_its_verdicts_are_openssls_own(openssl):
 def test_the_variants_and_what_falls_to_the_default_provider(openssl):
     openssl.write(seed=der(SECRET, ED25519, SEED), m=bytes(64))
     signed = 0
-    for instance in ("Ed25519", "Ed25519ctx", "Ed25519ph", "Ed448"):
+    for instance in ("Ed25519", "Ed25519ctx", "Ed25519ph"):
         for context in ("", "-pkeyopt context-string:foo"):
             options = f"-rawin -inkey seed -in m -pkeyopt instance:{instance} {context}"
             if signature := openssl.same(f"pkeyutl -sign {options}"):
                 openssl.write(signature=signature)
                 signed += bool(openssl.same(f"pkeyutl -verify -sigfile signature {options}"))
     assert signed == 4
+    assert openssl.run(openssl.ours, "pkeyutl -sign -rawin -inkey seed -in m -pkeyopt instance:Ed448").returncode
     openssl.write(key=openssl.same(f"genpkey -algorithm x25519 -pkeyopt hexdhkem-ikm:{SEED.hex()}"))
     assert openssl.same(f"pkeyutl -encap -inkey key -kemop DHKEM -pkeyopt hexikme:{SEED.hex()} -secret shared")
 
@@ -208,7 +209,7 @@ def test_pythons_ssl(openssl):
 
 
 NGINX = """
-daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+daemon off; master_process off; pid nginx.pid; error_log stderr; env WITNESS; user root root; events {}
 http {
   access_log off;
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
