@@ -137,9 +137,9 @@ def plan_list(manifest: Manifest, found: Mapping[str, Group]) -> str:
     for plan in manifest.library.plans:
         used = _used(manifest, found, plan)
         features = dict.fromkeys(feature for group in used for feature in group.features)
-        if unknown := [feature.text for feature in features if feature.cpuid is None]:
-            raise ManifestError(f"{NAME}: the library cannot detect {unknown[0]} without its cpuid bit")
-        instructions = sum(1 << feature.cpuid for feature in features if feature.cpuid is not None)
+        if unknown := [feature.text for feature in features if feature.bit is None]:
+            raise ManifestError(f"{NAME}: the library cannot detect {unknown[0]} without its bit")
+        instructions = sum(1 << feature.bit for feature in features if feature.bit is not None)
         registers = reduce(or_, (feature.xcr0 for feature in features), 0)
         needs = ", ".join(feature.text for feature in features) or "always"
         fields = f"{instructions:#x}, {registers:#x}, CPU_{plan.kind.upper()}, 0"

@@ -31,7 +31,7 @@ class Feature(_Entry, frozen=True):
     text: str
     macro: str
     flag: str = ""  # empty for what no flag can give a target
-    cpuid: int | None = None  # its bit in EBX of leaf 7
+    bit: int | None = None  # in EBX of CPUID leaf 7, or in AT_HWCAP
     xcr0: int = 0  # the kinds of register that the operating system must save for it
 
 
@@ -57,8 +57,9 @@ class Declaration(_Entry, frozen=True):
 
 class LibraryBackend(_Entry, frozen=True):
     like: str  # the directory that gives its back end, folders and numbers
-    units: dict[str, tuple[str, ...]]  # each job's parts
+    units: dict[str, tuple[str, ...]] = {}  # each job's parts
     common: tuple[str, ...] = ()
+    same_parts: str = ""  # a back end that gives those two
     borrows: str = ""
     folders: tuple[str, ...] = ()  # in place of the directory's own
     numbers: dict[str, int] = {}
@@ -70,7 +71,7 @@ class Plan(_Entry, frozen=True):
     backend: str
     units: dict[str, str]  # by job: the back ends that differ from the plan's
     lone: dict[str, str] = {}
-    kind: Literal["any", "intel", "zen1"] = "any"
+    kind: Literal["any", "intel", "zen1", "slow_multiplier"] = "any"
 
 
 class Library(_Entry, frozen=True):
@@ -176,9 +177,15 @@ def directory(root: Path, manifest: Manifest, name: str, entry: Declaration) -> 
 
 def read(root: Path = ROOT) -> Manifest:
     try:
-        return msgspec.toml.decode((root / NAME).read_text("utf-8-sig"), type=Manifest)
+        manifest = msgspec.toml.decode((root / NAME).read_text("utf-8-sig"), type=Manifest)
     except (OSError, ValueError, msgspec.MsgspecError) as error:
         raise ManifestError(f"{root / NAME}: {error}") from None
+    backends = manifest.library.backends
+    for name, entry in backends.items():
+        if entry.same_parts:
+            model = look_up(backends, entry.same_parts, "back end")
+            backends[name] = msgspec.structs.replace(entry, common=model.common, units=model.units)
+    return manifest
 
 
 def resolve(root: Path, manifest: Manifest) -> dict[str, Directory]:

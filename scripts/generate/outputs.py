@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import TypeVar
 
+from .aarch64 import files as aarch64
 from .amd64 import lookup, loops, word_field, x87
 from .amd64.adx import Adx, LadderAdx
 from .amd64.avx2 import AVX2
@@ -220,6 +221,8 @@ def generate() -> dict[str, str]:
         "sha512_avx512": _sha512(Sha512Avx512),
     }
     files = {f"backend/amd64/{folder}/{name}": text for folder, own in amd64.items() for name, text in own.items()}
+    for folder, own in aarch64.generate().items():
+        files |= {f"backend/aarch64/{folder}/{name}": BANNER + text for name, text in own.items()}
     files["group/comb/base_combs.c"] = BANNER + comb.base_combs(ED25519)
     files["group/p252/base_combs.c"] = BANNER + comb.base_combs(ED252)
     for path, body in HEADERS.items():

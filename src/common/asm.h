@@ -3,32 +3,50 @@
 #define PACE25519_ASM_H
 
 /* clang-format off */
-#if !defined(__x86_64__) || !defined(__LP64__) || !defined(__ELF__)
-#error "needs x86-64 with the System V calling convention and ELF objects"
+#if !(defined(__x86_64__) || defined(__AARCH64EL__)) || !defined(__LP64__) || !defined(__ELF__)
+#error "needs x86-64 or little-endian aarch64, with 64-bit pointers and ELF objects"
 #endif
-
-/* clang applies -masm=intel to assembly files too. */
-.att_syntax prefix
 
 /* Without this note the linker makes the stack executable. */
 .section .note.GNU-stack, "", @progbits
 
-/* -fcf-protection sets bit 0 of __CET__ for indirect branch tracking, and bit 1 for the shadow
-   stack. The linker turns each off for the whole program unless every object claims it, with the
-   same bits, in this note of the x86-64 psABI. We may: each ret matches a call, and each entry has
-   the endbr64 that an indirect call must land on. */
+/* A compiler may ask for protections of control flow. We can claim each: every entry has the
+   landing pad that an indirect call needs, and no function touches its return address. Bit 0 stands
+   for landing pads on both architectures. */
+#ifdef __x86_64__
+.att_syntax prefix /* clang applies -masm=intel to assembly files too */
+#define PROPERTY 0xc0000002 /* GNU_PROPERTY_X86_FEATURE_1_AND */
+#define LANDING_PAD endbr64
 #ifdef __CET__
-.section .note.gnu.property, "a", @note
-.p2align 3
-.long 4, 16, 5      /* the bytes of the owner's name and of the property; NT_GNU_PROPERTY_TYPE_0 */
-.asciz "GNU"
-.long 0xc0000002, 4 /* GNU_PROPERTY_X86_FEATURE_1_AND, and the bytes of its value */
-.long __CET__ & 3
-.p2align 3
+#define CLAIMED (__CET__ & 3)
+#endif
+#else
+#define PROPERTY 0xc0000000 /* GNU_PROPERTY_AARCH64_FEATURE_1_AND */
+#define LANDING_PAD hint #34 /* bti c, in the spelling that every assembler takes */
+#if defined(__ARM_FEATURE_BTI_DEFAULT) && defined(__ARM_FEATURE_GCS_DEFAULT)
+#define CLAIMED 7
+#elif defined(__ARM_FEATURE_BTI_DEFAULT)
+#define CLAIMED 3
+#elif defined(__ARM_FEATURE_PAC_DEFAULT)
+#define CLAIMED 2
+#endif
 #endif
 
-#if defined(__CET__) && __CET__ & 1
-#define LANDING endbr64
+/* The linker turns a protection off for the whole program unless every object has this note. */
+#ifdef CLAIMED
+.section .note.gnu.property, "a", @note
+.p2align 3
+.long 4, 16, 5    /* the bytes of the owner's name and of the property; NT_GNU_PROPERTY_TYPE_0 */
+.asciz "GNU"
+.long PROPERTY, 4 /* and the bytes of its value */
+.long CLAIMED
+.p2align 3
+#else
+#define CLAIMED 0
+#endif
+
+#if CLAIMED & 1
+#define LANDING LANDING_PAD
 #else
 #define LANDING
 #endif

@@ -4,15 +4,17 @@
 
 #include <stdint.h>
 
-/* What the running CPU has, as a sum of these. Only x86-64 has any. */
+/* What the running CPU has, as a sum of these. */
 typedef unsigned cpu_traits;
-enum { CPU_AVX = 1, CPU_AVX512 = 2, CPU_MXCSR_TIMING = 4 };
+enum { CPU_AVX = 1, CPU_AVX512 = 2, CPU_MXCSR_TIMING = 4, CPU_DIT = 8 };
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include "cpu_state_amd64.h"
+#elif defined(__aarch64__) && defined(__GNUC__) && defined(__linux__)
+#include "cpu_state_aarch64.h"
 #else
 
-/* More than Linux puts on the stack for a signal on aarch64, whose frame is the largest. */
+/* More than Linux puts on the stack for a signal, on the architectures that we test. */
 enum { CPU_SIGNAL_BYTES = 6144 };
 
 /* The traits that the compiler has relied on. */
@@ -29,7 +31,7 @@ static inline void cpu_leave_vectors(cpu_traits cpu) { (void)cpu; }
 
 /* Zeroes every register that a function need not preserve, if it is not inlined. gcc 11 has the
    attribute, but on most architectures it stops the build. */
-#if defined(__has_attribute) && (defined(__clang__) || defined(__aarch64__) || __GNUC__ >= 12)
+#if defined(__has_attribute) && (defined(__clang__) || __GNUC__ >= 12)
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all")))
 #endif

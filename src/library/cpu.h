@@ -7,10 +7,10 @@
 #include "cpu_state.h"
 
 /* The kinds that have plans of their own. */
-enum { CPU_ANY, CPU_INTEL, CPU_ZEN1 };
+enum { CPU_ANY, CPU_INTEL, CPU_ZEN1, CPU_SLOW_MULTIPLIER };
 
 typedef struct {
-  uint32_t instructions; /* EBX of CPUID leaf 7, which has a bit for every extension that we use */
+  uint32_t instructions; /* EBX of CPUID leaf 7, or on aarch64 Linux's AT_HWCAP */
   uint32_t registers; /* XCR0: the kinds of register that the system saves when it switches tasks */
   uint32_t kind;
   uint32_t mcdt_no; /* 1 if it says that MXCSR has no effect on timing */
@@ -44,15 +44,37 @@ static inline cpu_features cpu_detect(void) {
     __asm__ volatile("xgetbv" : "=a"(found.registers), "=d"(d) : "c"(0));
   return found;
 }
+#elif defined(__aarch64__)
+/* The cores that start a 64-bit multiplication only every third cycle or so, by MIDR_EL1: Arm's
+   Cortex-A35 to A77 and Neoverse N1, and the Kryo cores that Qualcomm made of them. */
+static inline uint32_t cpu_kind(uint64_t identity) {
+  const unsigned maker = identity >> 24 & 255, part = identity >> 4 & 4095;
+  const int slow = (maker == 0x41 && part >= 0xd03 && part <= 0xd0e) ||
+                   (maker == 0x51 && part >= 0x800 && part <= 0x805);
+  return slow ? CPU_SLOW_MULTIPLIER : CPU_ANY;
+}
+
+static inline cpu_features cpu_detect(void) {
+  enum { LINUX_EMULATES_MIDR = 1 << 11 };
+  const uint32_t capabilities = (uint32_t)getauxval(AT_HWCAP);
+  uint64_t identity = 0;
+
+  if (capabilities & LINUX_EMULATES_MIDR) __asm__ volatile("mrs %0, midr_el1" : "=r"(identity));
+  return (cpu_features){.instructions = capabilities, .kind = cpu_kind(identity)};
+}
 #else
 static inline cpu_features cpu_detect(void) { return (cpu_features){0}; }
 #endif
 
 static inline cpu_traits cpu_traits_of(cpu_features found) {
+#ifndef __x86_64__
+  return (void)found, cpu_traits_here();
+#else
   enum { SAVES_AVX = 0x04, SAVES_AVX512 = 0xe0, AVX512F = 1 << 16 };
   const int avx512 = (found.registers & SAVES_AVX512) && (found.instructions & AVX512F);
   return (found.registers & SAVES_AVX ? CPU_AVX : 0U) | (avx512 ? CPU_AVX512 : 0U) |
          (found.kind == CPU_INTEL && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
+#endif
 }
 
 static inline int cpu_has(cpu_features found, cpu_features needed) {

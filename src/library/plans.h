@@ -30,6 +30,18 @@ static const plan plans[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {"amd64-64-24k", {0x0, 0x0, CPU_ANY, 0}}, /* always */
 #endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {"aarch64-neon", {0x0, 0x0, CPU_SLOW_MULTIPLIER, 0}}, /* always */
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {"aarch64-wide", {0x200000, 0x0, CPU_ANY, 0}}, /* the SHA-512 instructions */
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {"aarch64-wide", {0x0, 0x0, CPU_ANY, 0}}, /* always */
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {"aarch64-neon", {0x0, 0x0, CPU_ANY, 0}}, /* always */
+#endif
 #if defined(__SIZEOF_INT128__)
   {"compact", {0x0, 0x0, CPU_ANY, 0}}, /* always */
 #endif

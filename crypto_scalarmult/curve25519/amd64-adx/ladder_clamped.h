@@ -1,1 +1,1 @@
-../../../src/backend/amd64/adx/ladder_clamped.h
+../../../src/group/doubling/ladder_clamped.h

@@ -1,1 +1,1 @@
-../../../src/backend/amd64/backend.h
+../../../src/backend/assembly/backend.h

@@ -1,1 +1,1 @@
-../../../src/backend/amd64/fe_pow_pairs.c
+../../../src/backend/assembly/fe_pow_pairs.c

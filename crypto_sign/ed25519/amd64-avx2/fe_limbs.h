@@ -1,1 +1,1 @@
-../../../src/backend/amd64/adx/fe_limbs.h
+../../../src/backend/tight64/fe_limbs.h

@@ -1,1 +1,1 @@
-../../../src/backend/amd64/fe_lazy.h
+../../../src/backend/assembly/fe_lazy.h

@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from .. import schedule
 from ..formulas.vector import Operation, Place, Vector
 from ..formulas.vector_field import Limbs, Step
-from . import schedule
 from .function import Address, Function, Operand
 
 PREFIXES = {16: "%xmm", 32: "%ymm", 64: "%zmm"}

@@ -5,6 +5,8 @@ extern const base_unit pace25519_internal_adx_base_unit;
 extern const base_unit pace25519_internal_avx2_base_unit;
 extern const base_unit pace25519_internal_ifma_base_unit;
 extern const base_unit pace25519_internal_baseline_base_unit;
+extern const base_unit pace25519_internal_wide_base_unit;
+extern const base_unit pace25519_internal_neon_base_unit;
 extern const base_unit pace25519_internal_portable64_base_unit;
 extern const base_unit pace25519_internal_portable32_base_unit;
 
@@ -38,6 +40,18 @@ const planned pace25519_internal_base[] = {
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_base_unit, &pace25519_internal_baseline_base_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_base_unit, &pace25519_internal_neon_base_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_base_unit, &pace25519_internal_wide_base_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_base_unit, &pace25519_internal_wide_base_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_base_unit, &pace25519_internal_neon_base_unit},
 #endif
 #if defined(__SIZEOF_INT128__)
   {&pace25519_internal_portable64_base_unit, &pace25519_internal_portable64_base_unit},

@@ -3,6 +3,7 @@
 
 extern const hash_unit pace25519_internal_sha512_avx512_hash_unit;
 extern const hash_unit pace25519_internal_sha512_avx2_hash_unit;
+extern const hash_unit pace25519_internal_sha512_aarch64_hash_unit;
 extern const hash_unit pace25519_internal_sha512_portable_hash_unit;
 
 const planned pace25519_internal_hash[] = {
@@ -34,6 +35,18 @@ const planned pace25519_internal_hash[] = {
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_sha512_aarch64_hash_unit, &pace25519_internal_sha512_aarch64_hash_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
 #endif
 #if defined(__SIZEOF_INT128__)

@@ -5,6 +5,8 @@ extern const ladder_unit pace25519_internal_adx_ladder_unit;
 extern const ladder_unit pace25519_internal_avx2_ladder_unit;
 extern const ladder_unit pace25519_internal_ifma_ladder_unit;
 extern const ladder_unit pace25519_internal_baseline_ladder_unit;
+extern const ladder_unit pace25519_internal_wide_ladder_unit;
+extern const ladder_unit pace25519_internal_neon_ladder_unit;
 extern const ladder_unit pace25519_internal_portable64_ladder_unit;
 extern const ladder_unit pace25519_internal_portable32_ladder_unit;
 
@@ -38,6 +40,18 @@ const planned pace25519_internal_ladder[] = {
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_ladder_unit, &pace25519_internal_baseline_ladder_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_ladder_unit, &pace25519_internal_neon_ladder_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_ladder_unit, &pace25519_internal_wide_ladder_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_ladder_unit, &pace25519_internal_wide_ladder_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_ladder_unit, &pace25519_internal_neon_ladder_unit},
 #endif
 #if defined(__SIZEOF_INT128__)
   {&pace25519_internal_portable64_ladder_unit, &pace25519_internal_portable64_ladder_unit},

@@ -5,6 +5,8 @@ extern const verifiers_unit pace25519_internal_adx_verifiers_unit;
 extern const verifiers_unit pace25519_internal_avx2_verifiers_unit;
 extern const verifiers_unit pace25519_internal_ifma_verifiers_unit;
 extern const verifiers_unit pace25519_internal_baseline_verifiers_unit;
+extern const verifiers_unit pace25519_internal_wide_verifiers_unit;
+extern const verifiers_unit pace25519_internal_neon_verifiers_unit;
 extern const verifiers_unit pace25519_internal_portable64_verifiers_unit;
 extern const verifiers_unit pace25519_internal_portable32_verifiers_unit;
 
@@ -38,6 +40,18 @@ const planned pace25519_internal_verifiers[] = {
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_baseline_verifiers_unit, &pace25519_internal_baseline_verifiers_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_verifiers_unit, &pace25519_internal_neon_verifiers_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_verifiers_unit, &pace25519_internal_wide_verifiers_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_wide_verifiers_unit, &pace25519_internal_wide_verifiers_unit},
+#endif
+#if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_neon_verifiers_unit, &pace25519_internal_neon_verifiers_unit},
 #endif
 #if defined(__SIZEOF_INT128__)
   {&pace25519_internal_portable64_verifiers_unit, &pace25519_internal_portable64_verifiers_unit},

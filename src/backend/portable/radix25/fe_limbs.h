@@ -1,5 +1,6 @@
 /* Radix 2^25.5: limb i has weight 2^ceil(25.5 i), so even limbs hold 26 bits and odd limbs 25.
-   REDUCED: even limbs below 2^26, odd limbs below 2^25 + 2^18. */
+   REDUCED: even limbs below 2^26, odd limbs below 2^25 + 2^18.
+   LOOSE, with NEON: even limbs below 2^32 / 19, odd limbs below 2^32 / 38. Otherwise reduced. */
 #ifndef PACE25519_FE_LIMBS_H
 #define PACE25519_FE_LIMBS_H
 

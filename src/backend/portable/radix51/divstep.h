@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "hints.h"
+#include "accumulator.h"
 
 /* Steps for y = delta - 1/2. */
 ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
@@ -19,18 +19,5 @@ ALWAYS_INLINE void divsteps(int64_t *y, int64_t *f, int64_t *g, int count) {
     *g = sum >> 1;
   }
 }
-
-typedef struct {
-  __extension__ __int128 value;
-} accumulator;
-
-/* sum += a b */
-ALWAYS_INLINE void accumulate(accumulator *sum, int64_t a, int64_t b) {
-  __asm__("" : "+r"(a), "+r"(b)); /* or gcc widens both first, and multiplies three times */
-  sum->value += __extension__(__int128) a * b;
-}
-
-ALWAYS_INLINE uint64_t low_word(const accumulator *sum) { return (uint64_t)sum->value; }
-ALWAYS_INLINE void shift_down(accumulator *sum, int bits) { sum->value >>= bits; }
 
 #endif

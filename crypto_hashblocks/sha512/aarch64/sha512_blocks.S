@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/sha512/sha512_blocks.S

@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/divstep.h

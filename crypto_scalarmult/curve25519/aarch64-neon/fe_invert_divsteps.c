@@ -1,0 +1,1 @@
+../../../src/field/fe_invert_divsteps.c

@@ -1,0 +1,1 @@
+../../../src/backend/portable/radix25/fe_limbs.h

@@ -1,0 +1,1 @@
+../../../src/group/comb/ge_comb_digits.h

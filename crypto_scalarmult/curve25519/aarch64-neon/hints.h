@@ -1,0 +1,1 @@
+../../../src/common/hints.h

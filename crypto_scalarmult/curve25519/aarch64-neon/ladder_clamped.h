@@ -1,0 +1,1 @@
+../../../src/group/doubling/ladder_clamped.h

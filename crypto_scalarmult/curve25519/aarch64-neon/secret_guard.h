@@ -1,0 +1,1 @@
+../../../src/common/secret_guard.h

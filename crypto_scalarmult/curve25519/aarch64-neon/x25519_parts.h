@@ -1,0 +1,1 @@
+../../../src/protocol/x25519_parts.h

@@ -1,0 +1,1 @@
+../../../src/backend/assembly/backend.h

@@ -1,0 +1,1 @@
+../../../src/group/ge_common.h

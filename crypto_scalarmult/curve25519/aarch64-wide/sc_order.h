@@ -1,0 +1,1 @@
+../../../src/scalar/sc_order.h

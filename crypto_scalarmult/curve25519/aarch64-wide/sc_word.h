@@ -1,0 +1,1 @@
+../../../src/scalar/word64/sc_word.h

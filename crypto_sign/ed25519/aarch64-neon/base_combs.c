@@ -1,0 +1,1 @@
+../../../src/group/comb/base_combs.c

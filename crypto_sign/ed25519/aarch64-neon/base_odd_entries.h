@@ -1,0 +1,1 @@
+../../../src/group/comb/wide/base_odd_entries.h

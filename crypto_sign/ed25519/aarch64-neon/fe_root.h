@@ -1,0 +1,1 @@
+../../../src/group/fe_root.h

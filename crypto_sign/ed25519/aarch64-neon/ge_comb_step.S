@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/neon/ge_comb_step.S

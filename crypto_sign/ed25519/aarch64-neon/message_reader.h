@@ -1,0 +1,1 @@
+../../../src/protocol/message_reader.h

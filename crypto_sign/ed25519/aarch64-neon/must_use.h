@@ -1,0 +1,1 @@
+../../../src/common/must_use.h

@@ -1,0 +1,1 @@
+../../../src/protocol/open.h

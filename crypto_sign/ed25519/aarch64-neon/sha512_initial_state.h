@@ -1,0 +1,1 @@
+../../../src/hash/sha512_initial_state.h

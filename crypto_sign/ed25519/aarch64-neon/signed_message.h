@@ -1,0 +1,1 @@
+../../../src/protocol/signed_message.h

@@ -1,0 +1,1 @@
+../../../src/protocol/verify_decoding_r.c

@@ -1,0 +1,1 @@
+../../../src/common/asm.h

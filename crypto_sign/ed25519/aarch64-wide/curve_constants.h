@@ -1,0 +1,1 @@
+../../../src/group/curve_constants.h

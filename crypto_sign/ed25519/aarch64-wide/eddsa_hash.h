@@ -1,0 +1,1 @@
+../../../src/protocol/eddsa_hash.h

@@ -1,0 +1,1 @@
+../../../src/protocol/equation_half_size.c

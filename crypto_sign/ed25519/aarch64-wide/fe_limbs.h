@@ -1,0 +1,1 @@
+../../../src/backend/tight64/fe_limbs.h

@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/wide/fe_pair.S

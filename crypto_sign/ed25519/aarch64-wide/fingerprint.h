@@ -1,0 +1,1 @@
+../../../src/hash/fingerprint.h

@@ -1,0 +1,1 @@
+../../../src/group/comb/ge_base_mult_ahead.c

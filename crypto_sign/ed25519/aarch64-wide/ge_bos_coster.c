@@ -1,0 +1,1 @@
+../../../src/group/serial/ge_bos_coster.c

@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/wide/ge_comb_step.S

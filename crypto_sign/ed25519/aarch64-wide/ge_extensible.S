@@ -1,0 +1,1 @@
+../../../src/backend/aarch64/wide/ge_extensible.S

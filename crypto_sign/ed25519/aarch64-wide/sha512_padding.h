@@ -1,0 +1,1 @@
+../../../src/hash/sha512_padding.h

@@ -1,0 +1,1 @@
+../../../src/protocol/ed25519/small_order.h

@@ -1,0 +1,1 @@
+../../../src/common/cpu_state_aarch64.h

@@ -1,0 +1,1 @@
+"""Assembly for aarch64."""
