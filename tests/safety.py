@@ -1,14 +1,17 @@
 """The checks of safe defaults that the directories and the library share. Each runs a program of tests/c."""
 
+import re
 import subprocess
+from functools import cache
 from itertools import chain
 
 from elftools.elf.elffile import ELFFile
 from iced_x86 import CpuidFeature, Decoder, Mnemonic
 
+from pace25519.building import compilers
 from pace25519.checking.constant_time import SECRET_CALLS
 from pace25519.checking.disassembly import names
-from support import fixture_program
+from support import C_FIXTURES, builder, fixture_program
 
 COPIED_WHOLE = 2560  # the longest message that signing copies once, as docs/interface.md says
 PIECE = 2048
@@ -50,9 +53,31 @@ def left_behind(command, requests):
     }
 
 
-def too_deep(program, requests):
+@cache
+def path_plugin():
+    major = int(re.findall(r"version (\d+)", subprocess.check_output(["qemu-aarch64", "--version"], text=True))[0])
+    flags = ["-shared", f"-DVERSION={1 if major < 9 else 2}", C_FIXTURES / "path_plugin.c"]
+    return builder().link(compilers.describe("cc -O2 -fPIC"), flags)
+
+
+def varying_paths(emulator, program, requests, turns=8):
+    """same_path.c under QEMU: for each call, whether its "branches" or its "addresses" differ between secrets."""
+    command = [*emulator, "-plugin", path_plugin(), program, str(turns), *map(str, chain(*requests))]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()[1::2]
+    assert len(lines) == turns * len(requests)
+    found = {}
+    for i, request in enumerate(requests):
+        *hashes, accesses = zip(*map(str.split, lines[turns * i :][:turns]), strict=True)
+        assert int(accesses[0]) > 10
+        found[request] = {
+            kind for kind, seen in zip(("branches", "addresses"), hashes, strict=True) if len(set(seen)) > 1
+        }
+    return {request: kinds for request, kinds in found.items() if kinds}
+
+
+def too_deep(command, requests):
     """work_depth.c: each call whose work takes more stack than it declares, with both figures."""
-    found = answers([program], requests)
+    found = answers(command, requests)
     assert all(taken for taken, _ in found.values())
     return {request: (taken, declared) for request, (taken, declared) in found.items() if taken > declared}
 
@@ -61,12 +86,12 @@ def depth_flags(guard):
     return f"-Wl,-z,now,--wrap={guard},--defsym=__wrap_{guard}=measure"
 
 
-def faults_of_wiping(implementation, compiler, found):
+def faults_of_wiping(implementation, compiler, found, emulator=()):
     """Of a directory. A signal's frame lies below the work's, so the work must also keep to what it declares."""
     requests = each_length(SECRET_CALLS[implementation.operation])
     flags = depth_flags(f"{found[0].prefix}_with_secrets")
-    deep = too_deep(fixture_program(implementation, compiler, found, "work_depth.c", flags), requests)
-    return deep | left_behind([fixture_program(implementation, compiler, found, "residue.c")], requests)
+    deep = too_deep([*emulator, fixture_program(implementation, compiler, found, "work_depth.c", flags)], requests)
+    return deep | left_behind([*emulator, fixture_program(implementation, compiler, found, "residue.c")], requests)
 
 
 CHANGING_FLAGS = ("-pthread", "-Wl,--wrap=memcpy")

@@ -46,6 +46,7 @@ def under(*folders):
 
 SIGNERS, LADDERS = under("crypto_sign/ed25519"), under("crypto_scalarmult/curve25519")
 CURVES = under("crypto_sign", "crypto_scalarmult", "crypto_dh")
+AARCH64 = [name for name, directory in DECLARED.items() if directory.architecture == "aarch64"]
 REFERENCES = {"crypto_sign/ed25519": reference, "crypto_sign/ed252": ed252}
 
 
@@ -229,7 +230,7 @@ class Radix:
 
     def __init__(self, limb_type, widths, limits, loose=None):
         self.limb_type, self.widths, self.limits = limb_type, widths, limits
-        self.loose = [loose] * len(widths) if loose else limits
+        self.loose = [loose] * len(widths) if isinstance(loose, int) else loose or limits
         self.shifts = [sum(widths[:i]) for i in range(len(widths))]
         self._elements = {}
 
@@ -271,6 +272,8 @@ RADIXES = {
     "radix64": Radix(ctypes.c_uint64, [64] * 4, [2**64] * 4),
     "adx": Radix(ctypes.c_uint64, [64] * 4, [2**64] * 3 + [2**63 + 2**58], loose=2**64),
 }
+RADIXES["tight64"] = RADIXES["adx"]
+RADIXES["neon"] = Radix(ctypes.c_uint32, [26, 25] * 5, RADIXES["radix25"].limits, [2**32 // 19, 2**32 // 38] * 5)
 
 
 def radix_of(name):

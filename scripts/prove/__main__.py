@@ -11,12 +11,11 @@ from pathlib import Path
 from pace25519.building import sources
 from pace25519.errors import InputError, UnavailableError
 
-from . import routines, specifications, verdicts
-from .amd64 import mutants
-from .amd64.mutants import Verdict
-from .amd64.routine import Routine
+from . import mutants, routines, specifications, verdicts
 from .checking import tree as checking_tree
 from .errors import ProofError
+from .mutants import Verdict
+from .routine import Routine
 
 
 def _count(text: str) -> int:
@@ -30,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--only", action="append", metavar="GLOB", help="only routines whose FILE:NAME contains this; may be repeated")
     add("--tree", type=Path, default=sources.own_tree(), metavar="DIR", help="take the implementations from here")
-    add("--cc", default="cc", metavar="'COMMAND'", help="the compiler that makes the objects (default: %(default)s)")
+    add("--cc", metavar="'COMMAND'", help="make the objects with this compiler, and prove only its architecture's")
     add("--mutants", type=_count, metavar="N|all", help="then try N mutants of each kind in each routine")
     add("--seed", type=int, default=0, metavar="N", help="chooses the mutants (default: %(default)s)")
     add("--checking-build", type=Path, metavar="DEST", help="instead, write a tree whose C asserts every bound")

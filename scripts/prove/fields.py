@@ -57,6 +57,14 @@ def _adx() -> Field:
     return Field(canonical, product, reduced, _saturated(P25519, 8), _words(P25519), loose_factors=True)
 
 
+def _tight64() -> Field:
+    return replace(_adx(), product=_adx().reduced)
+
+
+def _neon() -> Field:
+    return replace(_radix25(), loose=_fe(P25519, 4, [26, 25] * 5, [2**32 // 19, 2**32 // 38] * 5), loose_factors=True)
+
+
 def _montgomery(size: int, reduced: int, loose: int) -> Field:
     """The bounds are multiples of p."""
     a, b, c, d = (_saturated(P252, size, multiple * P252, 2**256) for multiple in (1, 2, reduced, loose))
@@ -70,6 +78,8 @@ FIELDS = {
     "portable51": _radix51(53, loose_factors=True),
     "radix64": _radix64(),
     "adx": _adx(),
+    "tight64": _tight64(),
+    "neon": _neon(),
     "montgomery32": _montgomery(4, reduced=2, loose=4),
     "montgomery64": _montgomery(8, reduced=4, loose=6),
 }

@@ -12,14 +12,13 @@ from generate.manifest import Directory
 from pace25519.building import compilers, contract, sources
 from pace25519.errors import InputError
 
-from . import elf
-from .amd64 import routine
-from .amd64.routine import NAMESPACE, Routine
+from . import elf, routine
+from .architectures import ARCHITECTURES
 from .errors import ProofError
+from .routine import NAMESPACE, Routine
 from .special import NOT_PROVED
 from .tools import run_tool
 
-ARCHITECTURE = "amd64"
 # Whole point operations that are written with intrinsics, and the assembly that each file calls.
 COMPILED = {"ge4.c": "fe4_arith.S"}
 # The stack protector would bring in the C library.
@@ -48,8 +47,8 @@ def _objects(file: Path, directory: Directory | None, compiler: Sequence[str], s
     """The file's object, and then that of the assembly that it calls."""
     if directory is None:
         raise ProofError(f"its directory is not declared in {manifest.NAME}")
-    if directory.architecture != ARCHITECTURE:
-        raise ProofError(f"its back end is {directory.architecture or 'portable'}, and not {ARCHITECTURE}")
+    if directory.architecture not in ARCHITECTURES:
+        raise ProofError(f"its back end is {directory.architecture or 'portable'}, which the prover does not know")
     flags = [
         *directory.flags,
         *contract.macros(NAMESPACE),
@@ -70,7 +69,8 @@ def _routines(blank: Routine, objects: Sequence[Path], compiler: Sequence[str]) 
         raise ProofError("its object defines no global function")
     linked = objects[0].with_name("linked")
     run_tool(*compiler, "-nostdlib", "-static", "-Wl,-e,0", elf.KEEP_SECTIONS_APART, "-o", linked, *objects)
-    read = routine.read(blank, symbols, linked, with_neighbours=len(objects) > 1)
+    on = ARCHITECTURES[blank.architecture]
+    read = routine.read(blank, symbols, linked, on.objdump, on.decode, with_neighbours=len(objects) > 1)
     # An exempt routine must build, but may use instructions that the prover cannot read.
     return [replace(each, fault="") if each.name in NOT_PROVED else each for each in read]
 
@@ -94,18 +94,31 @@ def _every_file(tree: Path) -> Iterator[tuple[Path, Directory | None]]:
             yield from ((tree / source, group.directory) for source in own)
 
 
-def find(tree: Path, cc: str = "cc") -> list[Routine]:
-    """Every routine, once, however many directories link it. One that cannot be built or read has a fault."""
+def _compiler(cc: str) -> tuple[list[str], str]:
+    """The command, and its architecture."""
     described = compilers.describe(cc)
-    if described.abi != ARCHITECTURE:
-        raise InputError(f"the proofs need a compiler for {ARCHITECTURE}, and {cc!r} is for {described.abi}")
+    if described.abi not in ARCHITECTURES:
+        raise InputError(
+            f"the proofs need a compiler for {' or '.join(ARCHITECTURES)}, and {cc!r} is for {described.abi}"
+        )
     program, *options = described.command
-    compiler = [program, *FLAGS, *options]
+    return [program, *FLAGS, *options], described.abi
+
+
+def find(tree: Path, cc: str | None = None) -> list[Routine]:
+    """Every routine, once, however many directories link it. One that cannot be built or read has a fault.
+
+    With a compiler, those of the other architectures are left out.
+    """
     found: dict[tuple[object, ...], list[Routine]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for file, directory in _every_file(tree):
             field, features = (directory.field, frozenset(directory.features)) if directory else ("", frozenset[str]())
-            blank = Routine(source_of(file, tree), "", field, features)
+            on = ARCHITECTURES.get(directory.architecture) if directory else None
+            compiler, architecture = _compiler(cc or (on.compiler if on else "cc"))
+            if on and on is not ARCHITECTURES[architecture]:
+                continue
+            blank = Routine(source_of(file, tree), "", field, features, architecture=architecture)
             try:
                 objects = _objects(file, directory, compiler, Path(scratch))
                 key = (blank.source, field, *(path.read_bytes() for path in objects))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .amd64 import x87
-from .amd64.routine import Routine
+from .routine import Routine
 
 # By the manifest's name for the field. Each raises ProofError unless the routine has a specification and meets it.
 OWN_PROVERS: dict[str, Callable[[Routine], None]] = {"x87": x87.prove}

@@ -1,6 +1,7 @@
 """Runs the compiler and binutils."""
 
 import os
+import platform
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,13 @@ from pathlib import Path
 from pace25519.errors import InputError
 
 from .errors import ProofError
+
+
+def tool_for(machine: str, name: str) -> str:
+    """The native tool, or else Debian's name for the one that works on that machine's code."""
+    if machine == platform.machine():
+        return "cc" if name == "gcc" else name
+    return f"{machine}-linux-gnu-{name}"
 
 
 def run_tool(*command: str | Path) -> str:

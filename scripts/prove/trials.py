@@ -1,6 +1,6 @@
 """Concrete calls within a contract, biased to awkward limbs. They check the prover, and use none of its reasoning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -8,6 +8,10 @@ from .contracts import Contract, Form, Integer, Pointer, Slot
 
 GUARD = 64  # bytes after each argument, which no call may change
 PASSES = 3  # through a loop, at most
+
+Arguments = Sequence[bytes | int]  # memory, or a register's content
+# Makes each call, and gives its arguments afterwards. None if the routine crashes or does not end.
+Runner = Callable[[Sequence[Arguments]], list[Arguments] | None]
 
 
 def _awkward(random: Random, below: int) -> int:
@@ -131,3 +135,8 @@ def trials(contracts: Sequence[Contract], count: int, seed: int = 0) -> list[Tri
         for _ in range(-(-count // len(contracts)))
         for contract in contracts
     ]
+
+
+def are_met(calls: Sequence[Trial], runner: Runner) -> bool:
+    results = runner([each.arguments for each in calls])
+    return results is not None and all(map(Trial.accepts, calls, results))

@@ -1,9 +1,8 @@
 """Gives every routine a status. One that nothing accounts for fails."""
 
-from . import specifications
-from .amd64 import proof
-from .amd64.routine import Routine
+from . import proof, specifications
 from .errors import ProofError
+from .routine import Routine
 from .special import NOT_PROVED, OWN_PROVERS
 
 PROVED, EXEMPT, FAILED = "proved", "not proved", "FAILED"

@@ -16,12 +16,13 @@ from pace25519.running import machine
 
 ROOT = sources.own_tree()
 LIBRARY_CALLS = "library_calls.c"
+TARGETS = (["-march=icelake-client"], ["--target=aarch64-linux-gnu", "-march=armv8.2-a+sha3"])
 NOT_IN_DEBIAN = ("/lib25519", "/s2n-bignum", "/s2n-bignum-alt")
 
 
 def _suits(tool: str, implementation: sources.Implementation) -> bool:
     """Whether that file of the harness or the tests can be compiled beside the implementation."""
-    if tool == LIBRARY_CALLS:
+    if tool == LIBRARY_CALLS or "aarch64" in implementation.name:
         return False
     if tool.startswith("crypto_"):
         return tool == f"{implementation.operation}.c"
@@ -35,6 +36,7 @@ def _command(file: Path, flags: list[str]) -> list[str]:
 def _library_commands() -> dict[str, list[str]]:
     """The files that only the library has, each in the first group that has it, and the programs that use it."""
     users = [*(ROOT / "examples").glob("*.c"), *(ROOT / "tests/library/c").glob("*.c"), HARNESS / LIBRARY_CALLS]
+    users.append(ROOT / "scripts/prove/aarch64/caller.c")
     users += (ROOT / "bindings").glob("*/*.c")
     linked = {source for directory in manifest.directories(ROOT).values() for source in directory.sources.values()}
     flags: dict[Path, list[str]] = {}
@@ -62,7 +64,7 @@ def _commands(scratch: Path) -> dict[str, list[str]]:
         headers = contract.headers(implementation, contract.COMMON_NAMESPACE)
         generated = {name: text.encode() for name, text in headers.items()}
         write_files(folder, generated)
-        flags = [*contract.macros(contract.COMMON_NAMESPACE), "-march=icelake-client"]
+        flags = [*contract.macros(contract.COMMON_NAMESPACE), *TARGETS["aarch64" in implementation.name]]
         flags += [f"-I{place}" for place in (folder, HARNESS, implementation.path)]
 
         files = {implementation.path / name for name in own if name.endswith(".c")}

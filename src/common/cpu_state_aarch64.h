@@ -10,7 +10,9 @@ enum { CPU_SIGNAL_BYTES = 6144 };
 #define CPU_COMPILED_FOR 0
 
 /* Linux says in bit 24 whether the CPU has DIT. Older C libraries have no name for it. */
-static inline cpu_traits cpu_traits_here(void) { return getauxval(AT_HWCAP) >> 24 & 1 ? CPU_DIT : 0; }
+static inline cpu_traits cpu_traits_here(void) {
+  return getauxval(AT_HWCAP) >> 24 & 1 ? CPU_DIT : 0;
+}
 
 /* Arm promises that time does not depend on data only while this bit is set. The register has its
    number here, since only assemblers for Armv8.4 know its name. */
@@ -28,7 +30,8 @@ static inline uint32_t cpu_modes_set(cpu_traits cpu) {
 }
 
 static inline void cpu_modes_restore(cpu_traits cpu, uint32_t saved) {
-  if (cpu & CPU_DIT) __asm__ volatile("msr " CPU_DIT_REGISTER ", %0" : : "r"((uint64_t)saved) : "memory");
+  if (cpu & CPU_DIT)
+    __asm__ volatile("msr " CPU_DIT_REGISTER ", %0" : : "r"((uint64_t)saved) : "memory");
 }
 
 static inline void cpu_leave_vectors(cpu_traits cpu) { (void)cpu; }
@@ -43,9 +46,11 @@ static inline void cpu_leave_vectors(cpu_traits cpu) { (void)cpu; }
 static inline void cpu_clear_registers(cpu_traits cpu) {
   (void)cpu;
   __asm__ volatile(CPU_EACH(CPU_LOW "," CPU_HIGH, "movi v\\n\\().2d, #0")
-                   CPU_EACH(CPU_MIDDLE, "fmov d\\n, d\\n")
-                   CPU_EACH(CPU_LOW "," CPU_MIDDLE ",16,17", "mov x\\n, xzr") "cmp xzr, xzr"
-                   : : : "cc");
+                       CPU_EACH(CPU_MIDDLE, "fmov d\\n, d\\n")
+                           CPU_EACH(CPU_LOW "," CPU_MIDDLE ",16,17", "mov x\\n, xzr") "cmp xzr, xzr"
+                   :
+                   :
+                   : "cc");
 }
 
 #endif

@@ -39,8 +39,9 @@ def compiler_for(program, level, need):
     return compilers.native(program, [level])[0]
 
 
+HERE = ("", compilers.describe("cc").abi)
 NEED_AVX512 = [i for name, i in IMPLEMENTATIONS.items() if "avx512f" in DECLARED[name].features]
-OTHERS = [i for i in IMPLEMENTATIONS.values() if i not in NEED_AVX512]
+OTHERS = [i for i in IMPLEMENTATIONS.values() if i not in NEED_AVX512 and DECLARED[i.name].architecture in HERE]
 
 
 def require_all_sound(compiler, wanted, *, traced):

@@ -7,7 +7,7 @@ from collections import namedtuple
 import pytest
 
 from pace25519.building import compilers
-from pace25519.building.operations import BASE, KEYPAIR, MULT, OPEN, PREPARED, SIGN
+from pace25519.building.operations import BASE, BATCHES, KEYPAIR, MULT, OPEN, PARTS, PREPARED, SIGN
 from pace25519.checking import calls, check, known_answers
 from pace25519.running.stopwatch import Stopwatch
 from support import DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, worker_program
@@ -27,7 +27,7 @@ MACHINES = {
 def belongs(name, machine):
     """Whether the manifest says that it runs there. Portable code has its x86-64 tests on the real CPU."""
     declared, (architecture, features, _, _) = DECLARED[name], MACHINES[machine]
-    suits = declared.architecture == architecture or (not declared.architecture and architecture != "amd64")
+    suits = declared.architecture == ("amd64" if architecture == "amd64" else "")  # test_aarch64.py has the rest
     return suits and declared.features.keys() <= features and not declared.library
 
 
@@ -65,7 +65,8 @@ def test_every_primitive_runs_everywhere_and_the_papers_directories_on_its_cpu()
     ("name", "jobs"),
     [
         ("crypto_sign/ed25519/compact", [KEYPAIR, SIGN, OPEN, PREPARED]),
-        ("crypto_scalarmult/curve25519/ref", [BASE, MULT]),
+        ("crypto_sign/ed25519/aarch64-neon", [SIGN, BATCHES[4], *PARTS.values()]),
+        ("crypto_scalarmult/curve25519/aarch64-wide", [BASE, MULT]),
     ],
 )
 def test_the_harness_measures_on_aarch64(name, jobs, need):

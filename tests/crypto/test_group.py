@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pace25519 import reference
 from pace25519.checking.known_answers.ed25519 import small_order_points
 from pace25519.reference import B, D, L, P, Point, pack
-from support import DECLARED, LADDERS, SIGNERS, aligned, awkward_words, linking, load, radix_of, scalar_memory
+from support import AARCH64, DECLARED, LADDERS, SIGNERS, aligned, awkward_words, linking, load, radix_of, scalar_memory
 
 signers = pytest.mark.parametrize("name", SIGNERS)
 
@@ -47,9 +47,10 @@ def test_double(name, data):
 def test_additions(name, data):
     library, radix = load(name), radix_of(name)
     p, (x, y, z, t) = draw(data, radix, 4)
-    q, (plus, minus, t2d, qz) = draw(data, radix, 4, loose=True)
+    q, (plus, minus, t2d, qz) = draw(data, radix, 4, loose=name not in AARCH64)
     a, b, c = (y - x) * minus, (y + x) * plus, t * t2d
-    for function, d in ((library.ge_add_niels, 2 * z), (library.ge_add_cached, 2 * z * qz)):
+    cases = [(library.ge_add_cached, 2 * z * qz)]
+    for function, d in cases if name in AARCH64 else [*cases, (library.ge_add_niels, 2 * z)]:
         out = radix.blank(4)
         function(out, p, q)
         assert radix.read(out, loose=True) == modulo_p(b - a, d - c, d + c, b + a)

@@ -85,7 +85,7 @@ def test_a_missing_step_is_seen(tmp_path, old, new, place):
 def test_work_that_declares_too_little_is_seen(tmp_path):
     files = altered("src/protocol/scalarmult.c", "{x25519, SECRET_STACK_BYTES", "{x25519, 512")
     program = mutant_program(tmp_path, files, "work_depth.c", guarded=True)
-    assert list(safety.too_deep(program, [("base", 0), ("mult", 0)])) == [("mult", 0)]
+    assert list(safety.too_deep([program], [("base", 0), ("mult", 0)])) == [("mult", 0)]
 
 
 @X86_64

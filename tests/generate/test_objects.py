@@ -7,12 +7,17 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from pace25519.building import compilers, contract
-from support import DECLARED, IMPLEMENTATIONS, ROOT, builder, linking
+from support import AARCH64, DECLARED, IMPLEMENTATIONS, ROOT, builder, linking
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an assembler for x86-64")
 
 # One directory for each file.
-ASSEMBLY = {source: d for d in DECLARED.values() for name, source in d.sources.items() if name.endswith(".S")}
+ASSEMBLY = {
+    source: d
+    for d in DECLARED.values()
+    for name, source in d.sources.items()
+    if name.endswith(".S") and d.architecture == "amd64"
+}
 ENDBR64 = bytes.fromhex("f30f1efa")
 IBT, SHADOW_STACK = 1, 2
 
@@ -63,7 +68,7 @@ def test_an_object_claims_only_what_the_compiler_asks_for(program, protection, b
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", linking("*.S"))
+@pytest.mark.parametrize("name", [name for name in linking("*.S") if name not in AARCH64])
 def test_a_whole_directory_keeps_the_marks(name, tmp_path):
     """It is linked without the C library's start files, which on some systems lack the marks."""
     compiler = compilers.describe(" ".join(["cc", "-O", "-fcf-protection=full", *DECLARED[name].flags]))

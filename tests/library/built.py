@@ -5,17 +5,25 @@ import os
 import re
 import subprocess
 from functools import cache
+from pathlib import Path
 
 from generate import library, manifest
+from pace25519.building import compilers
 from pace25519.building.build import HARNESS
 from pace25519.running import machine
-from support import ROOT, runnable
+from support import DECLARED, ROOT, runnable
 
 HERE = ROOT / "tests/library/c"
 BUILDS = ROOT / ".pytest_cache/library"
 LIBRARY = manifest.read(ROOT).library
+
+
+def can_be_native(plan):
+    return DECLARED[LIBRARY.backends[plan.backend].like].architecture in ("", compilers.describe("cc").abi)
+
+
 # Each back end's signing directory, by the name that PACE25519_BACKEND takes.
-BACKENDS = {plan.name: LIBRARY.backends[plan.backend].like for plan in LIBRARY.plans}
+BACKENDS = {plan.name: LIBRARY.backends[plan.backend].like for plan in LIBRARY.plans if can_be_native(plan)}
 NAMESPACE = "-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name"
 # name -> CC, CFLAGS
 SETTINGS = {
@@ -28,6 +36,7 @@ SETTINGS = {
     "memory": ("clang", "-O1 -fsanitize=memory"),
     "musl": ("musl-gcc", "-O1"),
     "aarch64": ("aarch64-linux-gnu-gcc", "-O2"),
+    "aarch64 clang": ("clang", "-O1"),
     "32-bit Arm": ("arm-linux-gnueabihf-gcc", "-O2"),
     "big-endian": ("s390x-linux-gnu-gcc", "-O2"),
 }
@@ -62,6 +71,7 @@ def program(setting, *inputs):
     """These C files and flags, linked to the static library."""
     (cc, flags), prefix = SETTINGS[setting], installed(setting)
     path = prefix / "-".join(os.path.basename(word) for word in inputs).replace("=", "")
+    flags += "".join(f" {word.partition('=')[2]}" for word in MORE_SETTINGS.get(setting, ()))
     command = [cc, "-O1", *flags.split(), "-fno-lto", f"-I{prefix}/include", f"-I{HARNESS}", "-pthread", "-o", path]
     subprocess.run([*command, *inputs, prefix / "lib/libpace25519.a"], check=True)
     return path
@@ -100,7 +110,9 @@ class Driver:
 
 
 def default_backend():
-    """Zen 1 is the one kind of CPU on which the widest back end is not the fastest."""
+    """On Zen 1 the widest back end is not the fastest. Nor is it on the Arm cores with a slow multiplier."""
+    if re.search(r"CPU part\s*: (0xd0[3-9a-e]|0x80[0-5])", Path("/proc/cpuinfo").read_text()):
+        return "aarch64-neon"
     signature = re.match(r"cpu family (\d+), model (\d+)", machine.describe().signature)
     zen1 = signature and (signature[1] == "24" or (signature[1] == "23" and int(signature[2]) < 0x30))
-    return "amd64-adx" if zen1 else native_backends()[0]
+    return "amd64-adx" if zen1 else next(name for name in native_backends() if name != "aarch64-neon")

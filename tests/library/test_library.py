@@ -239,7 +239,6 @@ def test_memory_sanitizer_reports_nothing(need):
         ("plain", "qemu-x86_64 -cpu EPYC", "amd64-adx"),  # Zen 1
         ("plain", "qemu-x86_64 -cpu EPYC-Rome", "amd64-avx2"),
         ("plain", "qemu-x86_64 -cpu Broadwell,-xsave", "amd64-adx"),  # as if the system did not save vectors
-        ("aarch64", "qemu-aarch64", "compact"),
         ("big-endian", "qemu-s390x", "compact"),
         ("32-bit Arm", "qemu-arm", "ref"),
     ],

@@ -95,7 +95,7 @@ def test_no_secret_stays_in_a_register_or_on_the_stack(setting, linked, need, tm
 def test_all_work_keeps_to_the_stack_that_it_declares(setting, need, tmp_path):
     flags = safety.depth_flags("pace25519_internal_shared_with_secrets")
     path = program(setting, C_FIXTURES / "work_depth.c", need, tmp_path, flags)
-    assert safety.too_deep(path, WIPED) == {}
+    assert safety.too_deep([path], WIPED) == {}
 
 
 @pytest.mark.slow
@@ -140,7 +140,7 @@ def test_each_unit_needs_only_the_features_that_dispatch_tests(setting, need):
         pytest.skip("needs x86-64")
     build = installed(setting).parent / "build"
     shared, *units = library.groups(ROOT, manifest.read(ROOT))
-    for unit in units:
+    for unit in (unit for unit in units if unit.directory.architecture != "aarch64"):
         flags = [feature.flag for feature in unit.features]
         found = safety.undeclared((build / unit.name).rglob("*.o"), flags)
         assert found.keys() <= {"cpu_leave_vectors"}, unit.name  # -O0 keeps its branch that is never taken

@@ -1,5 +1,7 @@
 """The checking build, and the C back ends at the edges of their bounds."""
 
+import platform
+
 import pytest
 
 from generate import stand_in
@@ -8,7 +10,7 @@ from prove import routines, specifications, trials
 from prove.amd64 import native
 from prove.checking import tree
 from prove.errors import ProofError
-from support import DECLARED, NATIVE_CC, ROOT, copy_sources, load, missing, runnable, tool
+from support import AARCH64, DECLARED, NATIVE_CC, ROOT, copy_sources, load, missing, runnable, tool
 
 # One directory for each file.
 C_BACK_ENDS = {d.sources[part]: name for name, d in DECLARED.items() for part in tree.C_BACK_ENDS if part in d.sources}
@@ -32,7 +34,7 @@ def edited(folder, file, old, new):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name, d in DECLARED.items() if tree.has_checks(d)])
+@pytest.mark.parametrize("name", [name for name, d in DECLARED.items() if tree.has_checks(d) and name not in AARCH64])
 def test_every_call_meets_its_bounds(name, tmp_path):
     done = check(ROOT, name, tmp_path)
     assert "1 ok, 0 failed" in done.stdout, done.stdout
@@ -75,8 +77,12 @@ def test_the_stand_in_shows_a_fault(name, file, old, new, cause, tmp_path):
 
 
 def test_every_directory_runs_here_or_on_the_stand_in():
-    """Other tests skip what this CPU lacks. In CI, that may not leave a directory with no check at all."""
-    if unchecked := DECLARED.keys() - runnable(DECLARED) - set(STOOD_IN_FOR):
+    """Other tests skip what this CPU lacks. In CI, that may not leave a directory with no check at all. QEMU has aarch64."""
+    if (
+        unchecked := DECLARED.keys() - runnable(DECLARED) - {*STOOD_IN_FOR, *AARCH64}
+        if platform.machine() == "x86_64"
+        else ()
+    ):
         missing(f"nothing here can run {', '.join(sorted(unchecked))}")
 
 

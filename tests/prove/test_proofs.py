@@ -15,14 +15,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pace25519.errors import UnavailableError
-from prove import routines, specifications, trials, verdicts
+from prove import mutants, proof, routines, specifications, trials, verdicts
 from prove.algebra import bitwise, solver
 from prove.algebra.facts import Facts, paths
 from prove.algebra.polynomial import lift
-from prove.amd64 import mutants, native, proof
-from prove.amd64.mutants import Verdict
+from prove.amd64 import native
 from prove.errors import ProofError
 from prove.fields import FE4, FE8, FIELDS
+from prove.mutants import Verdict
 from prove.specifications import serial, vector
 from support import DECLARED, IMPLEMENTATIONS, ROOT
 
@@ -32,12 +32,13 @@ SOURCES = sorted({routines.source_of(file, ROOT) for i in IMPLEMENTATIONS.values
 INTEGER = {source for d in DECLARED.values() if d.field not in ("", "x87") for source in d.sources.values()}
 WITH_CONTRACTS = [source for source in SOURCES if source in INTEGER]
 RADIX64, RADIX51, AVX2, IFMA = (f"crypto_scalarmult/curve25519/amd64-{name}" for name in ("64", "51", "avx2", "ifma"))
+WIDE, NEON = (f"crypto_scalarmult/curve25519/aarch64-{name}" for name in ("wide", "neon"))
 MUTANTS_OF_EACH_KIND = 4
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _tools(need):
-    need("cc", "objdump")
+    need("cc", "objdump", "aarch64-linux-gnu-gcc", "qemu-aarch64")
 
 
 @cache
@@ -56,7 +57,7 @@ def with_contracts(source):
 
 def on_this_cpu(original, contracts):
     try:
-        return native.confirmed(original, trials.trials(contracts, 1))
+        return mutants.confirmed(original, trials.trials(contracts, 1))
     except UnavailableError as error:
         pytest.skip(str(error))
 
@@ -172,9 +173,8 @@ def test_the_model_predicts_every_limb_that_the_cpu_leaves(source):
         function = on_this_cpu(original, contracts)
         for contract in contracts[:: 1 + len(contracts) // 8]:
             calls = [proof.run(original, contract, facts) for facts in paths()]
-            for seed in range(20):
-                trial = trials.trial(Random(seed), contract)
-                after = native.call(function, trial.arguments)
+            tried = [trials.trial(Random(seed), contract) for seed in range(20)]
+            for trial, after in zip(tried, function([trial.arguments for trial in tried]), strict=True):
                 actual = [trials.limbs_in(after[i], form) for i, form in outputs(contract)]
                 predictions = [p for call in calls if (p := predicted(call, trial)) is not None]
                 assert predictions
@@ -238,6 +238,14 @@ def test_a_second_carry_that_random_inputs_never_reach_is_missed_by_them_and_not
         (IFMA, "ladder51_steps.S", "vpmadd52huq", "vpmadd52luq", "ladder51_steps", "argument 1"),
         (IFMA, "ladder51_steps.S", "0x7ffffffffffff", "0xfffffffffffff", "ladder51_steps", "may exceed 52 bits"),
         (IFMA, "quad51_formulas.S", "vpsrlq $51", "vpsrlq $52", "quad51_to_addend", "argument 1"),
+        (WIDE, "fe_arith.S", "sbcs", "subs", "fe_to_words", "argument 1"),
+        (WIDE, "fe_arith.S", "\tret", "mov x30, x1; ret", "fe_to_words", "does not restore x30"),
+        (WIDE, "fe_arith.S", "\tret", "fmov d8, x1; ret", "fe_to_words", "does not restore v8"),
+        (WIDE, "fe_arith.S", "\tret", "udiv x1, x1, x1; ret", "fe_to_words", "does not know"),
+        (WIDE, "fe_arith.S", "\tret", "b.ne 2f; 2: ret", "fe_to_words", "unknown word is zero"),
+        (WIDE, "fe_arith.S", "\tret", "ldr x1, [x1], #8; ret", "fe_to_words", "does not understand"),
+        (WIDE, "fe_arith.S", "mov x1, x0", "", "fe_square_times", "next pass"),
+        (NEON, "ladder_step.S", "usra", "ushr", "ladder_double", "argument 1"),
     ],
 )
 def test_a_fault_in_the_source_fails_by_name(tmp_path, directory, file, old, new, name, cause):

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from prove import routines, verdicts
-from prove.amd64 import disassembly, proof, registers
-from prove.amd64.disassembly import Memory
-from prove.amd64.routine import Routine
+from prove import proof, routines, verdicts
+from prove.amd64 import disassembly, registers
 from prove.contracts import Pointer, case_of, variables
 from prove.errors import ProofError
 from prove.fields import FE4
+from prove.instructions import Memory
+from prove.routine import Routine
 from support import ROOT, copy_sources
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an assembler for x86-64")
@@ -99,7 +99,7 @@ def test_a_directory_that_is_not_declared_fails(tmp_path):
     [
         ('features = ["bmi2", "adx"]', 'features = ["bmi2"]', "needs BMI2 and ADX"),
         ('field = "adx"', 'field = "new"', "has no field 'new'"),
-        ('architecture = "amd64"', 'architecture = "aarch64"', "its back end is aarch64"),
+        ('architecture = "amd64"', 'architecture = "riscv"', "its back end is riscv"),
     ],
 )
 def test_the_trees_manifest_says_how_a_file_is_built_and_judged(tmp_path, old, new, cause):

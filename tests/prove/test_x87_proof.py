@@ -11,8 +11,8 @@ import pytest
 from prove import routines
 from prove.algebra.floating import Arithmetic, Value, constant
 from prove.amd64 import x87
-from prove.amd64.disassembly import Memory
 from prove.errors import ProofError
+from prove.instructions import Memory
 from support import ROOT
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an assembler for x86-64")

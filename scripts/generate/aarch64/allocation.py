@@ -44,7 +44,9 @@ class Allocator:
         self.stack_bytes = 0  # up to the end of the last slot
 
     def _move(self, mnemonic: str, value: Value) -> None:
-        self._lines.append(f"{mnemonic} {'x' if value.bank == X else 'q'}{self._held[value]}, [sp, #{self._slots[value]}]")
+        self._lines.append(
+            f"{mnemonic} {'x' if value.bank == X else 'q'}{self._held[value]}, [sp, #{self._slots[value]}]"
+        )
 
     def _spill(self, value: Value) -> None:
         if value not in self._slots:

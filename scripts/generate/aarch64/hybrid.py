@@ -79,7 +79,9 @@ class Hybrid(RegisterField[Number]):
         return Number(in_bank, largest)
 
     def _in_memory(self, place: Place, *, loose: bool) -> Number:
-        return Number(cache(lambda bank: self.code.load(place, "x" if bank == X else "d", 5)), LOOSE if loose else REDUCED)
+        return Number(
+            cache(lambda bank: self.code.load(place, "x" if bank == X else "d", 5)), LOOSE if loose else REDUCED
+        )
 
     def _carry(self, a: Number) -> Number:
         return self._integer(lambda: self._integers.carried(self._integers.columns(a.words(X))), REDUCED)
@@ -100,7 +102,9 @@ class Hybrid(RegisterField[Number]):
 
     def _each(self, mnemonic: str, a: Words, b: Words) -> Words:
         kind = "x" if a[0].bank == X else "d"
-        return [self.code.op(f"{mnemonic} {kind}{{}}, {kind}{{}}, {kind}{{}}", *pair) for pair in zip(a, b, strict=True)]
+        return [
+            self.code.op(f"{mnemonic} {kind}{{}}, {kind}{{}}, {kind}{{}}", *pair) for pair in zip(a, b, strict=True)
+        ]
 
     def _sum(self, make: Callable[[str], Words], a: Number, more: Sequence[int]) -> Number:
         """Limbs that share a word are added as one, so none may reach its neighbour."""
@@ -135,7 +139,9 @@ class Hybrid(RegisterField[Number]):
         (a, b), (c, d) = (self._factors[name] for name in names)
         with self.code.stream("lanes"):
             right = self._lanes.limbs([b.words(V), d.words(V)])
-            return self._lanes.product(right if a is b and c is d else self._lanes.limbs([a.words(V), c.words(V)]), right)
+            return self._lanes.product(
+                right if a is b and c is d else self._lanes.limbs([a.words(V), c.words(V)]), right
+            )
 
     def _lane(self, names: tuple[str, str], lane: int) -> Number:
         @cache

@@ -36,7 +36,10 @@ def _scan(f: RegisterField[N], comb: int, teeth: Value) -> words.Words:
         to_go = code.op("add v{}.2d, v{}.2d, v{}.2d", to_go, minus_one)
         mask = code.op("cmeq v{}.2d, v{}.2d, #0", to_go)
         loaded = code.load((comb, 16 * ENTRY_VECTORS * entry), "q", ENTRY_VECTORS)
-        kept = [code.op("bit v{}.16b, v{}.16b, v{}.16b", new, mask, updates=old) for old, new in zip(kept, loaded, strict=True)]
+        kept = [
+            code.op("bit v{}.16b, v{}.16b, v{}.16b", new, mask, updates=old)
+            for old, new in zip(kept, loaded, strict=True)
+        ]
     return [code.op(f"umov x{{}}, v{{}}.d[{lane}]", vector) for vector in kept for lane in (0, 1)]
 
 

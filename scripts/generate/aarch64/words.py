@@ -10,7 +10,9 @@ from .function import Function
 Words = list[Value]
 
 
-def chain(code: Function, kind: str, a: Sequence[Value | None], b: Sequence[Value | None], *, flags: bool = False) -> Words:
+def chain(
+    code: Function, kind: str, a: Sequence[Value | None], b: Sequence[Value | None], *, flags: bool = False
+) -> Words:
     """a + b or a - b, inside `code.flags()`. The last word sets the flags only on request."""
     pairs, result = list(zip_longest(a, b)), []
     for i, pair in enumerate(pairs):

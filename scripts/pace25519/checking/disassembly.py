@@ -3,6 +3,7 @@
 iced-x86 decodes x86, whose prefixes make a listing's text unreliable. objdump lists the other architectures.
 """
 
+import platform
 import re
 from bisect import bisect_right
 from collections import deque
@@ -89,8 +90,11 @@ def _decoded(section: Section, bits: int, labels: dict[int, str], relocated: dic
     return pieces
 
 
-def _listed(path: Path) -> list[Piece]:
-    listing = run_tool(["objdump", "-drw", "--no-show-raw-insn", path], path.parent).stdout
+def _listed(path: Path, machine: str) -> list[Piece]:
+    is_cross = machine == "EM_AARCH64" and platform.machine() != "aarch64"
+    listing = run_tool(
+        ["aarch64-linux-gnu-objdump" if is_cross else "objdump", "-drw", "--no-show-raw-insn", path], path.parent
+    ).stdout
     section, pieces = "", []
     for line in listing.splitlines():
         if found := re.fullmatch(r"Disassembly of section (.+):", line):
@@ -106,7 +110,7 @@ def _listed(path: Path) -> list[Piece]:
 def pieces(path: Path, elf: ELFFile, symbols: Sequence[Symbol], symbol_names: Sequence[str]) -> list[Piece]:
     """In the order of their addresses, section by section."""
     if (bits := X86_BITS.get(elf["e_machine"])) is None:
-        return _listed(path)
+        return _listed(path, elf["e_machine"])
     tables = {number: table for number, _, table in relocations(elf)}
     found = []
     for number, section in enumerate(elf.iter_sections()):

@@ -7,11 +7,11 @@ from functools import partial
 from ..algebra import bitwise
 from ..algebra.polynomial import ONE, ZERO, Poly
 from ..errors import ProofError
-from .disassembly import Instruction, Memory, Operand
+from ..instructions import Instruction, Memory, Operand
+from ..symbolic.state import RESULT
 from .registers import WIDE
 from .state import State
 
-RESULT = ("SF and ZF", 0)
 # Each condition, and its opposite.
 CONDITIONS = {"b": "ae", "s": "ns", "e": "ne", "le": "g"}
 READERS = {"CF": ("adc", "sbb", "adcx", "cmovb", "cmovae"), "OF": ("adox",)}

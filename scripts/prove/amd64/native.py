@@ -1,19 +1,20 @@
 """Runs decoded routines, and their mutants, on this CPU."""
 
 import ctypes
+import marshal
 import os
 import resource
 import signal
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from pace25519.errors import UnavailableError
 
-from ..errors import ProofError
+from ..routine import Routine
 from ..tools import run_tool
-from ..trials import Trial
-from .routine import Routine
+from ..trials import Arguments, Runner
 
 Function = Callable[..., None]
 CPU_SECONDS = 1  # a mutant may loop for ever
@@ -56,32 +57,28 @@ def call(function: Function, arguments: Sequence[bytes | int]) -> list[bytes | i
     return [a if isinstance(a, int) else ctypes.string_at(at, len(a)) for a, at in zip(arguments, words, strict=True)]
 
 
-def _exit_status(function: Function, trials: Sequence[Trial]) -> int:
+def _run(function: Function, calls: Sequence[Arguments]) -> list[Arguments] | None:
     """In a process of its own, since a mutant may crash."""
-    child = os.fork()
-    if child == 0:
-        status = 1
-        try:
-            for number in (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGABRT, signal.SIGFPE):
-                signal.signal(number, signal.SIG_DFL)
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-            status = int(not all(trial.accepts(call(function, trial.arguments)) for trial in trials))
-        finally:
-            os._exit(status)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    with tempfile.TemporaryFile() as results:
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                for number in (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGABRT, signal.SIGFPE):
+                    signal.signal(number, signal.SIG_DFL)
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+                results.write(marshal.dumps([call(function, arguments) for arguments in calls]))
+                results.flush()
+                status = 0
+            finally:
+                os._exit(status)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status == -signal.SIGILL:
+            raise UnavailableError("this CPU lacks the routine's instructions")
+        results.seek(0)
+        return None if status else list(marshal.loads(results.read()))
 
 
-def passes(function: Function, trials: Sequence[Trial]) -> bool:
-    return _exit_status(function, trials) == 0
-
-
-def confirmed(routine: Routine, trials: Sequence[Trial]) -> Function:
-    """A routine that ought to pass, once it has."""
-    (function,) = assemble([routine])
-    status = _exit_status(function, trials)
-    if status == -signal.SIGILL:
-        raise UnavailableError(f"this CPU lacks the instructions of {routine}")
-    if status:
-        raise ProofError(f"{routine} breaks its contract on this CPU")
-    return function
+def runnable(routines: Sequence[Routine]) -> list[Runner]:
+    return [partial(_run, function) for function in assemble(routines)]

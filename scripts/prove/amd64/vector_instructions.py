@@ -8,7 +8,7 @@ from ..algebra import bitwise, solver
 from ..algebra.bitwise import ONES
 from ..algebra.polynomial import ZERO, Poly, lift
 from ..errors import ProofError
-from .disassembly import Memory, Operand
+from ..instructions import Memory, Operand
 from .registers import SSE2
 from .state import State
 

@@ -9,8 +9,8 @@ from pace25519.reference import P
 from ..algebra.floating import Arithmetic, Value
 from ..algebra.polynomial import ZERO, Poly
 from ..errors import ProofError
+from ..routine import Routine
 from ..specifications import formulas
-from .routine import Routine
 from .x87_machine import Count, Machine, Pointer, Secret, Word
 
 # From fe_limbs.h: reduced limb i is a multiple of 2^WEIGHTS[i], and at most 2^WEIGHTS[i + 1] in absolute value.

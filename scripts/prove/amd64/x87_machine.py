@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..algebra.floating import Arithmetic, Value, constant, from_double
 from ..errors import ProofError
-from .disassembly import Instruction, Memory, Operand
-from .routine import Routine
+from ..instructions import Instruction, Memory, Operand
+from ..routine import Routine
 
 STACK, DATA = "the stack", "the constants"
 SCRATCH = ("rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11")

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from .. import elements
-from ..algebra.facts import Facts, paths
-from ..algebra.polynomial import Poly
-from ..contracts import Contract, Count
-from ..errors import ProofError
-from .call import ARGUMENT_REGISTERS, Call
-from .integer_instructions import RESULT
-from .machine import Machine
+from . import elements
+from .algebra.facts import Facts, paths
+from .algebra.polynomial import Poly
+from .architectures import ARCHITECTURES
+from .contracts import Contract, Count
+from .errors import ProofError
 from .routine import Routine
-from .state import Location, State
+from .symbolic.call import Call
+from .symbolic.state import RESULT, Location
 
 
 def _check_outputs(call: Call) -> None:
@@ -33,13 +32,14 @@ def _check_induction(call: Call, count: Count, at_jump: dict[Location, Poly]) ->
     """
     if any(not output.fits(slot) or output.value is None for slot, output in call.contract.feedback()):
         raise ProofError("the specification's outputs are not valid inputs")
-    state, again = call.state, State(call.state.routine, call.facts)
+    state = call.state
+    machine = ARCHITECTURES[state.routine.architecture].machine(state.routine, call.facts)
+    again = machine.state
     again.blocks, again.stack, again.stack_top = state.blocks, state.stack, state.stack_top
     again.cells = call.entry | {at: word for at, word in state.cells.items() if at[0] in call.bases.values()}
     for i, j in count.resumes.items():
-        again.put((ARGUMENT_REGISTERS[i], 0), call.entry[ARGUMENT_REGISTERS[j], 0])
-    again.put((ARGUMENT_REGISTERS[call.contract.arguments.index(count)], 0), call.count - 1)
-    machine = Machine(again)
+        again.put((state.ARGUMENTS[i], 0), call.entry[state.ARGUMENTS[j], 0])
+    again.put((state.ARGUMENTS[call.contract.arguments.index(count)], 0), call.count - 1)
     machine.run(machine.loop()[0])
 
     moved: dict[str | int, int] = {call.bases[i]: call.bases[j] for i, j in count.resumes.items()}
@@ -51,8 +51,8 @@ def _check_induction(call: Call, count: Count, at_jump: dict[Location, Poly]) ->
 
 def run(routine: Routine, contract: Contract, facts: Facts) -> Call:
     """One path through the routine, with one pass through its loop."""
-    call = Call(routine, contract, facts)
-    machine, at_jump = Machine(call.state), {}
+    machine = ARCHITECTURES[routine.architecture].machine(routine, facts)
+    call, at_jump = Call(machine.state, contract), {}
     if contract.count:
         start, jump = machine.loop()
         machine.run(start)

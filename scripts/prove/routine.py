@@ -1,14 +1,15 @@
 """A function's object code, as the proofs take it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import elf
-from ..elf import Constants
-from ..errors import ProofError
-from . import disassembly
-from .disassembly import Instruction
+from . import elf
+from .elf import Constants
+from .errors import ProofError
+from .instructions import Instruction
+from .tools import run_tool
 
 NAMESPACE = "proved"
 NO_CONSTANTS = Constants()
@@ -26,6 +27,7 @@ class Routine:
     constants: Constants = NO_CONSTANTS
     neighbours: tuple[Instruction, ...] = ()  # for a compiled one, the rest of the code that it was linked with
     fault: str = ""  # why there are no instructions
+    architecture: str = "amd64"
 
     def __str__(self) -> str:
         return f"{self.source}:{self.name}"
@@ -36,9 +38,23 @@ class Routine:
         return sorted(self.instructions + self.neighbours, key=lambda instruction: instruction.address)
 
 
-def read(blank: Routine, symbols: list[str], linked: Path, *, with_neighbours: bool) -> Iterator[Routine]:
+def listing(objdump: Sequence[str], linked: Path) -> dict[int, str]:
+    """Each instruction's line, by its address."""
+    text = run_tool(*objdump, "-d", "-z", "-w", "--no-show-raw-insn", linked)
+    return {int(address, 16): line for address, line in re.findall(r"^ *([0-9a-f]+):\t(.*)$", text, re.MULTILINE)}
+
+
+def read(
+    blank: Routine,
+    symbols: list[str],
+    linked: Path,
+    objdump: Sequence[str],
+    decode: Callable[[int, str], Instruction],
+    *,
+    with_neighbours: bool,
+) -> Iterator[Routine]:
     """These functions of a linked file, in order. The blank gives what they have in common."""
-    lines, constants = disassembly.listing(linked), elf.constants(linked)
+    lines, constants = listing(objdump, linked), elf.constants(linked)
     spans = elf.code_symbols(linked, only_global=False)  # the linker makes hidden symbols local
     for symbol in sorted(symbols, key=lambda symbol: spans[symbol].start):
         named = replace(blank, name=symbol.removeprefix(f"{NAMESPACE}_"), constants=constants)
@@ -46,7 +62,7 @@ def read(blank: Routine, symbols: list[str], linked: Path, *, with_neighbours: b
         try:
             if span.start not in lines:
                 raise ProofError("does not start at an instruction")
-            decoded = [disassembly.decode(at, text) for at, text in lines.items() if with_neighbours or at in span]
+            decoded = [decode(at, text) for at, text in lines.items() if with_neighbours or at in span]
         except ProofError as error:
             yield replace(named, fault=str(error))
         else:

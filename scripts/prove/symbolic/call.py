@@ -1,22 +1,16 @@
-"""A call under the System V convention, on any arguments that a contract allows."""
+"""A call on any arguments that a contract allows."""
 
-from ..algebra.facts import Facts
 from ..algebra.polynomial import ZERO, Poly
 from ..contracts import Contract, Form, Integer, Pointer
 from ..elements import Inputs
 from ..errors import ProofError
-from .registers import VECTOR_BYTES
-from .routine import Routine
 from .state import Block, Location, State
-
-ARGUMENT_REGISTERS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
-PRESERVED = ("rbx", "rbp", "r12", "r13", "r14", "r15", "rsp")
 
 
 class Call:
-    def __init__(self, routine: Routine, contract: Contract, facts: Facts) -> None:
-        self.contract, self.facts = contract, facts
-        self.state = State(routine, facts)
+    def __init__(self, state: State, contract: Contract) -> None:
+        self.state, self.contract = state, contract
+        self.facts = facts = state.facts
         self.bases: dict[int, int] = {}  # argument -> the atom of its block
         self.inputs = Inputs(facts)
         self.count = facts.unknown(1, contract.count.most) if contract.count else ZERO
@@ -28,7 +22,7 @@ class Call:
                 word = ZERO + argument.value if argument.bits == 64 else self._low_half(argument.value % 2**32)
             else:
                 word = self.count if argument.bits == 64 else self._low_half(self.count)
-            self.state.put((ARGUMENT_REGISTERS[i], 0), word)
+            self.state.put((state.ARGUMENTS[i], 0), word)
         if contract.may_overlap:
             self.state.overlapping = set(self.bases.values())
         self.entry = dict(self.state.cells)
@@ -43,14 +37,15 @@ class Call:
         return base, start * block.alignment
 
     def _set_up_stack(self) -> None:
-        """The caller aligns it to 16 bytes. Code that aligns it to a vector is run for each place within one."""
         state = self.state
-        masks = {operand for x in state.routine.code if x.mnemonic == "and" for operand in x.operands}
-        alignment = max([16, *(width for width in VECTOR_BYTES.values() if 2**64 - width in masks)])
+        alignment = state.stack_alignment()
         state.stack, start = self._block(Block("the stack", alignment))
-        state.stack_top = 8 + sum(self.facts.choose() << bit for bit in range(4, alignment.bit_length() - 1))
-        for register in PRESERVED:
-            state.put((register, 0), start + state.stack_top if register == "rsp" else self.facts.unknown())
+        state.stack_top = state.PUSHED_BY_CALL + sum(
+            self.facts.choose() << bit for bit in range(4, alignment.bit_length() - 1)
+        )
+        for register in state.PRESERVED:
+            is_stack = register == state.STACK_POINTER
+            state.put((register, 0), start + state.stack_top if is_stack else self.facts.unknown())
 
     def _set_up_memory(self, i: int, pointer: Pointer) -> Poly:
         writable = frozenset().union(*(slot.cells for slot in pointer.writes))
@@ -80,7 +75,7 @@ class Call:
         return limbs
 
     def check_return(self) -> None:
-        for register in PRESERVED:
+        for register in self.state.PRESERVED:
             location: Location = (register, 0)
             if self.state.get(location) != self.entry[location]:
                 raise ProofError(f"does not restore {register}")

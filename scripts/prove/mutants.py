@@ -5,21 +5,19 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from random import Random
 
-from .. import trials
-from ..contracts import Contract
-from ..errors import ProofError
-from . import native, proof
-from .disassembly import Instruction, Memory, Operand
-from .machine import Place
-from .registers import KNOWN, NARROW, VECTOR_BYTES, WIDE
+from pace25519.errors import UnavailableError
+
+from . import proof, trials
+from .architectures import ARCHITECTURES, Architecture
+from .contracts import Contract
+from .errors import ProofError
+from .instructions import Instruction, Memory, Operand
 from .routine import Routine
+from .symbolic.machine import Place
 
 KINDS = ("carry", "constant", "register")
 TRIALS = 128
 BATCH = 200
-WRONG_CARRY = {"adc": "add", "sbb": "sub", "adcx": "adox", "adox": "adcx"}
-OTHER_HALF = {"vpmadd52luq": "vpmadd52huq", "vpmadd52huq": "vpmadd52luq"}
-REGISTER_CLASSES = (set(WIDE), set(NARROW), *({name for name in KNOWN if name[:3] == kind} for kind in VECTOR_BYTES))
 
 
 class Verdict(Enum):
@@ -46,18 +44,6 @@ class Mutation:
         return replace(routine, instructions=tuple(code))
 
 
-def _carries(instruction: Instruction) -> Iterator[Instruction]:
-    """Ignores a carry, takes it from the wrong chain or half, or leaves out the addition that passes it on."""
-    if instruction.mnemonic in WRONG_CARRY:
-        yield replace(instruction, mnemonic=WRONG_CARRY[instruction.mnemonic])
-    if instruction.mnemonic in (*WRONG_CARRY, "add", "sub"):
-        yield replace(instruction, mnemonic="nop", operands=())
-    if instruction.mnemonic in OTHER_HALF:
-        yield replace(instruction, mnemonic=OTHER_HALF[instruction.mnemonic])
-    if instruction.mnemonic == "vpaddq":
-        yield replace(instruction, mnemonic="vmovaps", operands=instruction.operands[:2])
-
-
 def _with(instruction: Instruction, position: int, operand: Operand) -> Instruction:
     operands = list(instruction.operands)
     operands[position] = operand
@@ -73,25 +59,26 @@ def _constants(instruction: Instruction) -> Iterator[Instruction]:
             yield _with(instruction, position, replace(operand, offset=operand.offset + operand.size))
 
 
-def _registers(instruction: Instruction, used: set[Operand], random: Random) -> Iterator[Instruction]:
+def _registers(instruction: Instruction, used: set[Operand], random: Random, on: Architecture) -> Iterator[Instruction]:
     """Puts another register that the routine uses in place of one operand."""
     choices = [
         (position, other)
         for position, operand in enumerate(instruction.operands)
-        for alike in REGISTER_CLASSES
+        for alike in on.register_classes
         if operand in alike
-        for other in sorted(alike & used - {operand, "rsp"})
+        for other in sorted(alike & used - {operand})
     ]
     if choices:
         yield _with(instruction, *random.choice(choices))
 
 
 def mutations(routine: Routine, seed: int = 0) -> list[Mutation]:
-    random, found = Random(seed), []
+    random, found, on = Random(seed), [], ARCHITECTURES[routine.architecture]
     used = {operand for instruction in routine.instructions for operand in instruction.operands}
     for index, old in enumerate(routine.instructions):
         place = Place(old, routine.instructions[0].address)
-        for kind, changed in zip(KINDS, (_carries(old), _constants(old), _registers(old, used, random)), strict=True):
+        changes = on.wrong_carries(old), _constants(old), _registers(old, used, random, on)
+        for kind, changed in zip(KINDS, changes, strict=True):
             found += [Mutation(kind, f"{place} becomes `{new}`", index, new) for new in changed]
     constants = [operand for operand in used if isinstance(operand, Memory) and operand.base is None]
     words = sorted({at - routine.constants.address for c in constants for at in range(c.offset, c.offset + c.size, 8)})
@@ -112,17 +99,29 @@ def _proved(routine: Routine, contracts: Sequence[Contract]) -> bool:
     return True
 
 
+def confirmed(routine: Routine, calls: Sequence[trials.Trial]) -> trials.Runner:
+    """A routine that ought to pass, once it has."""
+    (runner,) = ARCHITECTURES[routine.architecture].runnable([routine])
+    if not trials.are_met(calls, runner):
+        raise ProofError(f"{routine} breaks its contract when it runs")
+    return runner
+
+
 def judge(
     routine: Routine, contracts: Sequence[Contract], chosen: Sequence[Mutation]
 ) -> Iterator[tuple[Mutation, Verdict]]:
     proof.prove(routine, contracts)  # or every mutant would count as caught
     calls = trials.trials(contracts, TRIALS)
-    native.confirmed(routine, calls)
+    on = ARCHITECTURES[routine.architecture]
+    confirmed(routine, calls)
     for start in range(0, len(chosen), BATCH):
         batch = chosen[start : start + BATCH]
         mutants = [mutation.apply(routine) for mutation in batch]
-        for mutation, mutant, function in zip(batch, mutants, native.assemble(mutants), strict=True):
-            works = native.passes(function, calls)
+        for mutation, mutant, function in zip(batch, mutants, on.runnable(mutants), strict=True):
+            try:
+                works = trials.are_met(calls, function)
+            except UnavailableError:  # the original ran, so this one has jumped astray
+                works = False
             if _proved(mutant, contracts):
                 yield mutation, Verdict.EQUIVALENT if works else Verdict.MISSED
             else:
