@@ -13,7 +13,7 @@ from pace25519.checking.constant_time import SECRET_CALLS
 from pace25519.checking.disassembly import names
 from support import C_FIXTURES, builder, fixture_program
 
-COPIED_WHOLE = 2560  # the longest message that signing copies once, as docs/interface.md says
+COPIED_WHOLE = 2560  # the longest message that signing copies once, as docs/supercop.md says
 PIECE = 2048
 STEADY_MXCSR, CALLERS_MXCSR = 0x1FBF, 0xFF81  # the latter rounds to zero, flushes to zero and has a flag set
 # The CPU, and whether the multiplications of any of its kind depend on MXCSR.

@@ -1,1 +1,1 @@
-"""Proves the assembly from its object code. docs/proofs.md says what that covers."""
+"""Proves the assembly from its object code. docs/checks.md says what that covers."""

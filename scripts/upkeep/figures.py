@@ -23,12 +23,12 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.sections import leads
 
 # Folders under results/.
-IFMA_RUN = "icelakevm/20261229T102235Z"  # the README's tables and the records, on a CPU with IFMA
-AVX2_RUN = "zen3vm/20261229T061140Z"  # and on one without
+HEADLINE_RUN = "zen3vm/20261229T061140Z"  # the README's first table, and the lone calls
+IFMA_RUN = "icelakevm/20261229T102235Z"  # its second, on a CPU with IFMA
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ("README.md", "docs/records.md", "docs/figures.md")
+PAGES = ("README.md", "docs/speed.md")
 BLOCK = re.compile(r"(<!-- figures: (\S+) -->\n)(?:(?!<!-- figures:).)*?(<!-- end of figures -->)", re.DOTALL)
 WIDTH = 120
 ED252, CURVE252 = RESEARCH
@@ -180,14 +180,12 @@ def runs(*sources: Source) -> str:
 # a marker's name -> what writes the block, and from which runs
 Blocks = Mapping[str, tuple[Callable[..., str], Sequence[str]]]
 BLOCKS: Blocks = {
-    **{
-        f"{name}-{kind}": (write, [run])
-        for name, write in (("headline", headline), ("cold", cold))
-        for kind, run in (("ifma", IFMA_RUN), ("avx2", AVX2_RUN))
-    },
+    "headline": (headline, [HEADLINE_RUN]),
+    "headline-ifma": (headline, [IFMA_RUN]),
+    "cold": (cold, [HEADLINE_RUN]),
     "hamburg": (hamburg, [CLAIMS_RUN]),
     "talk": (talk, [CLAIMS_RUN]),
-    "runs": (runs, [IFMA_RUN, AVX2_RUN, CLAIMS_RUN]),
+    "runs": (runs, [HEADLINE_RUN, IFMA_RUN, CLAIMS_RUN]),
 }
 
 

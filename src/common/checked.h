@@ -1,4 +1,4 @@
-/* The hooks of the checking build (docs/proofs.md), in which every field element carries the bound
+/* The hooks of the checking build (docs/checks.md), in which every field element carries the bound
    that its history allows. In every other build CHECKED drops its arguments. */
 #ifndef PACE25519_CHECKED_H
 #define PACE25519_CHECKED_H

@@ -75,6 +75,7 @@ def test_a_static_program_that_only_verifies_links_no_other_job(tmp_path):
 
 def test_the_headers_version_is_the_projects():
     macros = dict(re.findall(r"#define PACE25519_VERSION(\w*) (\S+)", HEADER.read_text()))
+    assert f'\nversion = "{__version__}"\n' in (ROOT / "bindings/rust/Cargo.toml").read_text()
     assert macros[""] == f'"{__version__}"' == '"{_MAJOR}.{_MINOR}.{_PATCH}"'.format(**macros)
 
 

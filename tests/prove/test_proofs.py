@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from bisect import bisect_left
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -22,6 +23,7 @@ from prove.algebra.polynomial import lift
 from prove.amd64 import native
 from prove.errors import ProofError
 from prove.fields import FE4, FE8, FIELDS
+from prove.instructions import Memory
 from prove.mutants import Verdict
 from prove.specifications import serial, vector
 from support import DECLARED, IMPLEMENTATIONS, ROOT
@@ -100,11 +102,33 @@ def test_every_routine_is_proved_except_the_hash(source):
     assert {status for status, _ in statuses.values()} == {expected}, statuses
 
 
+def apart_from_addresses(routine):
+    """Its instructions, with each jump's target by its place and each constant by its value. Landing pads go."""
+    code = [x for x in routine.instructions if x.mnemonic not in ("endbr64", "nop")]
+    places = [x.address for x in code]
+
+    def operand(x, value):
+        if isinstance(value, Memory) and value.base is None:
+            (section,) = (s for s in routine.constants.sections if value.offset in s.addresses)
+            start, end = (at - routine.constants.address for at in (value.offset, section.addresses.stop))
+            return value.size, routine.constants.data[start:end], section.alignment, value.offset % section.alignment
+        return bisect_left(places, value) if x.is_jump else value
+
+    return [(x.mnemonic, [operand(x, value) for value in x.operands]) for x in code]
+
+
 @pytest.mark.slow
-def test_the_object_code_from_clang_with_cet_is_proved_too(need):
+@pytest.mark.parametrize(
+    "cc", ["clang -fcf-protection=full", "clang --target=aarch64-linux-gnu -mbranch-protection=standard"]
+)
+def test_the_object_code_from_clang_with_landing_pads_is_the_same_or_is_proved(cc, need):
     need("clang")
-    done = command("--cc", "clang -fcf-protection=full")
-    assert done.returncode == 0, done.stdout
+    proved = {(str(r), r.field): apart_from_addresses(r) for r in found() if r.source.endswith(".S")}
+    theirs = routines.find(ROOT, cc)
+    assert len(theirs) > 30
+    for r in theirs:
+        if r.fault or apart_from_addresses(r) != proved.get((str(r), r.field)):
+            assert verdicts.verdict(r)[0] != verdicts.FAILED, r
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import io
 import re
 import runpy
+import subprocess
 from contextlib import redirect_stdout
 from functools import cache
 from unittest import mock
@@ -11,12 +12,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from made_up import DETAILS, block, start_of
-from pace25519 import cli, store
+from pace25519 import cli, reference, store
 from support import ROOT
 
 PAGES = [ROOT / name for name in ("README.md", "SECURITY.md", "CHANGELOG.md", "results/README.md")]
 PAGES += sorted(ROOT.glob("docs/*.md"))
-PATH = re.compile(r"(?<![\w./-])(?:src|scripts|tests|docs|examples|\.ci)/[\w./-]*")
+PATH = re.compile(r"(?<![\w./-])(?:src|scripts|tests|docs|examples|bindings|\.ci)/[\w./-]*")
 FILE = re.compile(r"[\w-]+\.(?:py|c|h|S|toml|mk)")
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 # The tool's commands, and the project's other programs.
@@ -50,7 +51,7 @@ def broken_links(page):
 
 @cache
 def file_names():
-    patterns = ("*", "src/**/*", "scripts/**/*", "tests/**/*", "crypto_*/*/*/*")
+    patterns = ("*", "src/**/*", "scripts/**/*", "tests/**/*", "bindings/*/*", "crypto_*/*/*/*")
     return {path.name for pattern in patterns for path in ROOT.glob(pattern)}
 
 
@@ -119,3 +120,17 @@ def test_the_python_example_prints_each_ladders_cycles(tmp_path, monkeypatch, ca
 def test_a_fault_is_seen(tmp_path, text, fault):
     (tmp_path / "page.md").write_text(text)
     assert faults(tmp_path / "page.md") == [fault]
+
+
+@pytest.mark.parametrize("example", ["bindings/python/example.py", "bindings/rust/examples/sign.rs"])
+def test_the_bindings_examples_are_those_that_ci_runs(example):
+    assert (ROOT / example).read_text() in (ROOT / "docs/bindings.md").read_text()
+
+
+def test_the_recipes_for_key_files_give_a_seed_and_its_public_key(tmp_path, need):
+    need("openssl", "ssh-keygen")
+    recipes = [token.content for token in tokens(ROOT / "docs/library.md") if token.info == "sh"]
+    makers = ("openssl genpkey -algorithm ed25519 -out key.pem", "ssh-keygen -q -t ed25519 -N '' -f id_ed25519")
+    for maker, recipe in zip(makers, recipes, strict=True):
+        subprocess.run(["sh", "-ec", f"{maker}\n{recipe}"], cwd=tmp_path, check=True)
+        assert reference.public_key((tmp_path / "seed").read_bytes()) == (tmp_path / "public").read_bytes()

@@ -25,7 +25,7 @@ def test_runs_merge_by_copying_folders(tmp_path):
 @pytest.mark.slow
 def test_the_documented_recipe_for_gnu_parallel(need, tmp_path):
     need("parallel")
-    (recipe,) = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/machines.md").read_text(), re.DOTALL)
+    (recipe,) = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/publishing.md").read_text(), re.DOTALL)
     (tmp_path / "hosts").write_text(":\n")
     # The real tool, held to a short run.
     shorter = f"[ $1 = bench ] && set -- \"$@\" --quick --budget=0 --impl=sha512/ref --cc '{CC}' --host local"

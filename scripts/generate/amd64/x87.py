@@ -1,4 +1,4 @@
-"""The field in ten floating-point limbs, and the ladder step. docs/x87.md has the bounds, which the prover checks.
+"""The field in ten floating-point limbs, and the ladder step. docs/paper.md has the bounds, which the prover checks.
 
 Limb i is a multiple of 2^ceil(25.5 i) and an element is the plain sum of its limbs, so nothing is ever shifted.
 """

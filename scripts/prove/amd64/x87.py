@@ -1,4 +1,4 @@
-"""What the x87 routines must do. docs/x87.md says what the proof covers."""
+"""What the x87 routines must do. docs/paper.md says what the proof covers."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -33,7 +33,7 @@ static unsigned decode_vartime(ge_extended *r, const unsigned char encoding[32])
   fe_mul(&r->t, &r->xyz.x, &r->xyz.y);
   ge_negate(r);
 
-  /* The order is L or 2L. docs/ed252.md shows why this symbol tells which. */
+  /* The order is L or 2L. docs/paper.md shows why this symbol tells which. */
   fe_add(&t, &square, &root);
   return fe_legendre_vartime(&t) == 1;
 }
