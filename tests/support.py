@@ -76,6 +76,12 @@ def usual_compiler(level="-O3"):
     return compilers.native(Path(usual.command[0]).name, [level])[0]
 
 
+def shared_build(name, compiler):
+    """The command by which test_compilers.py builds that directory anyway. Compiling takes most of the tests' time."""
+    is_built = "avx512f" in DECLARED[name].features or compiler == usual_compiler() or "-O0" in compiler.command
+    return compiler if is_built else within_valgrind(compiler)
+
+
 def linking(file):
     """The implementations that have this part."""
     return [name for name, directory in DECLARED.items() if fnmatch.filter(directory.sources, file)]

@@ -97,7 +97,7 @@ def _assignment(name: str, words: Iterable[str]) -> str:
 def makefile(manifest: Manifest, found: Sequence[Group]) -> str:
     """Only plain assignments, since the Rust crate's build reads it too."""
     text = f"#{BANNER[2:-4]}\nVERSION := {__version__}\n" + _assignment("GROUPS", (group.name for group in found))
-    text += "".join(_assignment(f"DEFAULT_{macro}", [flag]) for macro, flag in manifest.library.default_flags.items())
+    text += "".join(_assignment(f"DEFAULT_{macro}", flags) for macro, flags in manifest.library.default_flags.items())
     text += _assignment("FIXED_FLAGS", manifest.library.flags)
     for group in found:
         compiled = (source for source in group.sources if not source.endswith(".h"))

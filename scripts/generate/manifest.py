@@ -77,7 +77,7 @@ class Plan(_Entry, frozen=True):
 class Library(_Entry, frozen=True):
     shared: tuple[str, ...]
     folders: tuple[str, ...]  # where its files look before the common ones
-    default_flags: dict[str, str]  # by the macro that a compiler must define to get it
+    default_flags: dict[str, tuple[str, ...]]  # by the macro that a compiler must define to get them
     flags: tuple[str, ...]
     jobs: dict[str, tuple[str, ...]]
     backends: dict[str, LibraryBackend]

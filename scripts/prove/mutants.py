@@ -110,7 +110,7 @@ def confirmed(routine: Routine, calls: Sequence[trials.Trial]) -> trials.Runner:
 def judge(
     routine: Routine, contracts: Sequence[Contract], chosen: Sequence[Mutation]
 ) -> Iterator[tuple[Mutation, Verdict]]:
-    proof.prove(routine, contracts)  # or every mutant would count as caught
+    """For a routine that has been proved. Otherwise every mutant would count as caught."""
     calls = trials.trials(contracts, TRIALS)
     on = ARCHITECTURES[routine.architecture]
     confirmed(routine, calls)

@@ -41,16 +41,22 @@ static inline void cpu_leave_vectors(cpu_traits cpu) { (void)cpu; }
 #define CPU_MIDDLE "8,9,10,11,12,13,14,15"
 #define CPU_HIGH "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
 
+#ifdef __ANDROID__
+#define CPU_LAST "16,17" /* x18 is the platform's there */
+#else
+#define CPU_LAST "16,17,18"
+#endif
+
 /* Not to be inlined: it changes all that a call may. Of v8 to v15 that is the upper halves, which
    a write to the lower half clears. Any such write also clears the part that SVE adds. */
 static inline void cpu_clear_registers(cpu_traits cpu) {
   (void)cpu;
-  __asm__ volatile(CPU_EACH(CPU_LOW "," CPU_HIGH, "movi v\\n\\().2d, #0")
-                       CPU_EACH(CPU_MIDDLE, "fmov d\\n, d\\n")
-                           CPU_EACH(CPU_LOW "," CPU_MIDDLE ",16,17", "mov x\\n, xzr") "cmp xzr, xzr"
-                   :
-                   :
-                   : "cc");
+  __asm__ volatile(
+      CPU_EACH(CPU_LOW "," CPU_HIGH, "movi v\\n\\().2d, #0") CPU_EACH(CPU_MIDDLE, "fmov d\\n, d\\n")
+          CPU_EACH(CPU_LOW "," CPU_MIDDLE "," CPU_LAST, "mov x\\n, xzr") "cmp xzr, xzr"
+      :
+      :
+      : "cc");
 }
 
 #endif

@@ -4,7 +4,7 @@ GROUPS := shared adx avx2 ifma baseline wide neon portable64 portable32 sha512_a
   sha512_portable
 DEFAULT___STDC__ := -O3
 DEFAULT___x86_64__ := -fcf-protection
-DEFAULT___aarch64__ := -mbranch-protection=standard
+DEFAULT___aarch64__ := -mbranch-protection=standard -mno-outline-atomics -ffunction-sections
 FIXED_FLAGS := -fPIC -fvisibility=hidden -fno-plt -fno-lto
 
 shared_NEEDS :=

@@ -206,6 +206,11 @@ static void settle_vartime(batch *b, run r, ge_completed *sum) {
 }
 /* NOLINTEND(misc-no-recursion) */
 
+/* The claim of a point, in the order of decoding. */
+static batch_claim *claim_at(const batch *b, size_t place, size_t count) {
+  return &b->space.claims[place < count ? place : place - count];
+}
+
 /* Takes every A and then every R, so that the groups are full, and an R is spared if its A is known
    to have failed. A claim whose point does not decode becomes INVALID. */
 OWN_FRAME static void decode_vartime(const batch *b, size_t count) {
@@ -217,7 +222,7 @@ OWN_FRAME static void decode_vartime(const batch *b, size_t count) {
     int group = 0;
 
     for (; group < GE_DECODE_GROUP && next < 2 * count; next++) {
-      const size_t index = b->space.claims[next % count].index;
+      const size_t index = claim_at(b, next, count)->index;
       if (b->verdicts[index] == INVALID) continue;
       read_entry(&sm[group], b, index);
       encodings[group] = next < count ? sm[group].a : sm[group].r;
@@ -225,8 +230,8 @@ OWN_FRAME static void decode_vartime(const batch *b, size_t count) {
     }
     const unsigned decoded = ge_decode_negated_vartime(points, encodings, group);
     for (int k = 0; k < group; k++) {
-      batch_claim *claim = &b->space.claims[places[k] % count];
-      if (decoded >> k & 1) claim->minus_x[places[k] / count] = points[k].xyz.x;
+      batch_claim *claim = claim_at(b, places[k], count);
+      if (decoded >> k & 1) claim->minus_x[places[k] >= count] = points[k].xyz.x;
       else b->verdicts[claim->index] = INVALID;
     }
   }
@@ -270,8 +275,8 @@ OWN_FRAME static size_t make_claims_vartime(const batch *b, size_t n) {
 /* The last claims: as many as the budget allows in a first sum, or none if no such sum pays. */
 static run first_sum(const batch *b, size_t count, size_t cost_of_test) {
   const size_t each = SUM_COST_EACH + cost_of_test;
-  const size_t most = b->budget > SUM_COST ? (b->budget - SUM_COST) / each : 0;
-  const size_t taken = count < most ? count : most;
+  size_t taken = count;
+  while (taken && SUM_COST + taken * each > b->budget) taken--;
   return SUM_COST + taken * each < taken * EQUATION_COST ? (run){count - taken, taken}
                                                          : (run){count, 0};
 }

@@ -1,16 +1,29 @@
 """The aarch64 directories under QEMU, built as SUPERCOP builds them, with BTI and pointer authentication."""
 
+import shutil
 import subprocess
 
 import pytest
 
 import safety
+from pace25519.atomic import write_files
 from pace25519.building import compilers, sources
 from pace25519.checking import check, divisions
 from pace25519.checking.constant_time import SECRET_CALLS
 from pace25519.running.stopwatch import Stopwatch
 from prove.checking import tree
-from support import AARCH64, CURVES, IMPLEMENTATIONS, ROOT, TIMEOUT, altered, builder, fixture_program, libraries
+from support import (
+    AARCH64,
+    CURVES,
+    DECLARED,
+    IMPLEMENTATIONS,
+    ROOT,
+    TIMEOUT,
+    altered,
+    builder,
+    fixture_program,
+    libraries,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +49,7 @@ def verified(implementation, compiler, found):
 
 
 def varying(implementation, compiler, found):
-    program = fixture_program(implementation, compiler, found, "same_path.c")
+    program = fixture_program(implementation, compiler, found, "same_path.c", "-Wl,--wrap=randombytes")
     return safety.varying_paths(EMULATOR, program, safety.each_length(SECRET_CALLS[implementation.operation]))
 
 
@@ -60,7 +73,9 @@ def test_it_is_right_marked_constant_time_and_wiped(name, command, tmp_path):
 
 @pytest.mark.parametrize("name", [name for name in AARCH64 if name in CURVES])
 def test_every_call_meets_its_bounds(name, tmp_path):
-    tree.write(ROOT, tmp_path)
+    write_files(tmp_path / name, tree.checking_files(ROOT, DECLARED[name]))
+    for checksum in IMPLEMENTATIONS[name].path.parent.glob("checksum*"):
+        shutil.copy(checksum, (tmp_path / name).parent)
     implementation, compiler = sources.Implementation(name, tmp_path), compiler_for(f"{GCC} -O2")
     assert verified(
         implementation, compiler, [builder().library(implementation, compiler), *libraries(name, compiler)[1:]]
@@ -80,7 +95,7 @@ def mutant(folder, changes):
     [
         ("volatile int sink = 0; if (scalar[1] & 1) sink++;", "branches"),
         ("volatile char table[256]; table[scalar[1]] = 0;", "addresses"),
-        ("volatile int sink = 0; if (load64_le(scalar) == 0) sink++;", "branches"),
+        ("volatile int sink = 0; if (!(scalar[1] | scalar[2] | scalar[3] | scalar[4])) sink++;", "branches"),
     ],
 )
 def test_a_planted_leak_is_caught(leak, kind, tmp_path):

@@ -8,7 +8,17 @@ import pytest
 import safety
 from pace25519.building import compilers
 from pace25519.checking.constant_time import SECRET_CALLS
-from support import CURVES, DECLARED, IMPLEMENTATIONS, builder, fixture_program, libraries, runnable, usual_compiler
+from support import (
+    CURVES,
+    DECLARED,
+    IMPLEMENTATIONS,
+    builder,
+    fixture_program,
+    libraries,
+    runnable,
+    shared_build,
+    usual_compiler,
+)
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
 OURS = [name for name, declared in DECLARED.items() if not declared.library]
@@ -41,9 +51,10 @@ def test_mxcsr_on_each_makers_cpu(emulator, needed, need):
 def test_no_call_leaves_the_upper_vector_halves_in_use(level, need):
     need("gcc")
     (compiler,) = compilers.native("gcc", [level])
-    for name in runnable(OURS, compiler):
-        calls = safety.every_call(IMPLEMENTATIONS[name], libraries(name, compiler)[0])
-        assert safety.leaving_upper_halves(program(name, compiler), calls) == [], name
+    for name in runnable(OURS):
+        used = shared_build(name, compiler)
+        calls = safety.every_call(IMPLEMENTATIONS[name], libraries(name, used)[0])
+        assert safety.leaving_upper_halves(program(name, used), calls) == [], name
 
 
 def objects(name, command):

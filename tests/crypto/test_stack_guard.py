@@ -13,6 +13,7 @@ from support import (
     libraries,
     make_tree,
     runnable,
+    shared_build,
     usual_compiler,
 )
 
@@ -36,10 +37,9 @@ def tried(implementation, compiler, found):
 def test_no_call_writes_below_the_guard_and_a_batch_of_64_fits_a_musl_thread(program, level, need):
     need(program)
     (compiler,) = compilers.native(program, [level])
-    for name in runnable([name for name, declared in DECLARED.items() if not declared.library], compiler):
-        for (function, items), (needed, changed) in tried(
-            IMPLEMENTATIONS[name], compiler, libraries(name, compiler)
-        ).items():
+    for name in runnable(name for name, declared in DECLARED.items() if not declared.library):
+        used = shared_build(name, compiler)
+        for (function, items), (needed, changed) in tried(IMPLEMENTATIONS[name], used, libraries(name, used)).items():
             assert changed == 0, (name, function, items)
             assert needed < (MUSL_STACK - 8192 if items <= 64 else 2**20), (name, function, items)
 

@@ -73,5 +73,5 @@ def test_it_is_constant_time_and_leaves_no_secret(cpu, monkeypatch):
 
 
 def test_dit_is_set_around_secrets_alone():
-    command = ["qemu-aarch64", "-cpu", NEWEST, program("aarch64", HERE / "dit.c", "-static")]
+    command = ["qemu-aarch64", "-cpu", NEWEST, program("aarch64", HERE / "dit.c", "-static", "-Wl,--wrap=getauxval")]
     assert subprocess.check_output(command, text=True, env=environment(None)) == "0 1 0"

@@ -36,6 +36,7 @@ WITH_CONTRACTS = [source for source in SOURCES if source in INTEGER]
 RADIX64, RADIX51, AVX2, IFMA = (f"crypto_scalarmult/curve25519/amd64-{name}" for name in ("64", "51", "avx2", "ifma"))
 WIDE, NEON = (f"crypto_scalarmult/curve25519/aarch64-{name}" for name in ("wide", "neon"))
 MUTANTS_OF_EACH_KIND = 4
+MOST_CASES = 8
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -55,6 +56,11 @@ def routine(name):
 
 def with_contracts(source):
     return [(r, specifications.contracts(r.field, r.name)) for r in found() if r.source == source]
+
+
+def some_of(contracts):
+    """A table's scan has a case for each index, and they differ little. The proof itself takes them all."""
+    return contracts[:: 1 + len(contracts) // MOST_CASES]
 
 
 def on_this_cpu(original, contracts):
@@ -138,7 +144,7 @@ def test_no_mutant_that_is_wrong_on_the_cpu_is_proved(source):
     for original, contracts in with_contracts(source):
         sample = mutants.sample(mutants.mutations(original), MUTANTS_OF_EACH_KIND)
         on_this_cpu(original, contracts)
-        judged += mutants.judge(original, contracts, sample)
+        judged += mutants.judge(original, some_of(contracts), sample)
     assert [mutation.title for mutation, verdict in judged if verdict is Verdict.MISSED] == []
     assert {mutation.kind for mutation, verdict in judged if verdict is Verdict.CAUGHT} >= {"constant", "register"}
 
@@ -195,7 +201,7 @@ def outputs(contract):
 def test_the_model_predicts_every_limb_that_the_cpu_leaves(source):
     for original, contracts in with_contracts(source):
         function = on_this_cpu(original, contracts)
-        for contract in contracts[:: 1 + len(contracts) // 8]:
+        for contract in some_of(contracts):
             calls = [proof.run(original, contract, facts) for facts in paths()]
             tried = [trials.trial(Random(seed), contract) for seed in range(20)]
             for trial, after in zip(tried, function([trial.arguments for trial in tried]), strict=True):

@@ -105,9 +105,9 @@ def test_a_broken_subroutine_is_passed_over_or_named(tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("equation.h", "return ge_has_small_order(&difference);", "return 0;", "an order-8 part"),
-        ("verify_rule.h", ".small_order = 0", ".small_order = 1", "A = 0 times a point of order 8"),
-        ("signed_message.h", "key, rule) &", "key, rule) |", "A = 0 times a point of order 8"),
+        ("equation.h", "if (!exact) return ge_has_small_order(error);", "", "an order-8 part"),
+        ("verify_rule.h", "{{0, 0}, 0, 0}", "{{0, 0}, 1, 0}", "A = 0 times a point of order 8"),
+        ("signed_message.h", "key, rule, 1) &", "key, rule, 1) |", "A = 0 times a point of order 8"),
         ("verify_rule.c", "(s[31] & 127)", "s[31]", "times a point of order 8"),
         ("ge_encoding.c", "memcmp(canonical, s, 32) == 0", "1", "y = p"),
         ("sc_arith.c", "return sub_words(difference, r->word, sc_order.word);", "return s[31] < 32;", "S + L"),

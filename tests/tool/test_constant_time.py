@@ -9,8 +9,10 @@ import shutil
 import pytest
 
 from pace25519.building.operations import OPERATIONS
+from pace25519.checking import constant_time
+from pace25519.checking.call_graph import Graph
 from pace25519.checking.constant_time import SECRET_CALLS
-from support import IMPLEMENTATIONS, altered, make_tree, rows, tool
+from support import IMPLEMENTATIONS, altered, libraries, make_tree, rows, tool, usual_compiler
 
 CC = ("--cc", "cc -O1 -gdwarf-4")
 X86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the tracer and AVX-512 are for x86-64")
@@ -187,3 +189,11 @@ def test_every_operation_has_its_secrets_and_no_source_declassifies():
         for file, text in implementation.files().items():
             assert b"declassify" not in text, (name, file)
             assert b"VALGRIND" not in text, (name, file)
+
+
+def test_our_guard_alone_does_not_call_for_the_tracer():
+    """It asks about the CPU, but chooses no path by that. Tracing takes four times as long as Valgrind."""
+    found = libraries("crypto_scalarmult/curve25519/ref", usual_compiler())
+    graph = Graph(found[0].objects)
+    assert not constant_time._dispatches(graph, found, ours=True)
+    assert constant_time._dispatches(graph, found, ours=False) == (usual_compiler().abi == "amd64")

@@ -28,7 +28,7 @@ REPORTED = 99
 VALGRIND = ("valgrind", "-q", f"--error-exitcode={REPORTED}", "--max-stackframe=16777216", "--read-inline-info=no")
 # The instruction, and the names in the compilers' and the C library's run time, by which code learns about the CPU.
 ASKS_THE_CPU = {"cpuid", "__cpu_model", "__cpu_features2", "__x86_get_cpu_features", "__x86_get_cpuid_register_pointer"}
-GUARD = "secret_guard.o"
+GUARDS_QUESTION = "cpu_traits_here"  # of cpu_state.h. Compilers may add a suffix
 
 
 @dataclass(frozen=True)
@@ -131,14 +131,14 @@ def _dispatches(graph: Graph, libraries: Sequence[Library], *, ours: bool) -> bo
     Our guard asks too, but only to learn which registers to clear.
     """
     asking = (
-        path
-        for (path, _), targets in graph.edges.items()
+        function
+        for (_, function), targets in graph.edges.items()
         if any(home is None and name in ASKS_THE_CPU for home, name in targets)
     )
     return (
         any(library.link_flags for library in libraries)
         or any(not mnemonics.isdisjoint(ASKS_THE_CPU) for mnemonics in graph.mnemonics.values())
-        or any(not (ours and path and path.name == GUARD) for path in asking)
+        or any(not (ours and function.startswith(GUARDS_QUESTION)) for function in asking)
     )
 
 

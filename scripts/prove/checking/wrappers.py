@@ -1,6 +1,6 @@
 """Writes the C that checks each call to a back end, from the same contracts that the proofs use."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..contracts import Argument, Contract, Count, Form, Pointer, Slot
@@ -81,20 +81,32 @@ class Wrappers:
             places = at, at
         return _braces([f"&{_symbol(c_type)}", c_type.level(form), int(is_output), argument, *places])
 
-    def _case(self, contract: Contract) -> str:
-        uses = dict.fromkeys(
-            self._use(slot, i, is_output=is_output)
-            for i, pointer in contract.pointers.items()
-            for is_output, slots in ((False, pointer.reads), (True, pointer.writes))
-            for slot in slots
+    def _cases(self, contracts: Sequence[Contract]) -> Iterator[str]:
+        """Many contracts differ only in their values, which play no part here."""
+        shapes = (
+            tuple(
+                (slot.form, i, is_output)
+                for i, pointer in contract.pointers.items()
+                for is_output, slots in ((False, pointer.reads), (True, pointer.writes))
+                for slot in slots
+            )
+            for contract in contracts
         )
-        return _braces([*uses, "{0}"])
+        for shape in dict.fromkeys(shapes):
+            uses = dict.fromkeys(self._use(Slot(form, None), i, is_output=is_output) for form, i, is_output in shape)
+            yield _braces([*uses, "{0}"])
+
+    def _plain_word(self, pointer: Pointer, argument: int, at: int) -> str:
+        """Copies one that follows the elements."""
+        c_type = self.types[str(pointer.reads[0].form.c_type)]
+        given_at = -(-(at // c_type.size * c_type.checked_size) // 8) * 8
+        return f"memcpy(copy{argument} + {at}, given[{argument}] + {given_at}, 8);"
 
     def _wrapper(self, name: str, contracts: Sequence[Contract]) -> str:
-        first, cases = contracts[0], list(dict.fromkeys(map(self._case, contracts)))
+        first, cases = contracts[0], list(dict.fromkeys(self._cases(contracts)))
         numbers = range(len(first.arguments))
         copied = {  # the bytes of each argument that needs a bare copy
-            i: max(at for slot in slots for at in slot.cells) + 8
+            i: max(at for cells in (pointer.words, *(slot.cells for slot in slots)) for at in cells) + 8
             for i, pointer in first.pointers.items()
             if (slots := pointer.reads + pointer.writes) and slots[0].form.c_type
         }
@@ -108,6 +120,7 @@ class Wrappers:
             *(f"unsigned char copy{i}[{size}] CRYPTO_ALIGN({alignment});" for i, size in copied.items()),
             f"unsigned char *const given[] = {_braces(given)};",
             f"unsigned char *const bare[] = {_braces(f'copy{i}' if i in copied else given[i] for i in numbers)};",
+            *(self._plain_word(first.pointers[i], i, at) for i in copied for at in first.pointers[i].words),
             "const bounds_use *uses = bounds_enter(&contract, given, bare);",
             f"CRYPTO_NAMESPACE(bare_{name})({', '.join(f'copy{i}' if i in copied else f'a{i}' for i in numbers)});",
             "bounds_leave(&contract, uses, given, bare);",
@@ -123,4 +136,4 @@ class Wrappers:
             f"const int FE_{name.upper()} = {self.types['fe'].level(self._named[name])};"
             for name in ("reduced", "loose")
         )
-        return "\n".join(['#include "bounds.h"\n', *levels, *types, *wrappers])
+        return "\n".join(['#include <string.h>\n\n#include "bounds.h"\n', *levels, *types, *wrappers])

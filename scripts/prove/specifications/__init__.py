@@ -1,7 +1,7 @@
 """What the C headers promise, by the name of the routine."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from inspect import getmembers, isfunction
 
 from ..contracts import Cases, Contract
@@ -55,6 +55,7 @@ def field(name: str) -> Field:
     return FIELDS[name]
 
 
+@cache
 def contracts(field_name: str, name: str) -> list[Contract]:
     if name not in SPECIFICATIONS:
         raise ProofError("has no specification in scripts/prove/specifications/")

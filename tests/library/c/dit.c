@@ -1,9 +1,10 @@
 /* On aarch64, prints the bit DIT before a call, when the call first reads its secret, and after. A
-   page fault shows that first use. */
+   page fault shows that first use. Link with --wrap=getauxval. */
 #define _GNU_SOURCE
 #include <pace25519.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -11,6 +12,12 @@
 enum { PAGE = 65536, DIT = 24 };
 static uint8_t *secret;
 static volatile int during;
+
+/* QEMU 7 has the bit, but does not say so. */
+unsigned long __real_getauxval(unsigned long type);
+unsigned long __wrap_getauxval(unsigned long type) {
+  return __real_getauxval(type) | (type == AT_HWCAP ? 1UL << DIT : 0);
+}
 
 static int dit(void) {
   uint64_t value;
