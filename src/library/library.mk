@@ -74,7 +74,7 @@ ifdef WITH_SHARED
 endif
 
 # Only root can, and a staged install leaves it to the package manager.
-refresh_loader = if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then PATH="$$PATH:/sbin"; $(1); fi
+refresh_loader = if [ -z "$(DESTDIR)" ] && [ "$(LDCONFIG)" != : ] && [ "$$(id -u)" = 0 ]; then PATH="$$PATH:/sbin"; $(1); fi
 
 uninstall:
 	rm -f "$(DESTDIR)$(INCLUDEDIR)/pace25519.h" "$(DESTDIR)$(PKG_CONFIG_FILE)" \

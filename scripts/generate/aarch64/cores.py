@@ -30,14 +30,14 @@ NEOVERSE_N1 = Core(
     {
         "integer": (1, "I"),
         "short multiply": (2, "M"),
-        "vector": (2, "V1"),
+        "vector": (2, "V"),
         "vector multiply": (4, "V0"),
-        "shift": (3, "V1"),
+        "shift": (3, "V"),
         "load": (5, "L"),
         "store": (1, "L"),
     },
-    {"I": 2, "M": 1, "V0": 1, "V1": 1, "L": 2},
-    window=8,
+    {"I": 2, "M": 1, "V0": 1, "V": 2, "L": 2},
+    window=20,
 )
 NEOVERSE_V2 = Core(
     {

@@ -38,7 +38,8 @@ class Graph:
                 self.edges[None, name].add((path, name))
             if home and not home["sh_flags"] & SH_FLAGS.SHF_EXECINSTR:
                 self.edges[path, name].add((path, home.name))
-            elif home and symbol.name:  # a piece has only one of its names
+            # A piece has only one of its names. Arm's marks for code and data, such as $x, are no names.
+            elif home and symbol.name and not symbol.name.startswith("$"):
                 at_address[home.name, symbol["st_value"]].add((path, name))
                 if symbol["st_size"]:
                     function_starts.add((home.name, symbol["st_value"]))

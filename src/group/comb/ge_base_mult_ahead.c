@@ -34,10 +34,11 @@ void ge_base_mult(ge_projective *r, const sc *a) {
   comb_start(&sum, &q.point);
   ge_comb_lookup(&q.point, ge_base_combs.entry[0], comb_teeth(block, 0, SPACING - 1));
   prefetch_code((uintptr_t)fe_invert, 6144); /* which every caller needs next */
-  for (unsigned next = 1; next < LAST; next++) {
-    if (next % COMBS == 1) ge_extensible_double(&sum);
-    q.next_teeth = comb_teeth(block, next % COMBS, SPACING - 1 - next / COMBS);
-    ge_comb_step(&sum, &q, ge_base_combs.entry[next % COMBS]);
+  for (unsigned step = 1, comb = 0, shift = SPACING - 1; step < LAST; step++) {
+    if (comb == 0) ge_extensible_double(&sum);
+    if (++comb == COMBS) comb = 0, shift--;
+    q.next_teeth = comb_teeth(block, comb, shift);
+    ge_comb_step(&sum, &q, ge_base_combs.entry[comb]);
   }
   ge_comb_step(&sum, &q, ge_base_combs.entry[0]); /* a lone call has this code in the cache */
   *r = sum.xyz;

@@ -12,61 +12,61 @@ FUNCTION(CRYPTO_NAMESPACE(fe_add))
 	add x3, x3, x5
 	add x4, x4, x6
 	mov w5, w3
-	add x6, x7, x9
 	lsr x3, x3, #32
-	mov w7, w4
+	lsr x6, x5, #26
+	mov w13, w4
+	add x3, x3, x6
+	add x6, x7, x9
+	lsr x7, x3, #25
 	lsr x4, x4, #32
+	add x7, x13, x7
 	add x9, x11, x12
-	mov w11, w6
+	lsr x11, x7, #26
+	mov w12, w6
+	add x4, x4, x11
 	lsr x6, x6, #32
-	mov w12, w9
-	lsr x13, x11, #26
-	lsr x14, x5, #26
+	mov w11, w9
+	lsr x13, x12, #26
+	lsr x14, x4, #25
 	add x8, x8, x10
-	add x3, x3, x14
 	add x6, x6, x13
-	mov w10, w8
+	add x10, x11, x14
+	mov w11, w8
 	lsr x9, x9, #32
-	lsr x13, x3, #25
-	lsr x14, x6, #25
-	add x7, x7, x13
-	add x10, x10, x14
-	lsr x8, x8, #32
-	and x11, x11, #0x3ffffff
-	lsr x13, x7, #26
+	lsr x13, x6, #25
 	lsr x14, x10, #26
-	add x4, x4, x13
-	add x8, x8, x14
+	add x11, x11, x13
+	add x9, x9, x14
+	lsr x8, x8, #32
+	and x12, x12, #0x3ffffff
+	lsr x13, x11, #26
+	lsr x14, x9, #25
+	add x8, x8, x13
+	add x12, x12, x14
 	and x5, x5, #0x3ffffff
 	lsr x13, x8, #25
-	lsr x14, x4, #25
+	add x12, x12, x14, lsl #1
 	add x5, x5, x13
-	add x12, x12, x14
+	add x12, x12, x14, lsl #4
 	and x6, x6, #0x1ffffff
 	and x3, x3, #0x1ffffff
 	lsr x13, x5, #26
 	lsr x14, x12, #26
-	and x10, x10, #0x3ffffff
-	add x9, x9, x14
-	and x7, x7, #0x3ffffff
-	lsr x14, x9, #25
-	and x8, x8, #0x1ffffff
-	add x11, x11, x14
-	and x4, x4, #0x1ffffff
-	add x11, x11, x14, lsl #1
-	add x3, x3, x13
-	add x11, x11, x14, lsl #4
-	and x5, x5, #0x3ffffff
-	lsr x13, x11, #26
-	and x12, x12, #0x3ffffff
-	and x9, x9, #0x1ffffff
-	add x6, x6, x13
 	and x11, x11, #0x3ffffff
-	orr x8, x10, x8, lsl #32
-	orr x6, x11, x6, lsl #32
+	and x7, x7, #0x3ffffff
+	and x8, x8, #0x1ffffff
+	and x4, x4, #0x1ffffff
+	add x3, x3, x13
+	and x5, x5, #0x3ffffff
+	and x10, x10, #0x3ffffff
+	and x9, x9, #0x1ffffff
+	add x6, x6, x14
+	and x12, x12, #0x3ffffff
+	orr x8, x11, x8, lsl #32
+	orr x6, x12, x6, lsl #32
 	orr x3, x5, x3, lsl #32
 	orr x4, x7, x4, lsl #32
-	orr x5, x12, x9, lsl #32
+	orr x5, x10, x9, lsl #32
 	stp x6, x8, [x0, #0]
 	stp x3, x4, [x0, #16]
 	str x5, [x0, #32]
@@ -75,92 +75,92 @@ END(CRYPTO_NAMESPACE(fe_add))
 
 /* r = a - b */
 FUNCTION(CRYPTO_NAMESPACE(fe_sub))
-	mov x3, #0xfffe
-	mov x4, #0xffda
-	ldp x5, x6, [x1, #16]
-	movk x3, #0x7ff, lsl #16
-	ldp x7, x8, [x1, #0]
-	movk x4, #0x7ff, lsl #16
-	movk x3, #0xfffe, lsl #32
-	ldr x9, [x1, #32]
-	movk x4, #0xfffe, lsl #32
-	movk x3, #0x3ff, lsl #48
-	ldp x10, x11, [x2, #0]
-	movk x4, #0x3ff, lsl #48
-	ldp x12, x13, [x2, #16]
+	ldp x3, x4, [x1, #16]
+	mov x5, #0xfffe
+	ldp x6, x7, [x2, #16]
+	mov x8, #0xffda
+	movk x5, #0x7ff, lsl #16
+	ldp x9, x10, [x1, #0]
+	ldr x11, [x1, #32]
+	movk x8, #0x7ff, lsl #16
+	movk x5, #0xfffe, lsl #32
+	ldp x12, x13, [x2, #0]
 	ldr x14, [x2, #32]
-	add x5, x5, x3
-	add x6, x6, x3
-	add x4, x7, x4
-	add x7, x9, x3
-	sub x4, x4, x10
-	add x3, x8, x3
-	sub x5, x5, x12
-	sub x6, x6, x13
-	mov w8, w5
-	lsr x5, x5, #32
-	mov w9, w6
-	lsr x6, x6, #32
-	sub x7, x7, x14
-	mov w10, w4
-	lsr x4, x4, #32
-	mov w12, w7
-	lsr x13, x8, #26
-	lsr x14, x10, #26
-	add x5, x5, x13
-	sub x3, x3, x11
-	add x4, x4, x14
-	mov w11, w3
-	lsr x13, x5, #25
-	lsr x7, x7, #32
-	add x9, x9, x13
-	lsr x13, x4, #25
-	add x11, x11, x13
+	movk x8, #0xfffe, lsl #32
+	movk x5, #0x3ff, lsl #48
+	movk x8, #0x3ff, lsl #48
+	add x3, x3, x5
+	add x4, x4, x5
+	sub x3, x3, x6
+	sub x4, x4, x7
+	mov w6, w3
 	lsr x3, x3, #32
-	lsr x13, x9, #26
-	and x10, x10, #0x3ffffff
-	add x6, x6, x13
-	lsr x13, x11, #26
-	add x3, x3, x13
-	and x8, x8, #0x3ffffff
-	lsr x13, x6, #25
-	lsr x14, x3, #25
-	add x12, x12, x13
-	add x8, x8, x14
-	and x4, x4, #0x1ffffff
-	and x5, x5, #0x1ffffff
-	lsr x13, x12, #26
-	lsr x14, x8, #26
-	add x7, x7, x13
-	and x11, x11, #0x3ffffff
+	lsr x7, x6, #26
+	mov w15, w4
+	add x3, x3, x7
+	add x7, x9, x8
+	lsr x8, x3, #25
+	add x9, x11, x5
+	add x8, x15, x8
+	sub x7, x7, x12
+	lsr x4, x4, #32
+	sub x9, x9, x14
+	lsr x11, x8, #26
+	mov w12, w7
+	add x4, x4, x11
+	add x5, x10, x5
+	lsr x7, x7, #32
+	mov w10, w9
+	lsr x11, x12, #26
+	lsr x14, x4, #25
+	sub x5, x5, x13
+	add x7, x7, x11
+	add x10, x10, x14
+	mov w11, w5
+	lsr x9, x9, #32
 	lsr x13, x7, #25
-	and x9, x9, #0x3ffffff
-	add x10, x10, x13
-	and x3, x3, #0x1ffffff
-	add x10, x10, x13, lsl #1
-	and x6, x6, #0x1ffffff
-	add x10, x10, x13, lsl #4
-	add x5, x5, x14
-	lsr x13, x10, #26
-	and x8, x8, #0x3ffffff
+	lsr x14, x10, #26
+	add x11, x11, x13
+	add x9, x9, x14
+	lsr x5, x5, #32
 	and x12, x12, #0x3ffffff
+	lsr x13, x11, #26
+	lsr x14, x9, #25
+	add x5, x5, x13
+	add x12, x12, x14
+	and x6, x6, #0x3ffffff
+	lsr x13, x5, #25
+	add x12, x12, x14, lsl #1
+	add x6, x6, x13
+	add x12, x12, x14, lsl #4
 	and x7, x7, #0x1ffffff
-	add x4, x4, x13
+	and x3, x3, #0x1ffffff
+	lsr x13, x6, #26
+	lsr x14, x12, #26
+	and x11, x11, #0x3ffffff
+	and x8, x8, #0x3ffffff
+	and x5, x5, #0x1ffffff
+	and x4, x4, #0x1ffffff
+	add x3, x3, x13
+	and x6, x6, #0x3ffffff
 	and x10, x10, #0x3ffffff
-	orr x4, x10, x4, lsl #32
-	orr x3, x11, x3, lsl #32
-	orr x5, x8, x5, lsl #32
-	orr x6, x9, x6, lsl #32
-	stp x4, x3, [x0, #0]
-	orr x3, x12, x7, lsl #32
-	stp x5, x6, [x0, #16]
-	str x3, [x0, #32]
+	and x9, x9, #0x1ffffff
+	add x7, x7, x14
+	and x12, x12, #0x3ffffff
+	orr x7, x12, x7, lsl #32
+	orr x5, x11, x5, lsl #32
+	orr x3, x6, x3, lsl #32
+	orr x4, x8, x4, lsl #32
+	stp x7, x5, [x0, #0]
+	orr x5, x10, x9, lsl #32
+	stp x3, x4, [x0, #16]
+	str x5, [x0, #32]
 	ret
 END(CRYPTO_NAMESPACE(fe_sub))
 
 /* r = a * b */
 FUNCTION(CRYPTO_NAMESPACE(fe_mul))
-	sub sp, sp, #224; .cfi_adjust_cfa_offset 224
+	sub sp, sp, #336; .cfi_adjust_cfa_offset 336
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -174,199 +174,227 @@ FUNCTION(CRYPTO_NAMESPACE(fe_mul))
 	ldr x12, [x1, #32]
 	umull x13, w5, w3
 	lsr x14, x3, #32
-	lsr x15, x8, #32
-	umull x16, w5, w14
-	lsr x17, x7, #32
-	umull x19, w5, w4
+	lsr x15, x5, #32
+	lsr x16, x8, #32
+	umull x17, w5, w14
+	lsl w19, w15, #1
+	umaddl x13, w19, w16, x13
 	lsr x20, x4, #32
-	umull x21, w5, w20
-	lsr x22, x9, #32
-	lsr x23, x5, #32
-	umull x24, w5, w7
-	lsl w25, w23, #1
-	umull x26, w5, w17
-	umaddl x13, w25, w15, x13
-	umaddl x16, w23, w3, x16
-	umaddl x19, w25, w14, x19
-	umull x27, w5, w9
-	umaddl x21, w23, w4, x21
-	umull x28, w5, w8
-	str x12, [sp, #144]
-	mov x12, #0x13
-	str x11, [sp, #160]
-	umull x11, w5, w22
-	mul w22, w22, w12
-	umaddl x26, w23, w7, x26
-	umaddl x24, w25, w22, x24
+	lsr x21, x7, #32
+	umull x22, w5, w4
+	lsr x23, x9, #32
+	mov x24, #0x13
+	umaddl x17, w15, w3, x17
 	umaddl x13, w6, w8, x13
-	umaddl x16, w6, w15, x16
-	umaddl x19, w6, w3, x19
-	umaddl x27, w25, w20, x27
-	umaddl x21, w6, w14, x21
-	umull x5, w5, w15
-	str x14, [sp, #176]
-	mul w14, w9, w12
-	umaddl x25, w25, w17, x28
-	umaddl x24, w6, w14, x24
-	lsr x28, x6, #32
-	umaddl x9, w23, w9, x11
-	lsl w11, w28, #1
-	umaddl x27, w6, w4, x27
-	umaddl x13, w11, w17, x13
-	umaddl x16, w28, w8, x16
-	umaddl x19, w11, w15, x19
-	umaddl x26, w6, w22, x26
-	umaddl x21, w28, w3, x21
+	umull x25, w5, w20
+	umaddl x22, w19, w14, x22
+	umaddl x17, w6, w16, x17
+	umull x26, w5, w7
+	mul w27, w23, w24
+	umull x28, w5, w21
+	str x12, [sp, #144]
+	umull x12, w5, w9
+	str x11, [sp, #160]
+	lsr x11, x6, #32
+	umaddl x25, w15, w4, x25
+	str x4, [sp, #176]
+	lsl w4, w11, #1
+	umaddl x22, w6, w3, x22
+	umaddl x13, w4, w21, x13
+	umaddl x17, w11, w8, x17
+	umaddl x26, w19, w27, x26
 	str x3, [sp, #192]
-	mul w3, w20, w12
-	umaddl x5, w23, w8, x5
-	umaddl x23, w11, w3, x24
-	umaddl x24, w6, w7, x25
+	mul w3, w9, w24
+	str x8, [sp, #208]
+	umull x8, w5, w8
+	umull x23, w5, w23
+	umaddl x28, w15, w7, x28
+	umaddl x12, w19, w20, x12
+	umaddl x25, w6, w14, x25
 	umaddl x13, w10, w7, x13
-	umaddl x16, w10, w17, x16
-	umaddl x19, w10, w8, x19
+	umaddl x22, w4, w16, x22
+	umaddl x17, w10, w21, x17
+	umaddl x26, w6, w3, x26
+	str x13, [sp, #224]
+	mul w13, w20, w24
+	umull x5, w5, w16
+	umaddl x8, w19, w21, x8
+	umaddl x9, w15, w9, x23
+	ldr x19, [sp, #176]
+	umaddl x12, w6, w19, x12
+	umaddl x23, w6, w27, x28
+	ldr x28, [sp, #192]
+	umaddl x25, w11, w28, x25
+	lsr x28, x10, #32
+	str x21, [sp, #240]
+	ldr x21, [sp, #208]
+	umaddl x22, w10, w21, x22
+	str x22, [sp, #256]
+	lsl w22, w28, #1
+	umaddl x17, w28, w7, x17
+	umaddl x26, w4, w13, x26
+	str x17, [sp, #272]
+	mul w17, w19, w24
+	umaddl x5, w15, w21, x5
+	umaddl x8, w6, w7, x8
 	umaddl x9, w6, w20, x9
-	ldr x20, [sp, #176]
-	umaddl x25, w11, w20, x27
-	umaddl x26, w28, w14, x26
-	mul w27, w4, w12
-	umaddl x21, w10, w15, x21
-	umaddl x23, w10, w27, x23
-	umaddl x5, w6, w17, x5
-	umaddl x4, w28, w4, x9
-	lsr x6, x10, #32
-	umaddl x9, w11, w22, x24
-	lsl w11, w6, #1
-	umaddl x16, w6, w7, x16
-	umaddl x19, w11, w17, x19
-	ldr x24, [sp, #192]
-	umaddl x25, w10, w24, x25
-	umaddl x26, w10, w3, x26
-	str x3, [sp, #208]
-	mul w3, w20, w12
-	umaddl x21, w6, w8, x21
-	umaddl x23, w11, w3, x23
-	umaddl x5, w28, w7, x5
-	umaddl x4, w10, w20, x4
-	umaddl x13, w11, w22, x13
-	ldr x20, [sp, #160]
-	umaddl x19, w20, w7, x19
-	umaddl x9, w10, w14, x9
-	umaddl x25, w11, w15, x25
-	umaddl x26, w6, w27, x26
-	mul w28, w24, w12
-	umaddl x21, w20, w17, x21
-	umaddl x23, w20, w28, x23
-	umaddl x5, w10, w22, x5
-	umaddl x4, w6, w24, x4
-	umaddl x10, w20, w14, x13
-	umaddl x13, w20, w22, x16
-	lsr x16, x20, #32
-	ldr x24, [sp, #208]
-	umaddl x9, w11, w24, x9
-	lsl w11, w16, #1
-	umaddl x25, w20, w8, x25
-	umaddl x26, w20, w3, x26
-	str x3, [sp, #176]
-	mul w3, w15, w12
-	umaddl x21, w16, w7, x21
-	umaddl x23, w11, w3, x23
-	umaddl x5, w6, w14, x5
-	umaddl x4, w20, w15, x4
-	umaddl x6, w11, w24, x10
-	umaddl x10, w16, w14, x13
-	umaddl x13, w11, w22, x19
-	umaddl x9, w20, w27, x9
-	umaddl x15, w11, w17, x25
-	mul w19, w8, w12
-	umaddl x25, w16, w28, x26
-	ldr x26, [sp, #144]
-	umaddl x23, w26, w19, x23
-	umaddl x5, w20, w24, x5
-	umaddl x4, w16, w8, x4
-	umaddl x6, w26, w27, x6
-	umaddl x8, w26, w24, x10
-	umaddl x10, w26, w14, x13
-	umaddl x13, w26, w22, x21
-	lsr x20, x26, #32
+	umaddl x12, w4, w14, x12
+	umaddl x15, w11, w3, x23
+	umaddl x20, w10, w16, x25
+	ldr x23, [sp, #224]
+	umaddl x23, w22, w27, x23
+	ldr x25, [sp, #240]
+	str x16, [sp, #224]
+	ldr x16, [sp, #256]
+	umaddl x16, w22, w25, x16
+	umaddl x26, w10, w17, x26
+	str x17, [sp, #256]
+	mul w17, w14, w24
+	umaddl x5, w6, w25, x5
+	umaddl x6, w11, w19, x9
+	umaddl x4, w4, w27, x8
+	ldr x8, [sp, #192]
+	umaddl x9, w10, w8, x12
+	umaddl x12, w10, w13, x15
+	umaddl x15, w28, w21, x20
+	ldr x19, [sp, #160]
+	umaddl x20, w19, w3, x23
+	ldr x23, [sp, #272]
+	umaddl x23, w19, w27, x23
+	lsr x21, x19, #32
+	umaddl x16, w19, w7, x16
+	str x27, [sp, #176]
+	lsl w27, w21, #1
+	umaddl x26, w22, w17, x26
+	str x17, [sp, #272]
+	mul w17, w8, w24
+	umaddl x5, w11, w7, x5
+	umaddl x6, w10, w14, x6
+	umaddl x4, w10, w3, x4
+	ldr x11, [sp, #224]
+	umaddl x9, w22, w11, x9
+	ldr x14, [sp, #256]
+	umaddl x12, w28, w14, x12
+	umaddl x20, w27, w13, x20
+	umaddl x23, w21, w3, x23
+	umaddl x15, w19, w25, x15
+	ldr x25, [sp, #176]
+	umaddl x16, w27, w25, x16
+	umaddl x26, w19, w17, x26
+	str x17, [sp, #288]
+	mul w17, w11, w24
+	umaddl x5, w10, w25, x5
+	umaddl x6, w28, w8, x6
+	umaddl x4, w22, w13, x4
+	ldr x8, [sp, #208]
+	umaddl x9, w19, w8, x9
+	ldr x10, [sp, #144]
+	umaddl x20, w10, w14, x20
+	umaddl x22, w10, w13, x23
+	ldr x23, [sp, #272]
+	umaddl x12, w19, w23, x12
+	umaddl x15, w21, w7, x15
+	str x7, [sp, #192]
+	lsr x7, x10, #32
+	umaddl x16, w10, w3, x16
+	str x13, [sp, #304]
+	lsl w13, w7, #1
+	umaddl x26, w27, w17, x26
+	str x17, [sp, #320]
+	mul w17, w8, w24
+	umaddl x5, w28, w3, x5
+	umaddl x6, w19, w11, x6
+	umaddl x4, w19, w14, x4
+	umaddl x11, w13, w23, x20
+	umaddl x20, w7, w14, x22
+	ldr x22, [sp, #240]
+	umaddl x9, w27, w22, x9
+	ldr x28, [sp, #288]
+	umaddl x12, w21, w28, x12
+	umaddl x15, w10, w25, x15
+	ldr x25, [sp, #304]
+	umaddl x16, w13, w25, x16
+	umaddl x26, w10, w17, x26
+	mul w24, w22, w24
+	str x17, [sp, #224]
+	lsr x17, x11, #26
+	umaddl x5, w19, w25, x5
+	add x17, x20, x17
+	umaddl x6, w21, w8, x6
+	and x8, x11, #0x3ffffff
+	umaddl x4, w27, w23, x4
+	lsr x11, x17, #25
+	ldr x19, [sp, #192]
+	umaddl x9, w10, w19, x9
+	ldr x20, [sp, #320]
+	umaddl x12, w10, w20, x12
+	add x11, x16, x11
+	and x16, x17, #0x1ffffff
+	umaddl x3, w7, w3, x15
+	umaddl x15, w13, w24, x26
+	lsr x17, x11, #26
+	umaddl x5, w21, w14, x5
+	add x3, x3, x17
+	and x11, x11, #0x3ffffff
+	umaddl x6, w10, w22, x6
+	lsr x14, x15, #26
+	and x15, x15, #0x3ffffff
+	umaddl x4, w10, w28, x4
+	lsr x17, x3, #25
+	and x3, x3, #0x1ffffff
+	ldr x21, [sp, #224]
+	umaddl x12, w7, w21, x12
 	ldr x21, [sp, #176]
-	umaddl x9, w11, w21, x9
-	lsl w11, w20, #1
-	umaddl x15, w26, w7, x15
-	mul w12, w17, w12
-	umaddl x25, w26, w3, x25
-	umaddl x12, w11, w12, x23
-	umaddl x5, w16, w27, x5
-	umaddl x6, w11, w21, x6
-	umaddl x8, w20, w27, x8
-	umaddl x10, w11, w24, x10
-	umaddl x13, w20, w14, x13
-	umaddl x4, w26, w17, x4
-	umaddl x9, w26, w28, x9
-	lsr x14, x12, #26
-	umaddl x16, w20, w19, x25
-	and x12, x12, #0x3ffffff
-	lsr x17, x6, #26
-	umaddl x15, w11, w22, x15
-	add x8, x8, x17
-	umaddl x5, w26, w21, x5
-	add x14, x16, x14
-	lsr x16, x8, #25
-	umaddl x4, w20, w7, x4
-	lsr x7, x14, #25
-	add x10, x10, x16
-	umaddl x3, w11, w3, x9
-	and x6, x6, #0x3ffffff
-	lsr x9, x10, #26
-	umaddl x5, w20, w28, x5
-	and x11, x14, #0x1ffffff
-	add x9, x13, x9
-	add x3, x3, x7
-	lsr x7, x3, #26
-	and x8, x8, #0x1ffffff
-	lsr x13, x9, #25
-	add x5, x5, x7
-	add x7, x15, x13
-	lsr x13, x5, #25
+	umaddl x9, w13, w21, x9
+	umaddl x5, w10, w23, x5
+	add x10, x12, x14
+	umaddl x6, w7, w19, x6
+	add x9, x9, x17
+	lsr x12, x10, #25
+	umaddl x4, w13, w20, x4
+	lsr x13, x9, #26
+	and x10, x10, #0x1ffffff
+	umaddl x5, w7, w28, x5
 	add x6, x6, x13
-	and x3, x3, #0x3ffffff
-	lsr x13, x7, #26
-	lsr x14, x6, #26
-	add x4, x4, x13
-	and x10, x10, #0x3ffffff
-	lsr x13, x4, #25
+	and x7, x9, #0x3ffffff
+	add x4, x4, x12
+	lsr x9, x6, #25
+	lsr x12, x4, #26
+	add x13, x15, x9
+	add x5, x5, x12
+	add x12, x13, x9, lsl #1
+	lsr x13, x5, #25
+	add x9, x12, x9, lsl #4
+	add x8, x8, x13
+	lsr x12, x9, #26
+	lsr x13, x8, #26
+	and x4, x4, #0x3ffffff
 	and x5, x5, #0x1ffffff
-	add x12, x12, x13
-	and x9, x9, #0x1ffffff
-	add x12, x12, x13, lsl #1
-	add x8, x8, x14
-	add x12, x12, x13, lsl #4
-	and x6, x6, #0x3ffffff
-	lsr x13, x12, #26
-	and x7, x7, #0x3ffffff
-	and x4, x4, #0x1ffffff
-	add x11, x11, x13
-	and x12, x12, #0x3ffffff
-	orr x3, x3, x5, lsl #32
-	orr x5, x12, x11, lsl #32
-	orr x6, x6, x8, lsl #32
-	orr x8, x10, x9, lsl #32
-	orr x4, x7, x4, lsl #32
-	stp x5, x3, [x0, #0]
-	stp x6, x8, [x0, #16]
+	add x13, x16, x13
+	and x8, x8, #0x3ffffff
+	and x6, x6, #0x1ffffff
+	add x10, x10, x12
+	and x9, x9, #0x3ffffff
+	orr x9, x9, x10, lsl #32
+	orr x4, x4, x5, lsl #32
+	orr x5, x8, x13, lsl #32
+	orr x3, x11, x3, lsl #32
+	stp x9, x4, [x0, #0]
+	orr x4, x7, x6, lsl #32
+	stp x5, x3, [x0, #16]
 	str x4, [x0, #32]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
 	ldp x25, x26, [sp, #48]; .cfi_restore x25; .cfi_restore x26
 	ldp x27, x28, [sp, #64]; .cfi_restore x27; .cfi_restore x28
-	add sp, sp, #224; .cfi_adjust_cfa_offset -224
+	add sp, sp, #336; .cfi_adjust_cfa_offset -336
 	ret
 END(CRYPTO_NAMESPACE(fe_mul))
 
 /* r = a^2 */
 FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
-	sub sp, sp, #192; .cfi_adjust_cfa_offset 192
+	sub sp, sp, #224; .cfi_adjust_cfa_offset 224
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -381,127 +409,135 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
 	umull x3, w3, w3
 	lsr x10, x4, #32
 	umull x11, w8, w5
-	lsr x12, x5, #32
-	umull x13, w8, w12
-	lsr x14, x6, #32
+	lsl w12, w9, #1
+	lsl w13, w10, #1
+	lsr x14, x5, #32
 	umull x15, w8, w6
+	umaddl x11, w12, w13, x11
 	lsr x16, x7, #32
-	lsl w17, w9, #1
+	mov x17, #0x26
 	umull x19, w8, w14
-	lsl w20, w10, #1
-	umull x21, w8, w7
-	umaddl x11, w17, w20, x11
-	lsl w22, w12, #1
-	umaddl x13, w17, w5, x13
-	umaddl x15, w17, w22, x15
-	lsl w23, w14, #1
-	umull x24, w8, w9
-	umull x25, w8, w4
-	mov x26, #0x26
-	umaddl x19, w17, w6, x19
-	mul w27, w16, w26
+	lsl w20, w14, #1
+	lsr x21, x6, #32
+	mul w22, w16, w17
+	lsl w23, w4, #1
+	lsl w24, w21, #1
 	umaddl x11, w4, w4, x11
-	lsl w28, w4, #1
-	umaddl x3, w17, w27, x3
-	umaddl x13, w28, w10, x13
-	umaddl x15, w28, w5, x15
-	umaddl x21, w17, w23, x21
-	str x16, [sp, #144]
+	umaddl x19, w12, w5, x19
+	mov x25, #0x13
+	umaddl x15, w12, w20, x15
+	mul w26, w7, w25
+	umull x27, w8, w21
+	umull x28, w8, w7
+	umaddl x19, w23, w10, x19
+	umaddl x15, w23, w5, x15
+	umaddl x3, w12, w22, x3
+	str x17, [sp, #144]
+	mul w17, w21, w17
+	str x21, [sp, #160]
+	umull x21, w8, w9
+	str x19, [sp, #176]
+	umull x19, w8, w4
+	umaddl x27, w12, w6, x27
+	umaddl x28, w12, w24, x28
+	str x24, [sp, #192]
+	lsl w24, w5, #1
+	umaddl x15, w13, w10, x15
+	umaddl x3, w23, w26, x3
+	str x16, [sp, #208]
 	umull x16, w8, w16
-	str x23, [sp, #160]
-	mov x23, #0x13
-	umaddl x9, w17, w9, x25
-	mul w25, w7, w23
-	umaddl x19, w28, w12, x19
-	umaddl x15, w20, w10, x15
-	umaddl x3, w28, w25, x3
-	umaddl x21, w28, w6, x21
-	umaddl x24, w4, w27, x24
-	str x15, [sp, #176]
-	mul w15, w14, w26
+	umaddl x9, w12, w9, x19
+	umaddl x19, w23, w14, x27
+	umaddl x27, w23, w6, x28
+	umaddl x21, w4, w22, x21
+	umaddl x3, w13, w17, x3
+	mul w25, w6, w25
 	umull x8, w8, w10
-	umaddl x3, w20, w15, x3
-	umaddl x10, w17, w7, x16
-	umaddl x16, w20, w5, x19
-	umaddl x19, w20, w22, x21
-	lsl w21, w5, #1
-	mul w23, w6, w23
-	umaddl x24, w20, w25, x24
-	umaddl x9, w20, w27, x9
-	umaddl x3, w21, w23, x3
-	umaddl x4, w17, w4, x8
-	mul w8, w12, w26
-	umaddl x10, w28, w14, x10
-	umaddl x17, w5, w5, x19
-	umaddl x19, w5, w15, x24
-	umaddl x9, w21, w25, x9
-	umaddl x11, w22, w27, x11
-	umaddl x3, w12, w8, x3
-	umaddl x8, w20, w6, x10
-	lsl w10, w6, #1
-	umaddl x4, w5, w27, x4
-	umaddl x5, w10, w25, x11
-	umaddl x10, w6, w27, x13
-	umaddl x5, w14, w15, x5
-	ldr x11, [sp, #160]
-	umaddl x10, w11, w25, x10
-	ldr x13, [sp, #176]
-	umaddl x11, w11, w27, x13
-	umaddl x13, w7, w27, x16
-	umaddl x7, w7, w25, x11
-	umaddl x11, w22, w23, x19
-	lsr x14, x3, #26
-	umaddl x9, w22, w15, x9
-	and x3, x3, #0x3ffffff
-	lsr x16, x5, #26
-	ldr x19, [sp, #144]
-	umaddl x17, w19, w27, x17
-	add x11, x11, x14
-	add x10, x10, x16
-	umaddl x8, w21, w12, x8
-	lsr x12, x11, #25
-	lsr x14, x10, #25
-	umaddl x4, w22, w25, x4
-	and x5, x5, #0x3ffffff
-	add x7, x7, x14
-	umaddl x9, w6, w23, x9
-	and x11, x11, #0x1ffffff
-	lsr x14, x7, #26
-	umaddl x4, w6, w15, x4
-	and x6, x10, #0x1ffffff
-	add x10, x13, x14
-	add x9, x9, x12
-	lsr x12, x10, #25
-	lsr x13, x9, #26
-	add x12, x17, x12
-	add x4, x4, x13
-	lsr x13, x4, #25
-	and x9, x9, #0x3ffffff
-	lsr x14, x12, #26
-	add x5, x5, x13
-	add x8, x8, x14
-	lsr x13, x5, #26
-	lsr x14, x8, #25
-	and x7, x7, #0x3ffffff
-	add x3, x3, x14
-	and x4, x4, #0x1ffffff
-	add x3, x3, x14, lsl #1
-	and x10, x10, #0x1ffffff
-	add x3, x3, x14, lsl #4
-	add x6, x6, x13
-	lsr x13, x3, #26
-	and x5, x5, #0x3ffffff
-	and x12, x12, #0x3ffffff
+	umaddl x10, w20, w22, x11
+	umaddl x11, w12, w7, x16
+	umaddl x16, w13, w5, x19
+	lsl w19, w6, #1
+	umaddl x27, w13, w20, x27
+	umaddl x10, w19, w26, x10
+	ldr x19, [sp, #176]
+	umaddl x19, w6, w22, x19
+	ldr x28, [sp, #160]
+	umaddl x10, w28, w17, x10
+	str x20, [sp, #176]
+	ldr x20, [sp, #192]
+	umaddl x19, w20, w26, x19
+	umaddl x15, w20, w22, x15
+	umaddl x20, w13, w26, x21
+	umaddl x9, w13, w22, x9
+	umaddl x15, w7, w26, x15
+	umaddl x3, w24, w25, x3
+	ldr x21, [sp, #144]
+	mul w21, w14, w21
+	str x25, [sp, #144]
+	lsr x25, x10, #26
+	umaddl x4, w12, w4, x8
+	add x8, x19, x25
+	umaddl x11, w23, w28, x11
+	and x10, x10, #0x3ffffff
+	umaddl x12, w5, w5, x27
+	lsr x19, x8, #25
+	umaddl x20, w5, w17, x20
+	umaddl x9, w24, w26, x9
+	add x15, x15, x19
 	and x8, x8, #0x1ffffff
-	add x11, x11, x13
+	umaddl x7, w7, w22, x16
+	umaddl x3, w14, w21, x3
+	lsr x16, x15, #26
+	umaddl x11, w13, w6, x11
+	add x7, x7, x16
+	and x13, x15, #0x3ffffff
+	umaddl x4, w5, w22, x4
+	lsr x5, x3, #26
 	and x3, x3, #0x3ffffff
-	orr x3, x3, x11, lsl #32
+	ldr x15, [sp, #176]
+	ldr x16, [sp, #144]
+	umaddl x19, w15, w16, x20
+	lsr x20, x7, #25
+	and x7, x7, #0x1ffffff
+	umaddl x9, w15, w17, x9
+	ldr x21, [sp, #208]
+	umaddl x12, w21, w22, x12
+	add x5, x19, x5
+	umaddl x11, w24, w14, x11
+	lsr x14, x5, #25
+	and x5, x5, #0x1ffffff
+	umaddl x4, w15, w26, x4
+	add x12, x12, x20
+	umaddl x9, w6, w16, x9
+	lsr x15, x12, #26
+	and x12, x12, #0x3ffffff
+	umaddl x4, w6, w17, x4
+	add x6, x11, x15
+	add x9, x9, x14
+	lsr x11, x6, #25
+	lsr x14, x9, #26
+	add x3, x3, x11
+	add x4, x4, x14
+	add x3, x3, x11, lsl #1
+	lsr x14, x4, #25
+	add x3, x3, x11, lsl #4
+	add x10, x10, x14
+	lsr x11, x3, #26
+	lsr x14, x10, #26
+	and x9, x9, #0x3ffffff
+	and x4, x4, #0x1ffffff
+	add x8, x8, x14
+	and x10, x10, #0x3ffffff
+	and x6, x6, #0x1ffffff
+	add x5, x5, x11
+	and x3, x3, #0x3ffffff
+	orr x3, x3, x5, lsl #32
 	orr x4, x9, x4, lsl #32
-	orr x5, x5, x6, lsl #32
-	orr x6, x7, x10, lsl #32
+	orr x5, x10, x8, lsl #32
+	orr x7, x13, x7, lsl #32
 	stp x3, x4, [x0, #0]
-	orr x3, x12, x8, lsl #32
-	stp x5, x6, [x0, #16]
+	orr x3, x12, x6, lsl #32
+	stp x5, x7, [x0, #16]
 	str x3, [x0, #32]
 	mov x1, x0
 	subs w2, w2, #1
@@ -511,7 +547,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_times))
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
 	ldp x25, x26, [sp, #48]; .cfi_restore x25; .cfi_restore x26
 	ldp x27, x28, [sp, #64]; .cfi_restore x27; .cfi_restore x28
-	add sp, sp, #192; .cfi_adjust_cfa_offset -192
+	add sp, sp, #224; .cfi_adjust_cfa_offset -224
 	ret
 END(CRYPTO_NAMESPACE(fe_square_times))
 
@@ -535,8 +571,8 @@ FUNCTION(CRYPTO_NAMESPACE(fe_to_words))
 	lsl x8, x8, #38
 	lsl x13, x9, #51
 	lsr x9, x9, #13
-	lsl x2, x2, #26
 	lsl x10, x10, #38
+	lsl x2, x2, #26
 	add x11, x11, x12
 	lsl x3, x3, #13
 	add x7, x7, x8

@@ -4,9 +4,10 @@
 /* r[0] = r[0]^2
    r[1] = r[1]^2 */
 FUNCTION(CRYPTO_NAMESPACE(fe_square_two_times))
-	sub sp, sp, #32; .cfi_adjust_cfa_offset 32
+	sub sp, sp, #48; .cfi_adjust_cfa_offset 48
 	stp d8, d9, [sp, #0]; .cfi_rel_offset d8, 0; .cfi_rel_offset d9, 8
-	str d10, [sp, #16]; .cfi_rel_offset d10, 16
+	stp d10, d11, [sp, #16]; .cfi_rel_offset d10, 16; .cfi_rel_offset d11, 24
+	stp d12, d13, [sp, #32]; .cfi_rel_offset d12, 32; .cfi_rel_offset d13, 40
 1:
 	ldp d0, d1, [x0, #0]
 	ldp d2, d3, [x0, #40]
@@ -16,141 +17,142 @@ FUNCTION(CRYPTO_NAMESPACE(fe_square_two_times))
 	ldr d17, [x0, #72]
 	zip1 v18.2s, v0.2s, v2.2s
 	zip2 v0.2s, v0.2s, v2.2s
-	add v2.2s, v18.2s, v18.2s
+	zip1 v2.2s, v4.2s, v6.2s
+	zip2 v19.2s, v1.2s, v3.2s
+	add v20.2s, v18.2s, v18.2s
+	zip1 v21.2s, v5.2s, v7.2s
 	umull v18.2d, v18.2s, v18.2s
-	zip1 v19.2s, v4.2s, v6.2s
-	zip2 v20.2s, v1.2s, v3.2s
-	umull v21.2d, v2.2s, v0.2s
-	umull v22.2d, v2.2s, v19.2s
-	zip1 v23.2s, v5.2s, v7.2s
 	zip2 v4.2s, v4.2s, v6.2s
-	umull v6.2d, v2.2s, v20.2s
-	umull v24.2d, v2.2s, v23.2s
+	add v6.2s, v0.2s, v0.2s
+	umull v22.2d, v20.2s, v2.2s
+	add v23.2s, v19.2s, v19.2s
 	zip1 v1.2s, v1.2s, v3.2s
-	umull v3.2d, v2.2s, v4.2s
+	umull v3.2d, v20.2s, v21.2s
+	add v24.2s, v4.2s, v4.2s
 	zip2 v25.2s, v16.2s, v17.2s
-	add v26.2s, v0.2s, v0.2s
-	umull v27.2d, v2.2s, v1.2s
-	add v28.2s, v20.2s, v20.2s
-	umull v29.2d, v2.2s, v25.2s
-	zip1 v16.2s, v16.2s, v17.2s
-	umlal v6.2d, v26.2s, v1.2s
-	umlal v22.2d, v26.2s, v28.2s
-	add v17.2s, v4.2s, v4.2s
-	zip2 v5.2s, v5.2s, v7.2s
-	umlal v3.2d, v26.2s, v19.2s
-	umlal v24.2d, v26.2s, v17.2s
+	umull v26.2d, v20.2s, v4.2s
 	mov x2, #0x26
-	umull v7.2d, v2.2s, v16.2s
-	add v30.2s, v5.2s, v5.2s
+	zip1 v16.2s, v16.2s, v17.2s
+	zip2 v5.2s, v5.2s, v7.2s
 	movk x2, #0x26, lsl #32
-	umull v2.2d, v2.2s, v5.2s
-	dup v31.2d, x2
-	umlal v22.2d, v1.2s, v1.2s
-	add v8.2s, v1.2s, v1.2s
-	umlal v27.2d, v26.2s, v0.2s
-	mul v0.2s, v25.2s, v31.2s
-	umlal v24.2d, v8.2s, v19.2s
-	umlal v3.2d, v8.2s, v20.2s
+	umull v7.2d, v20.2s, v1.2s
+	umlal v22.2d, v6.2s, v23.2s
+	dup v17.2d, x2
+	add v27.2s, v1.2s, v1.2s
+	add v28.2s, v5.2s, v5.2s
+	umlal v3.2d, v6.2s, v24.2s
+	umlal v26.2d, v6.2s, v2.2s
 	mov x2, #0x13
-	umlal v7.2d, v26.2s, v30.2s
+	mul v29.2s, v25.2s, v17.2s
 	movk x2, #0x13, lsl #32
-	umlal v2.2d, v26.2s, v23.2s
-	dup v9.2d, x2
-	umlal v18.2d, v26.2s, v0.2s
-	umlal v24.2d, v28.2s, v20.2s
-	mul v20.2s, v16.2s, v9.2s
-	umlal v7.2d, v8.2s, v23.2s
-	umlal v2.2d, v8.2s, v4.2s
-	mul v10.2s, v5.2s, v31.2s
-	umlal v29.2d, v26.2s, v16.2s
-	umlal v18.2d, v8.2s, v20.2s
-	umlal v21.2d, v1.2s, v0.2s
-	umlal v7.2d, v28.2s, v17.2s
-	umlal v2.2d, v28.2s, v19.2s
-	add v1.2s, v19.2s, v19.2s
-	umlal v29.2d, v8.2s, v5.2s
-	umlal v27.2d, v28.2s, v0.2s
-	umlal v18.2d, v28.2s, v10.2s
-	umlal v21.2d, v28.2s, v20.2s
-	umlal v7.2d, v19.2s, v19.2s
-	mul v26.2s, v23.2s, v9.2s
-	umlal v29.2d, v28.2s, v23.2s
-	umlal v27.2d, v1.2s, v20.2s
-	umlal v21.2d, v19.2s, v10.2s
-	umlal v18.2d, v1.2s, v26.2s
-	umlal v22.2d, v17.2s, v0.2s
-	mul v28.2s, v4.2s, v31.2s
-	umlal v6.2d, v19.2s, v0.2s
-	add v19.2s, v23.2s, v23.2s
-	umlal v29.2d, v1.2s, v4.2s
-	umlal v3.2d, v23.2s, v0.2s
-	umlal v22.2d, v19.2s, v20.2s
-	umlal v27.2d, v17.2s, v10.2s
-	umlal v24.2d, v30.2s, v0.2s
-	umlal v3.2d, v30.2s, v20.2s
-	umlal v22.2d, v5.2s, v10.2s
-	umlal v2.2d, v16.2s, v0.2s
-	umlal v24.2d, v16.2s, v20.2s
-	umlal v7.2d, v25.2s, v0.2s
+	umlal v22.2d, v1.2s, v1.2s
+	dup v30.2d, x2
+	umull v31.2d, v20.2s, v16.2s
+	umull v8.2d, v20.2s, v5.2s
+	umlal v3.2d, v27.2s, v2.2s
+	umlal v26.2d, v27.2s, v19.2s
+	mul v9.2s, v16.2s, v30.2s
+	umlal v31.2d, v6.2s, v28.2s
+	umlal v8.2d, v6.2s, v21.2s
+	umlal v3.2d, v23.2s, v19.2s
+	umull v10.2d, v20.2s, v25.2s
+	mul v11.2s, v5.2s, v17.2s
+	add v12.2s, v2.2s, v2.2s
+	umull v13.2d, v20.2s, v0.2s
+	umlal v18.2d, v6.2s, v29.2s
+	umlal v31.2d, v27.2s, v21.2s
+	umlal v8.2d, v27.2s, v4.2s
+	umlal v7.2d, v6.2s, v0.2s
+	umlal v10.2d, v6.2s, v16.2s
+	umlal v18.2d, v27.2s, v9.2s
+	umlal v13.2d, v1.2s, v29.2s
+	umlal v31.2d, v23.2s, v24.2s
+	umlal v8.2d, v23.2s, v2.2s
+	umlal v22.2d, v24.2s, v29.2s
+	umull v0.2d, v20.2s, v19.2s
+	umlal v10.2d, v27.2s, v5.2s
+	add v19.2s, v21.2s, v21.2s
+	umlal v7.2d, v23.2s, v29.2s
+	umlal v26.2d, v21.2s, v29.2s
+	umlal v22.2d, v19.2s, v9.2s
+	umlal v18.2d, v23.2s, v11.2s
+	umlal v3.2d, v28.2s, v29.2s
+	umlal v26.2d, v28.2s, v9.2s
+	umlal v22.2d, v5.2s, v11.2s
+	umlal v13.2d, v23.2s, v9.2s
+	umlal v3.2d, v16.2s, v9.2s
+	umlal v31.2d, v2.2s, v2.2s
 	mov x2, #0x3ffffff
-	umlal v18.2d, v4.2s, v28.2s
-	dup v0.2d, x2
-	usra v3.2d, v22.2d, #26
-	umlal v21.2d, v17.2s, v26.2s
-	umlal v6.2d, v17.2s, v20.2s
-	and v1.16b, v22.16b, v0.16b
+	mul v5.2s, v21.2s, v30.2s
+	dup v19.2d, x2
+	usra v26.2d, v22.2d, #26
+	umlal v8.2d, v16.2s, v29.2s
+	umlal v0.2d, v6.2s, v1.2s
+	and v1.16b, v22.16b, v19.16b
 	mov x2, #0x1ffffff
-	umlal v27.2d, v23.2s, v26.2s
-	dup v4.2d, x2
-	usra v24.2d, v3.2d, #25
-	usra v21.2d, v18.2d, #26
-	umlal v6.2d, v23.2s, v10.2s
-	and v5.16b, v18.16b, v0.16b
-	usra v2.2d, v24.2d, #26
-	usra v27.2d, v21.2d, #25
-	and v16.16b, v21.16b, v4.16b
-	usra v7.2d, v2.2d, #25
-	usra v6.2d, v27.2d, #26
-	and v3.16b, v3.16b, v4.16b
-	usra v29.2d, v7.2d, #26
-	usra v1.2d, v6.2d, #25
-	and v17.16b, v27.16b, v0.16b
-	ushr v18.2d, v29.2d, #25
-	usra v3.2d, v1.2d, #26
-	and v19.16b, v24.16b, v0.16b
-	shl v20.2d, v18.2d, #1
-	add v5.2d, v5.2d, v18.2d
-	shl v18.2d, v18.2d, #4
+	umlal v10.2d, v23.2s, v21.2s
+	dup v6.2d, x2
+	usra v3.2d, v26.2d, #25
+	umlal v7.2d, v12.2s, v9.2s
+	umlal v18.2d, v12.2s, v5.2s
+	and v16.16b, v26.16b, v6.16b
+	umlal v13.2d, v2.2s, v11.2s
+	mul v17.2s, v4.2s, v17.2s
+	usra v8.2d, v3.2d, #26
+	and v3.16b, v3.16b, v19.16b
+	umlal v31.2d, v25.2s, v29.2s
+	umlal v0.2d, v2.2s, v29.2s
+	umlal v10.2d, v12.2s, v4.2s
+	and v2.16b, v8.16b, v6.16b
+	umlal v7.2d, v24.2s, v11.2s
+	umlal v18.2d, v4.2s, v17.2s
+	usra v31.2d, v8.2d, #25
+	umlal v13.2d, v24.2s, v5.2s
+	umlal v0.2d, v24.2s, v9.2s
+	umlal v7.2d, v21.2s, v5.2s
+	usra v10.2d, v31.2d, #26
+	and v4.16b, v31.16b, v19.16b
+	and v5.16b, v18.16b, v19.16b
+	usra v13.2d, v18.2d, #26
+	umlal v0.2d, v21.2s, v11.2s
+	ushr v17.2d, v10.2d, #25
+	and v18.16b, v10.16b, v6.16b
+	sli v3.2d, v2.2d, #32
+	usra v7.2d, v13.2d, #25
+	and v2.16b, v13.16b, v6.16b
+	shl v20.2d, v17.2d, #1
+	add v5.2d, v5.2d, v17.2d
+	shl v17.2d, v17.2d, #4
+	sli v4.2d, v18.2d, #32
+	usra v0.2d, v7.2d, #26
+	and v7.16b, v7.16b, v19.16b
 	add v5.2d, v5.2d, v20.2d
-	and v6.16b, v6.16b, v4.16b
-	add v5.2d, v5.2d, v18.2d
-	and v2.16b, v2.16b, v4.16b
-	usra v16.2d, v5.2d, #26
-	and v1.16b, v1.16b, v0.16b
-	and v7.16b, v7.16b, v0.16b
-	and v4.16b, v29.16b, v4.16b
-	and v0.16b, v5.16b, v0.16b
-	sli v17.2d, v6.2d, #32
-	sli v0.2d, v16.2d, #32
-	sli v1.2d, v3.2d, #32
-	sli v19.2d, v2.2d, #32
-	sli v7.2d, v4.2d, #32
-	stp d0, d17, [x0, #0]
-	mov d0, v0.d[1]
-	mov d2, v17.d[1]
-	stp d1, d19, [x0, #16]
-	mov d1, v1.d[1]
-	str d7, [x0, #32]
-	mov d3, v19.d[1]
-	stp d0, d2, [x0, #40]
+	mov d18, v3.d[1]
+	mov d20, v4.d[1]
+	str d4, [x0, #32]
+	usra v1.2d, v0.2d, #25
+	add v4.2d, v5.2d, v17.2d
+	and v0.16b, v0.16b, v6.16b
+	str d20, [x0, #72]
+	usra v2.2d, v4.2d, #26
+	and v4.16b, v4.16b, v19.16b
+	usra v16.2d, v1.2d, #26
+	and v1.16b, v1.16b, v19.16b
+	sli v7.2d, v0.2d, #32
+	sli v4.2d, v2.2d, #32
+	sli v1.2d, v16.2d, #32
 	mov d0, v7.d[1]
-	stp d1, d3, [x0, #56]
-	str d0, [x0, #72]
+	mov d2, v4.d[1]
+	stp d4, d7, [x0, #0]
+	mov d4, v1.d[1]
+	stp d1, d3, [x0, #16]
+	stp d2, d0, [x0, #40]
+	stp d4, d18, [x0, #56]
 	subs w1, w1, #1
 	b.ne 1b
 	ldp d8, d9, [sp, #0]; .cfi_restore d8; .cfi_restore d9
-	ldr d10, [sp, #16]; .cfi_restore d10
-	add sp, sp, #32; .cfi_adjust_cfa_offset -32
+	ldp d10, d11, [sp, #16]; .cfi_restore d10; .cfi_restore d11
+	ldp d12, d13, [sp, #32]; .cfi_restore d12; .cfi_restore d13
+	add sp, sp, #48; .cfi_adjust_cfa_offset -48
 	ret
 END(CRYPTO_NAMESPACE(fe_square_two_times))

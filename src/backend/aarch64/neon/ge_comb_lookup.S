@@ -5,12 +5,14 @@
    r.beta = that of the entry, or of its negative
    r.gamma = that of the entry, or of its negative */
 FUNCTION(CRYPTO_NAMESPACE(ge_comb_lookup))
-	sub sp, sp, #80; .cfi_adjust_cfa_offset 80
+	sub sp, sp, #224; .cfi_adjust_cfa_offset 224
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
 	stp x25, x26, [sp, #48]; .cfi_rel_offset x25, 48; .cfi_rel_offset x26, 56
-	str x27, [sp, #64]; .cfi_rel_offset x27, 64
+	stp x27, x28, [sp, #64]; .cfi_rel_offset x27, 64; .cfi_rel_offset x28, 72
+	stp d8, d9, [sp, #80]; .cfi_rel_offset d8, 80; .cfi_rel_offset d9, 88
+	str d10, [sp, #96]; .cfi_rel_offset d10, 96
 	subs w3, w2, #16
 	csinv w3, w3, w3, cs
 	movi v0.2d, #0xffffffffffffffff
@@ -21,299 +23,311 @@ FUNCTION(CRYPTO_NAMESPACE(ge_comb_lookup))
 	dup v17.2d, x3
 	ldp q18, q19, [x1, #128]
 	ldp q20, q21, [x1, #160]
+	ldp q22, q23, [x1, #192]
+	ldp q24, q25, [x1, #224]
 	add v17.2d, v17.2d, v0.2d
+	ldp q26, q27, [x1, #256]
+	ldp q28, q29, [x1, #288]
+	ldp q30, q31, [x1, #320]
+	ldp q8, q9, [x1, #352]
+	cmeq v10.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	bit v1.16b, v7.16b, v10.16b
+	bit v2.16b, v16.16b, v10.16b
+	bit v3.16b, v18.16b, v10.16b
+	bit v4.16b, v19.16b, v10.16b
+	bit v5.16b, v20.16b, v10.16b
+	bit v6.16b, v21.16b, v10.16b
+	ldp q7, q16, [x1, #384]
+	cmeq v18.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q19, q20, [x1, #416]
+	ldp q21, q10, [x1, #448]
+	bit v1.16b, v22.16b, v18.16b
+	bit v2.16b, v23.16b, v18.16b
+	bit v3.16b, v24.16b, v18.16b
+	bit v4.16b, v25.16b, v18.16b
+	bit v5.16b, v26.16b, v18.16b
+	bit v6.16b, v27.16b, v18.16b
+	ldp q18, q22, [x1, #480]
+	cmeq v23.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q24, q25, [x1, #512]
+	ldp q26, q27, [x1, #544]
+	bit v1.16b, v28.16b, v23.16b
+	bit v2.16b, v29.16b, v23.16b
+	bit v3.16b, v30.16b, v23.16b
+	bit v4.16b, v31.16b, v23.16b
+	bit v5.16b, v8.16b, v23.16b
+	bit v6.16b, v9.16b, v23.16b
+	ldp q23, q28, [x1, #576]
+	cmeq v29.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q30, q31, [x1, #608]
+	ldp q8, q9, [x1, #640]
+	bit v1.16b, v7.16b, v29.16b
+	bit v2.16b, v16.16b, v29.16b
+	bit v3.16b, v19.16b, v29.16b
+	bit v4.16b, v20.16b, v29.16b
+	bit v5.16b, v21.16b, v29.16b
+	bit v6.16b, v10.16b, v29.16b
+	ldp q7, q16, [x1, #672]
+	cmeq v19.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q20, q21, [x1, #704]
+	ldp q29, q10, [x1, #736]
+	bit v1.16b, v18.16b, v19.16b
+	bit v2.16b, v22.16b, v19.16b
+	bit v3.16b, v24.16b, v19.16b
+	bit v4.16b, v25.16b, v19.16b
+	bit v5.16b, v26.16b, v19.16b
+	bit v6.16b, v27.16b, v19.16b
+	ldp q18, q19, [x1, #768]
 	cmeq v22.2d, v17.2d, #0
 	add v17.2d, v17.2d, v0.2d
-	ldp q23, q24, [x1, #192]
+	ldp q24, q25, [x1, #800]
+	ldp q26, q27, [x1, #832]
+	bit v1.16b, v23.16b, v22.16b
+	bit v2.16b, v28.16b, v22.16b
+	bit v3.16b, v30.16b, v22.16b
+	bit v4.16b, v31.16b, v22.16b
+	bit v5.16b, v8.16b, v22.16b
+	bit v6.16b, v9.16b, v22.16b
+	ldp q22, q23, [x1, #864]
+	cmeq v28.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q30, q31, [x1, #896]
+	ldp q8, q9, [x1, #928]
+	bit v1.16b, v7.16b, v28.16b
+	bit v2.16b, v16.16b, v28.16b
+	bit v3.16b, v20.16b, v28.16b
+	bit v4.16b, v21.16b, v28.16b
+	bit v5.16b, v29.16b, v28.16b
+	bit v6.16b, v10.16b, v28.16b
+	ldp q7, q16, [x1, #960]
+	cmeq v20.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldp q21, q28, [x1, #992]
+	ldr q29, [x1, #1024]
+	ldr q10, [x1, #1040]
+	bit v1.16b, v18.16b, v20.16b
+	bit v2.16b, v19.16b, v20.16b
+	bit v3.16b, v24.16b, v20.16b
+	bit v4.16b, v25.16b, v20.16b
+	bit v5.16b, v26.16b, v20.16b
+	bit v6.16b, v27.16b, v20.16b
+	ldr q18, [x1, #1056]
+	cmeq v19.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldr q20, [x1, #1072]
+	ldr q24, [x1, #1088]
+	ldr q25, [x1, #1104]
+	ldr q26, [x1, #1120]
+	ldr q27, [x1, #1136]
+	bit v1.16b, v22.16b, v19.16b
+	bit v2.16b, v23.16b, v19.16b
+	bit v3.16b, v30.16b, v19.16b
+	bit v4.16b, v31.16b, v19.16b
+	bit v5.16b, v8.16b, v19.16b
+	bit v6.16b, v9.16b, v19.16b
+	ldr q19, [x1, #1152]
+	cmeq v22.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldr q23, [x1, #1168]
+	ldr q30, [x1, #1184]
+	ldr q31, [x1, #1200]
+	ldr q8, [x1, #1216]
+	ldr q9, [x1, #1232]
 	bit v1.16b, v7.16b, v22.16b
-	ldp q7, q25, [x1, #224]
-	ldp q26, q27, [x1, #256]
 	bit v2.16b, v16.16b, v22.16b
-	bit v3.16b, v18.16b, v22.16b
-	bit v4.16b, v19.16b, v22.16b
-	bit v5.16b, v20.16b, v22.16b
-	bit v6.16b, v21.16b, v22.16b
+	bit v3.16b, v21.16b, v22.16b
+	bit v4.16b, v28.16b, v22.16b
+	bit v5.16b, v29.16b, v22.16b
+	bit v6.16b, v10.16b, v22.16b
+	ldr q7, [x1, #1248]
 	cmeq v16.2d, v17.2d, #0
 	add v17.2d, v17.2d, v0.2d
-	ldp q18, q19, [x1, #288]
-	bit v1.16b, v23.16b, v16.16b
-	ldp q20, q21, [x1, #320]
-	ldp q22, q23, [x1, #352]
-	bit v2.16b, v24.16b, v16.16b
-	bit v3.16b, v7.16b, v16.16b
+	ldr q21, [x1, #1264]
+	ldr q22, [x1, #1280]
+	ldr q28, [x1, #1296]
+	ldr q29, [x1, #1312]
+	ldr q10, [x1, #1328]
+	bit v1.16b, v18.16b, v16.16b
+	bit v2.16b, v20.16b, v16.16b
+	bit v3.16b, v24.16b, v16.16b
 	bit v4.16b, v25.16b, v16.16b
 	bit v5.16b, v26.16b, v16.16b
 	bit v6.16b, v27.16b, v16.16b
+	ldr q16, [x1, #1344]
+	cmeq v18.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldr q20, [x1, #1360]
+	ldr q24, [x1, #1376]
+	ldr q25, [x1, #1392]
+	ldr q26, [x1, #1408]
+	ldr q27, [x1, #1424]
+	bit v1.16b, v19.16b, v18.16b
+	bit v2.16b, v23.16b, v18.16b
+	bit v3.16b, v30.16b, v18.16b
+	bit v4.16b, v31.16b, v18.16b
+	bit v5.16b, v8.16b, v18.16b
+	bit v6.16b, v9.16b, v18.16b
+	ldr q18, [x1, #1440]
+	cmeq v19.2d, v17.2d, #0
+	add v17.2d, v17.2d, v0.2d
+	ldr q23, [x1, #1456]
+	ldr q30, [x1, #1472]
+	ldr q31, [x1, #1488]
+	ldr q8, [x1, #1504]
+	ldr q9, [x1, #1520]
+	bit v1.16b, v7.16b, v19.16b
+	bit v2.16b, v21.16b, v19.16b
+	bit v3.16b, v22.16b, v19.16b
+	bit v4.16b, v28.16b, v19.16b
+	bit v5.16b, v29.16b, v19.16b
+	bit v6.16b, v10.16b, v19.16b
 	cmeq v7.2d, v17.2d, #0
-	add v16.2d, v17.2d, v0.2d
-	ldp q17, q24, [x1, #384]
-	bit v1.16b, v18.16b, v7.16b
-	ldp q18, q25, [x1, #416]
-	ldp q26, q27, [x1, #448]
-	bit v2.16b, v19.16b, v7.16b
-	bit v3.16b, v20.16b, v7.16b
-	bit v4.16b, v21.16b, v7.16b
-	bit v5.16b, v22.16b, v7.16b
-	bit v6.16b, v23.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q19, q20, [x1, #480]
-	bit v1.16b, v17.16b, v7.16b
-	ldp q17, q21, [x1, #512]
-	ldp q22, q23, [x1, #544]
-	bit v2.16b, v24.16b, v7.16b
-	bit v3.16b, v18.16b, v7.16b
-	bit v4.16b, v25.16b, v7.16b
-	bit v5.16b, v26.16b, v7.16b
-	bit v6.16b, v27.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q18, q24, [x1, #576]
-	bit v1.16b, v19.16b, v7.16b
-	ldp q19, q25, [x1, #608]
-	ldp q26, q27, [x1, #640]
+	add v0.2d, v17.2d, v0.2d
+	bit v1.16b, v16.16b, v7.16b
 	bit v2.16b, v20.16b, v7.16b
-	bit v3.16b, v17.16b, v7.16b
-	bit v4.16b, v21.16b, v7.16b
-	bit v5.16b, v22.16b, v7.16b
-	bit v6.16b, v23.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q17, q20, [x1, #672]
-	bit v1.16b, v18.16b, v7.16b
-	ldp q18, q21, [x1, #704]
-	ldp q22, q23, [x1, #736]
-	bit v2.16b, v24.16b, v7.16b
-	bit v3.16b, v19.16b, v7.16b
-	bit v4.16b, v25.16b, v7.16b
-	bit v5.16b, v26.16b, v7.16b
-	bit v6.16b, v27.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q19, q24, [x1, #768]
-	bit v1.16b, v17.16b, v7.16b
-	ldp q17, q25, [x1, #800]
-	ldp q26, q27, [x1, #832]
-	bit v2.16b, v20.16b, v7.16b
-	bit v3.16b, v18.16b, v7.16b
-	bit v4.16b, v21.16b, v7.16b
-	bit v5.16b, v22.16b, v7.16b
-	bit v6.16b, v23.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q18, q20, [x1, #864]
-	bit v1.16b, v19.16b, v7.16b
-	ldp q19, q21, [x1, #896]
-	ldp q22, q23, [x1, #928]
-	bit v2.16b, v24.16b, v7.16b
-	bit v3.16b, v17.16b, v7.16b
-	bit v4.16b, v25.16b, v7.16b
-	bit v5.16b, v26.16b, v7.16b
-	bit v6.16b, v27.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldp q17, q24, [x1, #960]
-	bit v1.16b, v18.16b, v7.16b
-	ldp q18, q25, [x1, #992]
-	ldr q26, [x1, #1024]
-	bit v2.16b, v20.16b, v7.16b
-	ldr q20, [x1, #1040]
-	bit v3.16b, v19.16b, v7.16b
-	bit v4.16b, v21.16b, v7.16b
-	bit v5.16b, v22.16b, v7.16b
-	bit v6.16b, v23.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldr q19, [x1, #1056]
-	bit v1.16b, v17.16b, v7.16b
-	ldr q17, [x1, #1072]
-	ldr q21, [x1, #1088]
-	bit v2.16b, v24.16b, v7.16b
-	ldr q22, [x1, #1104]
-	ldr q23, [x1, #1120]
-	bit v3.16b, v18.16b, v7.16b
-	ldr q18, [x1, #1136]
-	bit v4.16b, v25.16b, v7.16b
-	bit v5.16b, v26.16b, v7.16b
-	bit v6.16b, v20.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldr q20, [x1, #1152]
-	bit v1.16b, v19.16b, v7.16b
-	ldr q19, [x1, #1168]
-	ldr q24, [x1, #1184]
-	bit v2.16b, v17.16b, v7.16b
-	ldr q17, [x1, #1200]
-	ldr q25, [x1, #1216]
-	bit v3.16b, v21.16b, v7.16b
-	ldr q21, [x1, #1232]
-	bit v4.16b, v22.16b, v7.16b
-	bit v5.16b, v23.16b, v7.16b
-	bit v6.16b, v18.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldr q18, [x1, #1248]
-	bit v1.16b, v20.16b, v7.16b
-	ldr q20, [x1, #1264]
-	ldr q22, [x1, #1280]
-	bit v2.16b, v19.16b, v7.16b
-	ldr q19, [x1, #1296]
-	ldr q23, [x1, #1312]
 	bit v3.16b, v24.16b, v7.16b
-	ldr q24, [x1, #1328]
-	bit v4.16b, v17.16b, v7.16b
-	bit v5.16b, v25.16b, v7.16b
-	bit v6.16b, v21.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v16.2d, v16.2d, v0.2d
-	ldr q17, [x1, #1344]
-	bit v1.16b, v18.16b, v7.16b
-	ldr q18, [x1, #1360]
-	ldr q21, [x1, #1376]
-	bit v2.16b, v20.16b, v7.16b
-	ldr q20, [x1, #1392]
-	ldr q25, [x1, #1408]
-	bit v3.16b, v22.16b, v7.16b
-	ldr q22, [x1, #1424]
-	bit v4.16b, v19.16b, v7.16b
-	bit v5.16b, v23.16b, v7.16b
-	bit v6.16b, v24.16b, v7.16b
-	cmeq v7.2d, v16.2d, #0
-	add v0.2d, v16.2d, v0.2d
-	ldr q16, [x1, #1440]
-	bit v1.16b, v17.16b, v7.16b
-	ldr q17, [x1, #1456]
-	ldr q19, [x1, #1472]
-	bit v2.16b, v18.16b, v7.16b
-	ldr q18, [x1, #1488]
-	ldr q23, [x1, #1504]
-	bit v3.16b, v21.16b, v7.16b
-	ldr q21, [x1, #1520]
-	bit v4.16b, v20.16b, v7.16b
-	bit v5.16b, v25.16b, v7.16b
-	bit v6.16b, v22.16b, v7.16b
+	bit v4.16b, v25.16b, v7.16b
+	bit v5.16b, v26.16b, v7.16b
+	bit v6.16b, v27.16b, v7.16b
 	cmeq v0.2d, v0.2d, #0
-	bit v1.16b, v16.16b, v0.16b
-	bit v2.16b, v17.16b, v0.16b
-	bit v3.16b, v19.16b, v0.16b
-	bit v4.16b, v18.16b, v0.16b
-	bit v5.16b, v23.16b, v0.16b
-	bit v6.16b, v21.16b, v0.16b
-	umov x3, v1.d[0]
-	umov x4, v1.d[1]
-	umov x5, v2.d[0]
-	umov x6, v2.d[1]
-	umov x7, v3.d[0]
-	umov x8, v3.d[1]
-	mov x9, #0xffffffffffffffed
-	umov x10, v4.d[0]
-	mov x11, #0xffffffffffffffff
-	mov x12, #0x7fffffffffffffff
+	mov x3, #0xffffffffffffffed
+	mov x4, #0xffffffffffffffff
+	mov x5, #0x7fffffffffffffff
+	bit v1.16b, v18.16b, v0.16b
+	bit v2.16b, v23.16b, v0.16b
+	bit v3.16b, v30.16b, v0.16b
+	bit v4.16b, v31.16b, v0.16b
+	bit v5.16b, v8.16b, v0.16b
+	bit v6.16b, v9.16b, v0.16b
+	umov x6, v1.d[0]
+	umov x7, v1.d[1]
+	umov x8, v2.d[0]
+	umov x9, v2.d[1]
+	umov x10, v3.d[0]
+	umov x11, v3.d[1]
+	umov x12, v4.d[0]
 	umov x13, v4.d[1]
 	umov x14, v5.d[0]
 	umov x15, v5.d[1]
 	umov x16, v6.d[0]
 	umov x17, v6.d[1]
-	subs x9, x9, x14
-	sbcs x19, x11, x15
-	sbcs x11, x11, x16
-	sbc x12, x12, x17
+	subs x3, x3, x14
+	sbcs x19, x4, x15
+	sbcs x4, x4, x16
+	sbc x5, x5, x17
 	cmp w2, #16
-	csel x20, x3, x7, cs
-	csel x21, x4, x8, cs
-	csel x22, x5, x10, cs
-	csel x23, x6, x13, cs
-	csel x3, x7, x3, cs
-	csel x4, x8, x4, cs
-	csel x5, x10, x5, cs
-	csel x6, x13, x6, cs
-	csel x7, x14, x9, cs
-	csel x8, x15, x19, cs
-	csel x9, x16, x11, cs
-	csel x10, x17, x12, cs
+	csel x20, x6, x10, cs
+	csel x21, x7, x11, cs
+	csel x22, x8, x12, cs
+	csel x23, x9, x13, cs
+	csel x6, x10, x6, cs
+	csel x7, x11, x7, cs
+	csel x8, x12, x8, cs
+	csel x9, x13, x9, cs
+	csel x3, x14, x3, cs
+	csel x10, x15, x19, cs
+	csel x4, x16, x4, cs
+	csel x5, x17, x5, cs
 	lsr x11, x20, #26
-	and x12, x21, #0x1fff
+	lsr x12, x22, #25
 	lsr x13, x11, #25
-	lsr x14, x21, #13
-	lsr x15, x22, #25
-	and x16, x20, #0x3ffffff
-	lsr x17, x15, #26
+	and x14, x21, #0x1fff
+	lsr x15, x21, #13
+	lsr x16, x12, #26
+	lsr x17, x6, #26
 	and x19, x23, #0xfff
-	lsr x20, x23, #12
+	lsr x21, x23, #12
+	lsr x23, x17, #25
+	and x24, x7, #0x1fff
+	lsr x7, x7, #13
+	and x20, x20, #0x3ffffff
 	and x11, x11, #0x1ffffff
-	orr x12, x13, x12, lsl #13
-	and x13, x14, #0x1ffffff
-	lsr x14, x14, #25
-	and x21, x22, #0x1ffffff
-	and x15, x15, #0x3ffffff
-	orr x17, x17, x19, lsl #13
-	and x19, x20, #0x3ffffff
-	lsr x20, x20, #26
-	lsr x22, x3, #26
-	and x3, x3, #0x3ffffff
-	lsr x23, x22, #25
-	and x24, x4, #0x1fff
-	lsr x4, x4, #13
+	lsr x25, x8, #25
+	orr x13, x13, x14, lsl #13
+	lsr x14, x25, #26
+	and x26, x15, #0x1ffffff
+	and x27, x9, #0xfff
+	lsr x9, x9, #12
+	lsr x15, x15, #25
 	and x22, x22, #0x1ffffff
+	and x12, x12, #0x3ffffff
+	orr x16, x16, x19, lsl #13
+	and x19, x21, #0x3ffffff
+	lsr x21, x21, #26
+	and x6, x6, #0x3ffffff
+	and x17, x17, #0x1ffffff
+	lsr x28, x3, #26
 	orr x23, x23, x24, lsl #13
-	and x24, x4, #0x1ffffff
-	lsr x25, x5, #25
-	lsr x4, x4, #25
-	lsr x26, x25, #26
-	and x5, x5, #0x1ffffff
-	and x27, x6, #0xfff
-	lsr x6, x6, #12
+	lsr x24, x28, #25
+	str x23, [sp, #144]
+	and x23, x7, #0x1ffffff
+	str x23, [sp, #160]
+	and x23, x10, #0x1fff
+	lsr x10, x10, #13
+	lsr x7, x7, #25
+	and x8, x8, #0x1ffffff
 	and x25, x25, #0x3ffffff
-	orr x26, x26, x27, lsl #13
-	and x27, x6, #0x3ffffff
-	lsr x6, x6, #26
-	orr x11, x16, x11, lsl #32
+	orr x14, x14, x27, lsl #13
+	lsr x27, x4, #25
+	str x25, [sp, #176]
+	and x25, x9, #0x3ffffff
+	str x25, [sp, #192]
+	lsr x25, x27, #26
+	str x14, [sp, #208]
+	and x14, x5, #0xfff
+	lsr x5, x5, #12
+	lsr x9, x9, #26
+	and x3, x3, #0x3ffffff
+	and x28, x28, #0x1ffffff
+	orr x23, x24, x23, lsl #13
+	and x24, x10, #0x1ffffff
+	lsr x10, x10, #25
+	and x4, x4, #0x1ffffff
+	and x27, x27, #0x3ffffff
+	orr x14, x25, x14, lsl #13
+	and x25, x5, #0x3ffffff
+	lsr x5, x5, #26
+	orr x11, x20, x11, lsl #32
+	orr x13, x13, x26, lsl #32
+	orr x15, x15, x22, lsl #32
+	orr x12, x12, x16, lsl #32
+	stp x11, x13, [x0, #0]
+	orr x11, x19, x21, lsl #32
+	orr x6, x6, x17, lsl #32
+	stp x15, x12, [x0, #16]
+	ldr x12, [sp, #144]
+	ldr x13, [sp, #160]
 	orr x12, x12, x13, lsl #32
-	orr x13, x14, x21, lsl #32
-	orr x14, x15, x17, lsl #32
-	stp x11, x12, [x0, #0]
-	lsr x11, x7, #26
-	and x7, x7, #0x3ffffff
-	stp x13, x14, [x0, #16]
-	lsr x12, x11, #25
-	and x11, x11, #0x1ffffff
-	and x13, x8, #0x1fff
-	lsr x8, x8, #13
-	orr x12, x12, x13, lsl #13
-	and x13, x8, #0x1ffffff
-	lsr x8, x8, #25
-	and x14, x9, #0x1ffffff
-	lsr x9, x9, #25
-	orr x15, x19, x20, lsl #32
-	lsr x16, x9, #26
-	and x17, x10, #0xfff
-	str x15, [x0, #32]
-	lsr x10, x10, #12
-	and x9, x9, #0x3ffffff
-	orr x15, x16, x17, lsl #13
-	and x16, x10, #0x3ffffff
-	lsr x10, x10, #26
-	orr x3, x3, x22, lsl #32
-	orr x17, x23, x24, lsl #32
-	orr x4, x4, x5, lsl #32
-	orr x5, x25, x26, lsl #32
-	orr x6, x27, x6, lsl #32
-	stp x3, x17, [x0, #40]
-	orr x3, x7, x11, lsl #32
-	orr x7, x12, x13, lsl #32
-	stp x4, x5, [x0, #56]
-	str x6, [x0, #72]
-	orr x4, x8, x14, lsl #32
-	orr x5, x9, x15, lsl #32
-	stp x3, x7, [x0, #80]
-	orr x3, x16, x10, lsl #32
-	stp x4, x5, [x0, #96]
+	orr x7, x7, x8, lsl #32
+	str x11, [x0, #32]
+	ldr x8, [sp, #176]
+	ldr x11, [sp, #208]
+	orr x8, x8, x11, lsl #32
+	ldr x11, [sp, #192]
+	orr x9, x11, x9, lsl #32
+	stp x6, x12, [x0, #40]
+	orr x3, x3, x28, lsl #32
+	orr x6, x23, x24, lsl #32
+	stp x7, x8, [x0, #56]
+	str x9, [x0, #72]
+	orr x4, x10, x4, lsl #32
+	orr x7, x27, x14, lsl #32
+	stp x3, x6, [x0, #80]
+	orr x3, x25, x5, lsl #32
+	stp x4, x7, [x0, #96]
 	str x3, [x0, #112]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
 	ldp x25, x26, [sp, #48]; .cfi_restore x25; .cfi_restore x26
-	ldr x27, [sp, #64]; .cfi_restore x27
-	add sp, sp, #80; .cfi_adjust_cfa_offset -80
+	ldp x27, x28, [sp, #64]; .cfi_restore x27; .cfi_restore x28
+	ldp d8, d9, [sp, #80]; .cfi_restore d8; .cfi_restore d9
+	ldr d10, [sp, #96]; .cfi_restore d10
+	add sp, sp, #224; .cfi_adjust_cfa_offset -224
 	ret
 END(CRYPTO_NAMESPACE(ge_comb_lookup))

@@ -18,7 +18,7 @@
    q.beta = that of the entry, or of its negative
    q.gamma = that of the entry, or of its negative */
 FUNCTION(CRYPTO_NAMESPACE(ge_comb_step))
-	sub sp, sp, #752; .cfi_adjust_cfa_offset 752
+	sub sp, sp, #1056; .cfi_adjust_cfa_offset 1056
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -44,1467 +44,1601 @@ FUNCTION(CRYPTO_NAMESPACE(ge_comb_step))
 	ldp q5, q6, [x2, #64]
 	umull x17, w5, w3
 	lsr x19, x3, #32
+	lsr x20, x5, #32
 	ldp q7, q16, [x2, #96]
 	ldp q17, q18, [x2, #128]
-	lsr x20, x10, #32
-	umull x21, w5, w19
-	lsr x22, x9, #32
+	lsr x21, x10, #32
+	umull x22, w5, w19
+	lsl w23, w20, #1
 	ldp q19, q20, [x2, #160]
-	umull x23, w5, w4
+	ldp q21, q22, [x2, #192]
+	umaddl x17, w23, w21, x17
 	lsr x24, x4, #32
-	umull x25, w5, w24
-	lsr x26, x11, #32
-	subs w27, w16, #16
-	csinv w27, w27, w27, cs
-	lsr x28, x5, #32
+	lsr x25, x9, #32
+	ldp q23, q24, [x2, #224]
+	ldp q25, q26, [x2, #256]
+	umull x26, w5, w4
+	lsr x27, x11, #32
+	mov x28, #0x13
+	umaddl x22, w20, w3, x22
 	str x16, [sp, #144]
-	umull x16, w5, w11
-	str x12, [sp, #160]
-	lsl w12, w28, #1
-	str x8, [sp, #176]
-	umull x8, w5, w26
-	umaddl x17, w12, w20, x17
-	umaddl x21, w28, w3, x21
-	umaddl x23, w12, w19, x23
-	umaddl x25, w28, w4, x25
-	umaddl x16, w12, w24, x16
-	str x7, [sp, #192]
-	umull x7, w5, w9
-	str x27, [sp, #208]
-	mov x27, #0x13
-	umaddl x8, w28, w11, x8
-	mul w26, w26, w27
-	str x15, [sp, #224]
-	umull x15, w5, w22
-	umaddl x7, w12, w26, x7
+	subs w16, w16, #16
+	csinv w16, w16, w16, cs
 	umaddl x17, w6, w10, x17
-	umaddl x21, w6, w20, x21
-	umaddl x23, w6, w3, x23
-	umaddl x25, w6, w19, x25
-	umaddl x16, w6, w4, x16
-	umaddl x8, w6, w24, x8
-	mul w11, w11, w27
-	umaddl x15, w28, w9, x15
-	umaddl x7, w6, w11, x7
+	ldp q27, q28, [x2, #288]
+	str x12, [sp, #160]
+	umull x12, w5, w24
+	ldp q29, q30, [x2, #320]
+	umaddl x26, w23, w19, x26
+	ldp q31, q8, [x2, #352]
+	umaddl x22, w6, w21, x22
+	str x8, [sp, #176]
+	umull x8, w5, w11
+	umaddl x12, w20, w4, x12
+	umaddl x26, w6, w3, x26
+	str x7, [sp, #192]
+	mul w7, w27, w28
+	str x16, [sp, #208]
+	lsr x16, x6, #32
+	umull x27, w5, w27
+	str x15, [sp, #224]
+	lsl w15, w16, #1
+	umaddl x8, w23, w24, x8
+	umaddl x17, w15, w25, x17
+	umaddl x22, w16, w10, x22
+	umaddl x12, w6, w19, x12
+	umaddl x26, w15, w21, x26
 	str x14, [sp, #240]
-	lsr x14, x6, #32
-	str x28, [sp, #256]
-	umull x28, w5, w10
-	str x11, [sp, #272]
-	lsl w11, w14, #1
-	umaddl x15, w6, w26, x15
-	umaddl x17, w11, w22, x17
-	umaddl x21, w14, w10, x21
-	umaddl x23, w11, w20, x23
-	umaddl x25, w14, w3, x25
-	umaddl x16, w11, w19, x16
-	mul w24, w24, w27
-	umaddl x8, w14, w4, x8
-	umaddl x7, w11, w24, x7
-	umull x5, w5, w20
+	umull x14, w5, w9
+	str x21, [sp, #256]
+	mul w21, w11, w28
+	umaddl x11, w20, w11, x27
+	umaddl x8, w6, w4, x8
+	umaddl x12, w16, w3, x12
 	umaddl x17, w13, w9, x17
-	umaddl x21, w13, w22, x21
-	umaddl x23, w13, w10, x23
-	umaddl x25, w13, w20, x25
-	umaddl x16, w13, w3, x16
-	umaddl x8, w13, w19, x8
-	mul w4, w4, w27
-	umaddl x12, w12, w22, x28
-	umaddl x7, w13, w4, x7
-	ldr x28, [sp, #272]
-	umaddl x15, w14, w28, x15
-	ldr x28, [sp, #256]
-	umaddl x5, w28, w10, x5
-	lsr x28, x13, #32
-	umaddl x12, w6, w9, x12
-	str x14, [sp, #256]
-	lsl w14, w28, #1
-	umaddl x21, w28, w9, x21
-	umaddl x23, w14, w22, x23
-	umaddl x25, w28, w10, x25
-	umaddl x16, w14, w20, x16
-	mul w19, w19, w27
-	umaddl x8, w28, w3, x8
-	umaddl x7, w14, w19, x7
-	umaddl x15, w13, w24, x15
-	umaddl x5, w6, w22, x5
-	umaddl x6, w14, w26, x17
-	ldr x17, [sp, #240]
-	umaddl x23, w17, w9, x23
-	umaddl x25, w17, w22, x25
-	umaddl x16, w17, w10, x16
-	umaddl x8, w17, w20, x8
-	mul w3, w3, w27
-	umaddl x11, w11, w26, x12
-	umaddl x7, w17, w3, x7
-	umaddl x12, w28, w4, x15
-	ldr x15, [sp, #256]
-	umaddl x5, w15, w9, x5
-	ldr x15, [sp, #272]
-	umaddl x6, w17, w15, x6
-	umaddl x21, w17, w26, x21
-	str x4, [sp, #256]
-	lsr x4, x17, #32
-	umaddl x11, w13, w15, x11
-	str x28, [sp, #288]
-	lsl w28, w4, #1
-	umaddl x25, w4, w9, x25
-	umaddl x16, w28, w22, x16
-	mul w20, w20, w27
-	umaddl x8, w4, w10, x8
-	umaddl x7, w28, w20, x7
-	umaddl x12, w17, w19, x12
-	umaddl x5, w13, w26, x5
-	umaddl x6, w28, w24, x6
-	umaddl x13, w4, w15, x21
-	umaddl x21, w28, w26, x23
-	ldr x23, [sp, #224]
-	umaddl x16, w23, w9, x16
-	umaddl x8, w23, w22, x8
-	mul w10, w10, w27
-	umaddl x11, w14, w24, x11
-	umaddl x7, w23, w10, x7
-	umaddl x12, w4, w3, x12
-	ldr x14, [sp, #288]
-	umaddl x5, w14, w15, x5
-	ldr x14, [sp, #256]
-	umaddl x6, w23, w14, x6
-	umaddl x13, w23, w24, x13
-	umaddl x21, w23, w15, x21
-	umaddl x25, w23, w26, x25
-	str x3, [sp, #288]
-	lsr x3, x23, #32
-	umaddl x11, w17, w14, x11
-	str x4, [sp, #304]
-	lsl w4, w3, #1
-	umaddl x8, w3, w9, x8
-	mul w9, w22, w27
-	umaddl x12, w23, w20, x12
-	umaddl x7, w4, w9, x7
-	umaddl x5, w17, w24, x5
-	umaddl x6, w4, w19, x6
-	umaddl x9, w3, w14, x13
-	umaddl x13, w4, w24, x21
-	umaddl x15, w3, w15, x25
-	umaddl x16, w4, w26, x16
-	umaddl x11, w28, w19, x11
-	lsr x17, x7, #26
-	and x7, x7, #0x3ffffff
-	umaddl x10, w3, w10, x12
-	lsr x12, x6, #26
-	ldr x21, [sp, #304]
-	umaddl x5, w21, w14, x5
-	add x9, x9, x12
-	ldr x12, [sp, #288]
-	umaddl x11, w23, w12, x11
-	add x10, x10, x17
-	lsr x14, x9, #25
-	umaddl x5, w23, w19, x5
-	and x17, x10, #0x1ffffff
-	add x13, x13, x14
-	umaddl x4, w4, w20, x11
-	lsr x10, x10, #25
-	lsr x11, x13, #26
-	umaddl x3, w3, w12, x5
-	and x5, x6, #0x3ffffff
-	add x6, x15, x11
-	add x4, x4, x10
-	ldr x10, [sp, #208]
-	dup v21.2d, x10
-	lsr x10, x4, #26
-	and x4, x4, #0x3ffffff
-	lsr x11, x6, #25
-	add x3, x3, x10
-	add v21.2d, v21.2d, v0.2d
-	add x10, x16, x11
-	and x11, x3, #0x1ffffff
-	lsr x3, x3, #25
-	and x9, x9, #0x1ffffff
-	cmeq v22.2d, v21.2d, #0
-	lsr x12, x10, #26
-	add x3, x5, x3
-	add v21.2d, v21.2d, v0.2d
-	add x5, x8, x12
-	lsr x8, x3, #26
-	ldp q23, q24, [x2, #192]
-	bit v1.16b, v7.16b, v22.16b
-	lsr x12, x5, #25
-	add x8, x9, x8
-	ldp q7, q25, [x2, #224]
-	ldp q26, q27, [x2, #256]
-	bit v2.16b, v16.16b, v22.16b
-	add x7, x7, x12
-	and x3, x3, #0x3ffffff
-	bit v3.16b, v17.16b, v22.16b
-	add x7, x7, x12, lsl #1
-	and x9, x13, #0x3ffffff
-	bit v4.16b, v18.16b, v22.16b
-	add x7, x7, x12, lsl #4
-	and x6, x6, #0x1ffffff
-	bit v5.16b, v19.16b, v22.16b
-	lsr x12, x7, #26
-	and x7, x7, #0x3ffffff
-	bit v6.16b, v20.16b, v22.16b
-	add x12, x17, x12
-	orr x4, x4, x11, lsl #32
-	cmeq v16.2d, v21.2d, #0
-	ldp x11, x13, [x1, #96]
-	ldp x14, x15, [x1, #80]
-	orr x7, x7, x12, lsl #32
-	orr x3, x3, x8, lsl #32
-	add v17.2d, v21.2d, v0.2d
-	ldr x8, [x1, #112]
-	orr x6, x9, x6, lsl #32
-	and x9, x10, #0x3ffffff
-	ldp q18, q19, [x2, #288]
-	bit v1.16b, v23.16b, v16.16b
-	and x5, x5, #0x1ffffff
-	ldp q20, q21, [x2, #320]
-	ldp q22, q23, [x2, #352]
-	bit v2.16b, v24.16b, v16.16b
-	orr x5, x9, x5, lsl #32
-	bit v3.16b, v7.16b, v16.16b
-	bit v4.16b, v25.16b, v16.16b
-	umull x9, w7, w11
-	lsr x10, x11, #32
-	lsr x12, x15, #32
-	bit v5.16b, v26.16b, v16.16b
-	umull x16, w7, w10
-	lsr x17, x13, #32
-	lsr x19, x14, #32
-	bit v6.16b, v27.16b, v16.16b
-	umull x20, w7, w13
-	lsr x21, x8, #32
-	cmeq v7.2d, v17.2d, #0
-	lsr x22, x7, #32
-	umull x23, w7, w17
-	add v16.2d, v17.2d, v0.2d
-	lsl w24, w22, #1
-	umull x25, w7, w8
-	ldp q17, q24, [x2, #384]
-	bit v1.16b, v18.16b, v7.16b
-	umull x26, w7, w21
-	ldp q18, q25, [x2, #416]
-	ldp q26, q27, [x2, #448]
-	bit v2.16b, v19.16b, v7.16b
-	umaddl x9, w24, w12, x9
-	bit v3.16b, v20.16b, v7.16b
-	umaddl x16, w22, w11, x16
-	bit v4.16b, v21.16b, v7.16b
-	umaddl x20, w24, w10, x20
-	bit v5.16b, v22.16b, v7.16b
-	umaddl x23, w22, w13, x23
-	bit v6.16b, v23.16b, v7.16b
-	umaddl x25, w24, w17, x25
-	cmeq v7.2d, v16.2d, #0
-	umull x28, w7, w14
-	add v16.2d, v16.2d, v0.2d
-	mul w21, w21, w27
-	ldp q19, q20, [x2, #480]
-	bit v1.16b, v17.16b, v7.16b
-	umaddl x26, w22, w8, x26
-	ldp q17, q21, [x2, #512]
-	ldp q22, q23, [x2, #544]
-	bit v2.16b, v24.16b, v7.16b
-	umaddl x28, w24, w21, x28
-	bit v3.16b, v18.16b, v7.16b
-	str x5, [sp, #208]
-	umull x5, w7, w19
-	bit v4.16b, v25.16b, v7.16b
-	umaddl x9, w4, w15, x9
-	bit v5.16b, v26.16b, v7.16b
-	umaddl x16, w4, w12, x16
-	bit v6.16b, v27.16b, v7.16b
-	umaddl x20, w4, w11, x20
-	cmeq v7.2d, v16.2d, #0
-	umaddl x23, w4, w10, x23
-	add v16.2d, v16.2d, v0.2d
-	umaddl x25, w4, w13, x25
-	ldp q18, q24, [x2, #576]
-	bit v1.16b, v19.16b, v7.16b
-	umaddl x26, w4, w17, x26
-	ldp q19, q25, [x2, #608]
-	ldp q26, q27, [x2, #640]
-	bit v2.16b, v20.16b, v7.16b
-	mul w8, w8, w27
-	bit v3.16b, v17.16b, v7.16b
-	umaddl x5, w22, w14, x5
-	bit v4.16b, v21.16b, v7.16b
-	umaddl x28, w4, w8, x28
-	bit v5.16b, v22.16b, v7.16b
-	str x6, [sp, #224]
-	lsr x6, x4, #32
-	umaddl x5, w4, w21, x5
-	bit v6.16b, v23.16b, v7.16b
-	str x21, [sp, #240]
-	lsl w21, w6, #1
-	str x4, [sp, #256]
-	umull x4, w7, w15
-	cmeq v7.2d, v16.2d, #0
-	umaddl x9, w21, w19, x9
-	add v16.2d, v16.2d, v0.2d
-	umaddl x16, w6, w15, x16
-	ldp q17, q20, [x2, #672]
-	bit v1.16b, v18.16b, v7.16b
-	umaddl x20, w21, w12, x20
-	ldp q18, q21, [x2, #704]
-	ldp q22, q23, [x2, #736]
-	bit v2.16b, v24.16b, v7.16b
-	umaddl x23, w6, w11, x23
-	bit v3.16b, v19.16b, v7.16b
-	umaddl x25, w21, w10, x25
-	bit v4.16b, v25.16b, v7.16b
-	mul w17, w17, w27
-	bit v5.16b, v26.16b, v7.16b
-	umaddl x26, w6, w13, x26
-	bit v6.16b, v27.16b, v7.16b
-	umaddl x28, w21, w17, x28
-	cmeq v7.2d, v16.2d, #0
-	umaddl x5, w6, w8, x5
-	add v16.2d, v16.2d, v0.2d
-	umaddl x9, w3, w14, x9
-	ldp q19, q24, [x2, #768]
-	bit v1.16b, v17.16b, v7.16b
-	umaddl x16, w3, w19, x16
-	ldp q17, q25, [x2, #800]
-	ldp q26, q27, [x2, #832]
-	bit v2.16b, v20.16b, v7.16b
-	umaddl x20, w3, w15, x20
-	bit v3.16b, v18.16b, v7.16b
-	umaddl x23, w3, w12, x23
-	bit v4.16b, v21.16b, v7.16b
-	umaddl x25, w3, w11, x25
-	bit v5.16b, v22.16b, v7.16b
-	umaddl x26, w3, w10, x26
-	bit v6.16b, v23.16b, v7.16b
-	mul w13, w13, w27
-	cmeq v7.2d, v16.2d, #0
-	umull x7, w7, w12
-	add v16.2d, v16.2d, v0.2d
-	umaddl x28, w3, w13, x28
-	ldp q18, q20, [x2, #864]
-	bit v1.16b, v19.16b, v7.16b
-	umaddl x5, w3, w17, x5
-	ldp q19, q21, [x2, #896]
-	ldp q22, q23, [x2, #928]
-	bit v2.16b, v24.16b, v7.16b
-	umaddl x4, w24, w19, x4
-	bit v3.16b, v17.16b, v7.16b
-	lsr x24, x3, #32
-	umaddl x7, w22, w15, x7
-	bit v4.16b, v25.16b, v7.16b
-	lsl w22, w24, #1
-	umaddl x16, w24, w14, x16
-	bit v5.16b, v26.16b, v7.16b
-	umaddl x20, w22, w19, x20
-	bit v6.16b, v27.16b, v7.16b
-	umaddl x23, w24, w15, x23
-	cmeq v7.2d, v16.2d, #0
-	umaddl x25, w22, w12, x25
-	add v16.2d, v16.2d, v0.2d
-	mul w10, w10, w27
-	ldp q17, q24, [x2, #960]
-	bit v1.16b, v18.16b, v7.16b
-	umaddl x26, w24, w11, x26
-	ldp q18, q25, [x2, #992]
-	ldr q26, [x2, #1024]
-	bit v2.16b, v20.16b, v7.16b
-	umaddl x28, w22, w10, x28
-	ldr q20, [x2, #1040]
-	bit v3.16b, v19.16b, v7.16b
-	umaddl x5, w24, w13, x5
-	bit v4.16b, v21.16b, v7.16b
-	str x24, [sp, #272]
+	umaddl x22, w13, w25, x22
+	umaddl x26, w13, w10, x26
+	umaddl x14, w23, w7, x14
+	mul w27, w24, w28
+	str x23, [sp, #272]
+	umull x23, w5, w25
+	umaddl x11, w6, w24, x11
+	umaddl x8, w15, w19, x8
 	ldr x24, [sp, #256]
-	umaddl x4, w24, w14, x4
-	bit v5.16b, v22.16b, v7.16b
-	str x13, [sp, #288]
-	ldr x13, [sp, #240]
-	umaddl x9, w22, w13, x9
-	bit v6.16b, v23.16b, v7.16b
-	str x22, [sp, #304]
-	ldr x22, [sp, #224]
-	umaddl x20, w22, w14, x20
-	cmeq v7.2d, v16.2d, #0
-	umaddl x23, w22, w19, x23
-	add v16.2d, v16.2d, v0.2d
-	umaddl x25, w22, w15, x25
-	ldr q19, [x2, #1056]
-	bit v1.16b, v17.16b, v7.16b
-	umaddl x26, w22, w12, x26
-	ldr q17, [x2, #1072]
-	ldr q21, [x2, #1088]
-	bit v2.16b, v24.16b, v7.16b
-	mul w11, w11, w27
-	ldr q22, [x2, #1104]
-	ldr q23, [x2, #1120]
-	bit v3.16b, v18.16b, v7.16b
-	umaddl x7, w24, w19, x7
-	ldr q18, [x2, #1136]
-	bit v4.16b, v25.16b, v7.16b
-	umaddl x24, w22, w11, x28
-	bit v5.16b, v26.16b, v7.16b
-	umaddl x5, w22, w10, x5
-	bit v6.16b, v20.16b, v7.16b
-	umaddl x4, w21, w13, x4
-	cmeq v7.2d, v16.2d, #0
-	umaddl x9, w22, w8, x9
-	add v16.2d, v16.2d, v0.2d
-	umaddl x16, w22, w13, x16
-	ldr q20, [x2, #1152]
-	bit v1.16b, v19.16b, v7.16b
-	lsr x21, x22, #32
-	umaddl x6, w6, w14, x7
-	ldr q19, [x2, #1168]
-	ldr q24, [x2, #1184]
-	bit v2.16b, v17.16b, v7.16b
-	lsl w7, w21, #1
-	umaddl x23, w21, w14, x23
-	ldr q17, [x2, #1200]
-	ldr q25, [x2, #1216]
-	bit v3.16b, v21.16b, v7.16b
-	umaddl x25, w7, w19, x25
-	ldr q21, [x2, #1232]
-	bit v4.16b, v22.16b, v7.16b
-	mul w12, w12, w27
-	bit v5.16b, v23.16b, v7.16b
-	umaddl x26, w21, w15, x26
-	bit v6.16b, v18.16b, v7.16b
-	umaddl x24, w7, w12, x24
-	cmeq v7.2d, v16.2d, #0
-	umaddl x5, w21, w11, x5
-	add v16.2d, v16.2d, v0.2d
-	umaddl x4, w3, w8, x4
-	ldr q18, [x2, #1248]
-	bit v1.16b, v20.16b, v7.16b
-	umaddl x9, w7, w17, x9
-	ldr q20, [x2, #1264]
-	ldr q22, [x2, #1280]
-	bit v2.16b, v19.16b, v7.16b
-	umaddl x16, w21, w8, x16
-	ldr q19, [x2, #1296]
-	ldr q23, [x2, #1312]
-	bit v3.16b, v24.16b, v7.16b
-	umaddl x20, w7, w13, x20
-	ldr q24, [x2, #1328]
-	bit v4.16b, v17.16b, v7.16b
-	ldr x28, [sp, #208]
-	umaddl x25, w28, w14, x25
-	bit v5.16b, v25.16b, v7.16b
-	umaddl x26, w28, w19, x26
-	bit v6.16b, v21.16b, v7.16b
-	mul w15, w15, w27
-	cmeq v7.2d, v16.2d, #0
-	umaddl x3, w3, w13, x6
-	add v16.2d, v16.2d, v0.2d
-	umaddl x6, w28, w15, x24
-	ldr q17, [x2, #1344]
-	bit v1.16b, v18.16b, v7.16b
-	umaddl x5, w28, w12, x5
-	ldr q18, [x2, #1360]
-	ldr q21, [x2, #1376]
-	bit v2.16b, v20.16b, v7.16b
-	ldr x24, [sp, #304]
-	umaddl x4, w24, w17, x4
-	ldr q20, [x2, #1392]
-	ldr q25, [x2, #1408]
-	bit v3.16b, v22.16b, v7.16b
-	ldr x24, [sp, #288]
-	umaddl x9, w28, w24, x9
-	ldr q22, [x2, #1424]
-	bit v4.16b, v19.16b, v7.16b
-	umaddl x16, w28, w17, x16
-	bit v5.16b, v23.16b, v7.16b
-	umaddl x20, w28, w8, x20
-	bit v6.16b, v24.16b, v7.16b
-	umaddl x23, w28, w13, x23
-	cmeq v7.2d, v16.2d, #0
-	str x12, [sp, #256]
-	lsr x12, x28, #32
-	str x11, [sp, #304]
-	ldr x11, [sp, #272]
-	umaddl x3, w11, w8, x3
-	add v0.2d, v16.2d, v0.2d
-	lsl w11, w12, #1
-	umaddl x14, w12, w14, x26
-	ldr q16, [x2, #1440]
-	bit v1.16b, v17.16b, v7.16b
-	mul w19, w19, w27
-	ldr q17, [x2, #1456]
-	ldr q19, [x2, #1472]
-	bit v2.16b, v18.16b, v7.16b
-	umaddl x5, w12, w15, x5
-	ldr q18, [x2, #1488]
-	ldr q23, [x2, #1504]
-	bit v3.16b, v21.16b, v7.16b
-	umaddl x6, w11, w19, x6
-	ldr q21, [x2, #1520]
-	bit v4.16b, v20.16b, v7.16b
-	umaddl x4, w22, w24, x4
-	bit v5.16b, v25.16b, v7.16b
-	umaddl x9, w11, w10, x9
-	bit v6.16b, v22.16b, v7.16b
-	umaddl x15, w12, w24, x16
-	cmeq v0.2d, v0.2d, #0
-	umaddl x16, w11, w17, x20
-	umaddl x8, w12, w8, x23
-	bit v1.16b, v16.16b, v0.16b
-	umaddl x13, w11, w13, x25
-	bit v2.16b, v17.16b, v0.16b
-	lsr x19, x6, #26
-	umaddl x3, w22, w17, x3
-	bit v3.16b, v19.16b, v0.16b
-	and x6, x6, #0x3ffffff
-	add x5, x5, x19
-	umaddl x4, w7, w10, x4
-	bit v4.16b, v18.16b, v0.16b
-	lsr x7, x9, #26
-	umaddl x3, w21, w24, x3
-	and x9, x9, #0x3ffffff
-	bit v5.16b, v23.16b, v0.16b
-	add x7, x15, x7
-	and x15, x5, #0x1ffffff
-	ldr x17, [sp, #304]
-	umaddl x4, w28, w17, x4
-	bit v6.16b, v21.16b, v0.16b
-	lsr x19, x7, #25
-	umaddl x3, w28, w10, x3
-	lsr x5, x5, #25
-	umov x10, v1.d[0]
-	add x16, x16, x19
-	ldr x19, [sp, #256]
-	umaddl x4, w11, w19, x4
-	and x7, x7, #0x1ffffff
-	umov x11, v1.d[1]
-	lsr x19, x16, #26
-	umaddl x3, w12, w17, x3
-	and x12, x16, #0x3ffffff
-	umov x16, v2.d[0]
-	add x8, x8, x19
-	add x4, x4, x5
-	umov x5, v2.d[1]
-	lsr x17, x8, #25
-	lsr x19, x4, #26
-	umov x20, v3.d[0]
-	ldp d0, d1, [x1, #0]
-	add x13, x13, x17
-	add x3, x3, x19
-	umov x17, v3.d[1]
-	ldp d2, d3, [x1, #16]
-	ldr d7, [x1, #32]
-	and x4, x4, #0x3ffffff
-	and x19, x3, #0x1ffffff
-	umov x21, v4.d[0]
-	ldp d16, d17, [x1, #56]
-	ldp d18, d19, [x1, #40]
-	lsr x22, x13, #26
-	lsr x3, x3, #25
-	umov x23, v4.d[1]
-	mov x24, #0xffda
-	ldr d4, [x1, #72]
-	add x14, x14, x22
-	umov x22, v5.d[0]
-	movk x24, #0x7ff, lsl #16
-	mov x25, #0xfffe
-	umov x26, v5.d[1]
-	movk x24, #0xfffe, lsl #32
-	movk x25, #0x7ff, lsl #16
-	umov x28, v6.d[0]
-	ldp d5, d20, [x0, #40]
-	movk x24, #0x3ff, lsl #48
-	movk x25, #0xfffe, lsl #32
-	ldp d21, d22, [x0, #56]
-	str x27, [sp, #208]
-	umov x27, v6.d[1]
-	dup v6.2d, x24
-	movk x25, #0x3ff, lsl #48
-	ldr d23, [x0, #72]
-	str x24, [sp, #224]
-	lsr x24, x14, #25
-	ldp d24, d25, [x0, #0]
-	dup v26.2d, x25
-	ldp d27, d28, [x0, #16]
-	add x6, x6, x24
-	add x3, x9, x3
-	ldr d29, [x0, #32]
-	add x6, x6, x24, lsl #1
-	lsr x9, x3, #26
-	add x6, x6, x24, lsl #4
-	add x7, x7, x9
-	add d30, d5, d6
-	lsr x9, x6, #26
-	and x6, x6, #0x3ffffff
-	add d31, d20, d26
-	add x9, x15, x9
-	orr x4, x4, x19, lsl #32
-	sub d30, d30, d24
-	orr x6, x6, x9, lsl #32
-	and x3, x3, #0x3ffffff
-	add d5, d5, d24
-	orr x3, x3, x7, lsl #32
-	and x7, x8, #0x1ffffff
-	ldp x8, x9, [x0, #80]
-	ldp x15, x19, [x0, #96]
-	sub d24, d31, d25
-	orr x7, x12, x7, lsl #32
-	and x12, x13, #0x3ffffff
-	ldr x13, [x0, #112]
-	add d20, d20, d25
-	and x14, x14, #0x1ffffff
-	ldr x24, [sp, #192]
-	subs x24, x24, x22
-	str x13, [sp, #192]
-	ldr x13, [sp, #176]
-	str x25, [sp, #240]
-	sbcs x25, x13, x26
-	sbcs x13, x13, x28
-	str x6, [sp, #176]
-	ldr x6, [sp, #160]
-	sbc x6, x6, x27
-	str x19, [sp, #160]
-	ldr x19, [sp, #144]
-	cmp w19, #16
-	csel x19, x10, x20, cs
-	str x19, [sp, #144]
-	csel x19, x11, x17, cs
-	str x19, [sp, #256]
-	csel x19, x16, x21, cs
-	str x19, [sp, #272]
-	csel x19, x5, x23, cs
-	csel x10, x20, x10, cs
-	csel x11, x17, x11, cs
-	csel x16, x21, x16, cs
-	csel x5, x23, x5, cs
-	csel x17, x22, x24, cs
-	csel x20, x26, x25, cs
-	csel x13, x28, x13, cs
-	csel x6, x27, x6, cs
-	add d25, d21, d26
-	orr x12, x12, x14, lsl #32
-	add d21, d21, d27
-	zip1 v31.2s, v30.2s, v5.2s
-	ldr x14, [sp, #224]
-	add x14, x8, x14
-	add x21, x15, x3
-	zip1 v8.2s, v0.2s, v18.2s
-	add x22, x9, x4
-	ldr x23, [sp, #160]
-	add x24, x23, x7
-	sub d25, d25, d27
-	ldr x25, [sp, #176]
-	sub x14, x14, x25
-	ldr x26, [sp, #240]
-	add x9, x9, x26
-	zip2 v0.2s, v0.2s, v18.2s
-	umull v18.2d, v31.2s, v8.2s
-	sub x9, x9, x4
-	add x8, x8, x25
-	zip1 v27.2s, v1.2s, v19.2s
-	ldr x27, [sp, #192]
-	add x28, x27, x12
-	add x15, x15, x26
-	str x4, [sp, #224]
-	umull x4, w14, w8
-	umull v9.2d, v31.2s, v0.2s
-	add d10, d22, d26
-	lsr x25, x8, #32
-	sub x15, x15, x3
-	str x3, [sp, #288]
-	umull x3, w14, w22
-	zip2 v1.2s, v1.2s, v19.2s
-	umull v19.2d, v31.2s, v27.2s
-	str x6, [sp, #304]
-	umull x6, w14, w21
-	str x15, [sp, #320]
-	lsr x15, x22, #32
-	add x23, x23, x26
-	zip1 v11.2s, v2.2s, v16.2s
-	str x13, [sp, #160]
-	lsr x13, x21, #32
+	umaddl x12, w13, w24, x12
+	umaddl x14, w6, w21, x14
+	str x21, [sp, #288]
+	mul w21, w4, w28
+	str x21, [sp, #304]
+	lsr x21, x13, #32
+	umaddl x23, w20, w9, x23
+	str x20, [sp, #320]
+	lsl w20, w21, #1
+	umaddl x22, w21, w9, x22
+	umaddl x26, w20, w25, x26
+	umaddl x4, w16, w4, x11
+	umaddl x8, w13, w3, x8
+	umaddl x11, w21, w10, x12
+	umull x12, w5, w10
+	umaddl x14, w15, w27, x14
+	str x15, [sp, #336]
+	mul w15, w19, w28
+	umaddl x23, w6, w7, x23
+	umaddl x17, w20, w7, x17
+	str x27, [sp, #352]
+	ldr x27, [sp, #240]
+	umaddl x26, w27, w9, x26
+	umaddl x4, w13, w19, x4
+	umaddl x8, w20, w24, x8
+	umaddl x11, w27, w25, x11
+	umull x5, w5, w24
+	ldr x19, [sp, #272]
+	umaddl x12, w19, w25, x12
+	ldr x19, [sp, #304]
+	umaddl x14, w13, w19, x14
+	ldr x19, [sp, #288]
+	umaddl x23, w16, w19, x23
+	umaddl x4, w21, w3, x4
+	umaddl x17, w27, w19, x17
+	umaddl x22, w27, w7, x22
+	str x16, [sp, #272]
+	lsr x16, x27, #32
+	umaddl x8, w27, w10, x8
+	str x21, [sp, #368]
+	lsl w21, w16, #1
+	umaddl x11, w16, w9, x11
+	str x11, [sp, #384]
+	ldr x11, [sp, #320]
+	umaddl x5, w11, w10, x5
+	umaddl x11, w6, w9, x12
+	umaddl x12, w20, w15, x14
+	mul w3, w3, w28
+	ldr x14, [sp, #352]
+	umaddl x23, w13, w14, x23
+	umaddl x4, w27, w24, x4
+	umaddl x17, w21, w14, x17
+	umaddl x22, w16, w19, x22
+	umaddl x26, w21, w7, x26
+	umaddl x8, w21, w25, x8
+	umaddl x5, w6, w25, x5
+	ldr x6, [sp, #336]
+	umaddl x6, w6, w7, x11
+	umaddl x11, w27, w3, x12
+	mul w12, w24, w28
+	ldr x24, [sp, #368]
+	str x3, [sp, #256]
+	ldr x3, [sp, #304]
+	umaddl x23, w24, w3, x23
+	umaddl x4, w16, w10, x4
+	ldr x24, [sp, #224]
+	umaddl x17, w24, w3, x17
+	umaddl x22, w24, w14, x22
+	umaddl x26, w24, w19, x26
+	str x16, [sp, #320]
+	ldr x16, [sp, #384]
+	umaddl x16, w24, w7, x16
 	str x20, [sp, #336]
-	umull x20, w14, w24
-	sub x23, x23, x7
-	zip2 v2.2s, v2.2s, v16.2s
-	umull v16.2d, v31.2s, v1.2s
-	str x7, [sp, #352]
-	umull x7, w14, w13
-	str x23, [sp, #368]
-	lsr x23, x24, #32
-	add x26, x27, x26
-	umull v12.2d, v31.2s, v11.2s
-	zip1 v13.2s, v3.2s, v17.2s
-	lsr x27, x14, #32
-	str x17, [sp, #192]
-	umull x17, w14, w23
-	str x5, [sp, #240]
-	lsr x5, x28, #32
-	umull v14.2d, v31.2s, v2.2s
-	zip2 v3.2s, v3.2s, v17.2s
-	str x16, [sp, #384]
-	lsl w16, w27, #1
-	str x25, [sp, #400]
-	umull x25, w14, w25
-	sub x26, x26, x12
-	umull v17.2d, v31.2s, v13.2s
-	zip1 v15.2s, v7.2s, v4.2s
-	umaddl x6, w16, w15, x6
-	zip2 v4.2s, v7.2s, v4.2s
-	umull v7.2d, v31.2s, v3.2s
-	umaddl x7, w27, w21, x7
-	zip2 v5.2s, v30.2s, v5.2s
-	umull v30.2d, v31.2s, v15.2s
-	umaddl x20, w16, w13, x20
-	umull v31.2d, v31.2s, v4.2s
-	sub d10, d10, d28
-	str x12, [sp, #416]
-	umull x12, w14, w28
-	str x26, [sp, #432]
-	ldr x26, [sp, #144]
-	str x3, [sp, #448]
-	lsr x3, x26, #26
-	str x28, [sp, #464]
-	ldr x28, [sp, #256]
-	str x11, [sp, #480]
-	and x11, x28, #0x1fff
-	str q6, [sp, #496]
-	add v6.2s, v5.2s, v5.2s
-	umlal v9.2d, v5.2s, v8.2s
-	umaddl x17, w27, w24, x17
-	str x24, [sp, #512]
-	lsr x24, x3, #25
-	lsr x28, x28, #13
-	umlal v14.2d, v5.2s, v11.2s
-	add d22, d22, d28
-	str x13, [sp, #256]
-	ldr x13, [sp, #208]
-	mul w13, w5, w13
-	str x17, [sp, #528]
-	ldr x17, [sp, #272]
-	str x10, [sp, #544]
-	lsr x10, x17, #25
-	and x26, x26, #0x3ffffff
-	umlal v12.2d, v6.2s, v1.2s
-	add d28, d23, d26
-	umull x5, w14, w5
-	str x26, [sp, #144]
-	lsr x26, x10, #26
-	str x5, [sp, #560]
-	and x5, x19, #0xfff
-	umlal v17.2d, v6.2s, v2.2s
-	add d23, d23, d29
-	umaddl x4, w16, w13, x4
-	lsr x19, x19, #12
-	and x3, x3, #0x1ffffff
-	str x13, [sp, #576]
-	mov x13, #0x13
-	umlal v19.2d, v6.2s, v0.2s
-	sub d28, d28, d29
-	umaddl x25, w27, w8, x25
-	orr x11, x24, x11, lsl #13
-	movk x13, #0x13, lsl #32
-	umlal v7.2d, v5.2s, v13.2s
-	umaddl x6, w9, w22, x6
-	and x24, x28, #0x1ffffff
-	dup v29.2d, x13
-	str q26, [sp, #592]
-	zip1 v26.2s, v24.2s, v20.2s
-	umlal v16.2d, v5.2s, v27.2s
-	lsr x13, x28, #25
-	and x17, x17, #0x1ffffff
-	umlal v30.2d, v6.2s, v3.2s
-	umaddl x7, w9, w15, x7
-	and x10, x10, #0x3ffffff
-	orr x5, x26, x5, lsl #13
-	mul v4.2s, v4.2s, v29.2s
-	umaddl x20, w9, w21, x20
-	and x26, x19, #0x3ffffff
-	lsr x19, x19, #26
-	umlal v12.2d, v26.2s, v27.2s
-	umaddl x12, w16, w23, x12
-	ldr x28, [sp, #544]
-	str x26, [sp, #272]
-	lsr x26, x28, #26
-	and x28, x28, #0x3ffffff
-	umlal v14.2d, v26.2s, v1.2s
-	str x28, [sp, #544]
-	ldr x28, [sp, #256]
-	str x19, [sp, #608]
-	ldr x19, [sp, #528]
-	umaddl x19, w9, w28, x19
-	lsr x28, x26, #25
-	str x8, [sp, #528]
-	ldr x8, [sp, #480]
-	str x23, [sp, #624]
-	and x23, x8, #0x1fff
-	umlal v17.2d, v26.2s, v11.2s
-	umull x14, w14, w15
-	lsr x8, x8, #13
-	and x26, x26, #0x1ffffff
-	umlal v18.2d, v6.2s, v4.2s
-	str x26, [sp, #480]
-	ldr x26, [sp, #464]
-	str x14, [sp, #640]
-	ldr x14, [sp, #208]
-	mul w14, w26, w14
-	orr x23, x28, x23, lsl #13
-	and x28, x8, #0x1ffffff
-	mul v6.2s, v15.2s, v29.2s
-	str x23, [sp, #656]
-	ldr x23, [sp, #400]
-	str x28, [sp, #672]
-	ldr x28, [sp, #448]
-	umaddl x16, w16, w23, x28
-	ldr x28, [sp, #384]
-	str x16, [sp, #448]
-	lsr x16, x28, #25
-	lsr x8, x8, #25
-	umlal v9.2d, v26.2s, v4.2s
-	umaddl x4, w9, w14, x4
-	str x8, [sp, #688]
-	lsr x8, x16, #26
-	and x28, x28, #0x1ffffff
-	zip2 v20.2s, v24.2s, v20.2s
-	umlal v19.2d, v26.2s, v8.2s
-	str x28, [sp, #384]
-	lsr x28, x9, #32
-	str x14, [sp, #704]
-	ldr x14, [sp, #560]
-	umaddl x14, w27, w26, x14
-	ldr x26, [sp, #240]
-	str x14, [sp, #464]
-	and x14, x26, #0xfff
-	umlal v7.2d, v26.2s, v2.2s
-	str x4, [sp, #560]
-	lsl w4, w28, #1
-	str x27, [sp, #720]
-	ldr x27, [sp, #512]
-	umaddl x12, w9, w27, x12
-	lsr x26, x26, #12
-	umlal v18.2d, v26.2s, v6.2s
-	add v24.2s, v20.2s, v20.2s
-	umaddl x6, w4, w23, x6
-	and x16, x16, #0x3ffffff
-	orr x8, x8, x14, lsl #13
-	umlal v14.2d, v20.2s, v27.2s
-	umaddl x7, w28, w22, x7
-	and x14, x26, #0x3ffffff
-	lsr x26, x26, #26
-	umlal v12.2d, v24.2s, v0.2s
-	umaddl x20, w4, w15, x20
-	str x15, [sp, #240]
-	ldr x15, [sp, #144]
-	orr x3, x15, x3, lsl #32
-	orr x11, x11, x24, lsl #32
-	umlal v16.2d, v26.2s, v0.2s
-	ldr x15, [sp, #576]
-	umaddl x24, w9, w15, x25
-	orr x13, x13, x17, lsl #32
-	orr x5, x10, x5, lsl #32
-	stp x3, x11, [x1, #0]
-	umlal v17.2d, v24.2s, v1.2s
-	umaddl x3, w28, w21, x19
-	ldr x10, [sp, #192]
-	lsr x11, x10, #26
-	and x10, x10, #0x3ffffff
-	stp x13, x5, [x1, #16]
-	str q23, [sp, #144]
-	mul v23.2s, v3.2s, v29.2s
-	ldr x5, [sp, #624]
-	ldr x13, [sp, #208]
-	mul w17, w5, w13
-	lsr x19, x11, #25
-	and x11, x11, #0x1ffffff
-	umlal v31.2d, v5.2s, v15.2s
-	ldr x25, [sp, #720]
-	str x21, [sp, #192]
-	ldr x21, [sp, #640]
-	umaddl x21, w25, w22, x21
-	ldr x25, [sp, #336]
-	and x15, x25, #0x1fff
-	lsr x25, x25, #13
-	umlal v9.2d, v20.2s, v6.2s
-	str x21, [sp, #336]
-	ldr x21, [sp, #560]
-	umaddl x21, w4, w17, x21
-	orr x15, x19, x15, lsl #13
-	and x19, x25, #0x1ffffff
-	umlal v19.2d, v24.2s, v4.2s
-	str x17, [sp, #560]
-	ldr x17, [sp, #528]
-	str x21, [sp, #640]
-	ldr x21, [sp, #448]
-	umaddl x21, w9, w17, x21
-	lsr x25, x25, #25
-	str x21, [sp, #448]
-	ldr x21, [sp, #160]
-	str x25, [sp, #720]
-	and x25, x21, #0x1ffffff
-	umlal v18.2d, v24.2s, v23.2s
-	zip1 v5.2s, v25.2s, v21.2s
-	str x25, [sp, #736]
-	ldr x25, [sp, #320]
-	umaddl x6, w25, w17, x6
-	lsr x21, x21, #25
-	str x6, [sp, #160]
-	ldr x6, [sp, #272]
-	ldr x17, [sp, #608]
-	orr x6, x6, x17, lsl #32
-	umlal v30.2d, v26.2s, v13.2s
-	umaddl x7, w25, w23, x7
-	lsr x17, x21, #26
-	str x7, [sp, #272]
-	ldr x7, [sp, #304]
-	and x23, x7, #0xfff
-	str x6, [x1, #32]
-	umlal v12.2d, v5.2s, v8.2s
-	umaddl x6, w25, w22, x20
-	lsr x7, x7, #12
-	and x20, x21, #0x3ffffff
-	umlal v14.2d, v5.2s, v0.2s
-	ldr x21, [sp, #464]
-	umaddl x5, w9, w5, x21
-	orr x17, x17, x23, lsl #13
-	and x21, x7, #0x3ffffff
-	umlal v7.2d, v20.2s, v11.2s
-	ldr x23, [sp, #256]
-	umaddl x12, w4, w23, x12
-	lsr x7, x7, #26
-	str x22, [sp, #304]
-	ldr x22, [sp, #544]
-	ldr x23, [sp, #480]
-	orr x22, x22, x23, lsl #32
-	umlal v16.2d, v20.2s, v8.2s
-	ldr x23, [sp, #704]
-	umaddl x24, w28, w23, x24
-	ldr x23, [sp, #656]
-	str x24, [sp, #464]
-	ldr x24, [sp, #672]
-	orr x23, x23, x24, lsl #32
-	ldr x24, [sp, #688]
-	str x12, [sp, #480]
-	ldr x12, [sp, #384]
-	orr x12, x24, x12, lsl #32
-	mul v15.2s, v13.2s, v29.2s
-	mul w24, w27, w13
-	orr x8, x16, x8, lsl #32
-	orr x14, x14, x26, lsl #32
-	stp x22, x23, [x1, #40]
-	umlal v17.2d, v5.2s, v27.2s
-	ldr x16, [sp, #240]
-	umaddl x3, w25, w16, x3
-	orr x10, x10, x11, lsl #32
-	orr x11, x15, x19, lsl #32
-	stp x12, x8, [x1, #56]
-	str x14, [x1, #72]
-	umlal v9.2d, v5.2s, v23.2s
-	ldr x8, [sp, #640]
-	umaddl x8, w25, w24, x8
-	ldr x12, [sp, #720]
-	ldr x14, [sp, #736]
-	orr x12, x12, x14, lsl #32
-	orr x14, x20, x17, lsl #32
-	umlal v31.2d, v26.2s, v3.2s
+	lsr x20, x24, #32
+	umaddl x8, w24, w9, x8
+	str x7, [sp, #384]
+	lsl w7, w20, #1
+	str x8, [sp, #400]
+	ldr x8, [sp, #272]
+	umaddl x5, w8, w9, x5
+	umaddl x6, w13, w19, x6
+	umaddl x8, w21, w12, x11
+	mul w10, w10, w28
+	umaddl x11, w27, w15, x23
+	umaddl x17, w7, w15, x17
+	umaddl x22, w20, w3, x22
+	umaddl x23, w7, w14, x26
+	umaddl x16, w20, w19, x16
+	umaddl x4, w24, w25, x4
+	ldr x26, [sp, #384]
+	str x15, [sp, #272]
 	ldr x15, [sp, #400]
-	ldr x17, [sp, #336]
-	umaddl x9, w9, w15, x17
-	orr x7, x21, x7, lsl #32
-	umlal v18.2d, v5.2s, v15.2s
-	umaddl x5, w28, w27, x5
-	zip2 v3.2s, v25.2s, v21.2s
-	umlal v19.2d, v5.2s, v6.2s
-	lsr x17, x25, #32
-	ldr x19, [sp, #576]
-	ldr x20, [sp, #448]
-	umaddl x4, w4, w19, x20
-	umlal v30.2d, v24.2s, v2.2s
-	lsl w20, w17, #1
-	ldr x21, [sp, #528]
+	umaddl x15, w7, w26, x15
+	umaddl x5, w13, w26, x5
+	ldr x13, [sp, #336]
+	umaddl x6, w13, w14, x6
+	lsr x13, x17, #26
+	umaddl x8, w24, w10, x8
+	add x13, x22, x13
+	mul w22, w25, w28
+	and x17, x17, #0x3ffffff
+	ldr x25, [sp, #320]
+	ldr x26, [sp, #256]
+	umaddl x11, w25, w26, x11
+	str x28, [sp, #336]
+	lsr x28, x13, #25
+	umaddl x4, w20, w9, x4
+	add x9, x23, x28
+	ldr x23, [sp, #368]
+	umaddl x5, w23, w19, x5
+	and x13, x13, #0x1ffffff
+	umaddl x6, w27, w3, x6
+	lsr x19, x9, #26
+	umaddl x8, w7, w22, x8
+	add x16, x16, x19
+	umaddl x11, w24, w12, x11
+	and x9, x9, #0x3ffffff
+	umaddl x5, w27, w14, x5
+	and x14, x8, #0x3ffffff
+	lsr x8, x8, #26
+	lsr x19, x16, #25
 	ldr x22, [sp, #272]
-	umaddl x22, w17, w21, x22
-	add v21.2s, v3.2s, v3.2s
-	umlal v14.2d, v3.2s, v8.2s
-	umaddl x6, w20, w15, x6
-	umlal v7.2d, v5.2s, v1.2s
-	ldr x23, [sp, #192]
-	ldr x26, [sp, #480]
-	umaddl x26, w25, w23, x26
-	umlal v16.2d, v5.2s, v4.2s
-	ldr x27, [sp, #560]
+	umaddl x6, w21, w22, x6
+	and x16, x16, #0x1ffffff
+	add x15, x15, x19
+	umaddl x10, w20, w10, x11
+	lsr x11, x15, #26
+	umaddl x3, w25, w3, x5
+	add x4, x4, x11
+	umaddl x5, w24, w26, x6
+	add x6, x10, x8
+	lsr x8, x4, #25
+	umaddl x3, w24, w22, x3
+	and x10, x6, #0x1ffffff
+	add x11, x14, x8
+	umaddl x5, w7, w12, x5
+	lsr x6, x6, #25
+	add x7, x11, x8, lsl #1
+	umaddl x3, w20, w26, x3
+	and x11, x15, #0x3ffffff
+	add x7, x7, x8, lsl #4
+	add x5, x5, x6
+	ldr x6, [sp, #208]
+	dup v9.2d, x6
+	ldp x6, x8, [x1, #96]
+	ldp x12, x14, [x1, #80]
+	lsr x15, x7, #26
+	and x7, x7, #0x3ffffff
+	add x10, x10, x15
+	lsr x15, x5, #26
+	ldr x19, [x1, #112]
+	add v9.2d, v9.2d, v0.2d
+	orr x7, x7, x10, lsl #32
+	add x3, x3, x15
+	and x5, x5, #0x3ffffff
+	and x10, x3, #0x1ffffff
+	cmeq v10.2d, v9.2d, #0
+	add v9.2d, v9.2d, v0.2d
+	lsr x3, x3, #25
+	orr x5, x5, x10, lsl #32
+	umull x10, w7, w6
+	lsr x15, x6, #32
+	lsr x20, x14, #32
+	bit v1.16b, v7.16b, v10.16b
+	bit v2.16b, v16.16b, v10.16b
+	umull x21, w7, w15
+	add x3, x17, x3
+	lsr x17, x8, #32
+	bit v3.16b, v17.16b, v10.16b
+	bit v4.16b, v18.16b, v10.16b
+	lsr x22, x7, #32
+	umull x23, w7, w8
+	lsr x24, x3, #26
+	bit v5.16b, v19.16b, v10.16b
+	bit v6.16b, v20.16b, v10.16b
+	ldp q7, q16, [x2, #384]
+	lsl w25, w22, #1
+	lsr x26, x12, #32
+	umull x27, w7, w17
+	cmeq v17.2d, v9.2d, #0
+	add v18.2d, v9.2d, v0.2d
+	ldp q19, q20, [x2, #416]
+	ldp q9, q10, [x2, #448]
+	umaddl x10, w25, w20, x10
+	add x13, x13, x24
+	and x3, x3, #0x3ffffff
+	umaddl x21, w22, w6, x21
+	orr x3, x3, x13, lsl #32
+	lsr x13, x19, #32
+	bit v1.16b, v21.16b, v17.16b
+	bit v2.16b, v22.16b, v17.16b
+	umaddl x23, w25, w15, x23
+	orr x9, x9, x16, lsl #32
+	and x4, x4, #0x1ffffff
+	bit v3.16b, v23.16b, v17.16b
+	bit v4.16b, v24.16b, v17.16b
+	umaddl x10, w5, w14, x10
+	orr x4, x11, x4, lsl #32
+	bit v5.16b, v25.16b, v17.16b
+	bit v6.16b, v26.16b, v17.16b
+	ldp q17, q21, [x2, #480]
+	umaddl x11, w5, w20, x21
+	cmeq v22.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q23, q24, [x2, #512]
+	ldp q25, q26, [x2, #544]
+	umull x16, w7, w19
+	umaddl x21, w22, w8, x27
+	bit v1.16b, v27.16b, v22.16b
+	bit v2.16b, v28.16b, v22.16b
+	umaddl x23, w5, w6, x23
+	bit v3.16b, v29.16b, v22.16b
+	bit v4.16b, v30.16b, v22.16b
+	ldr x24, [sp, #336]
+	mul w27, w13, w24
+	bit v5.16b, v31.16b, v22.16b
+	bit v6.16b, v8.16b, v22.16b
+	ldp q22, q27, [x2, #576]
+	lsr x28, x5, #32
+	umull x13, w7, w13
+	cmeq v28.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q29, q30, [x2, #608]
+	ldp q31, q8, [x2, #640]
+	str x4, [sp, #208]
+	lsl w4, w28, #1
+	umaddl x16, w25, w17, x16
+	umaddl x10, w4, w26, x10
+	bit v1.16b, v7.16b, v28.16b
+	bit v2.16b, v16.16b, v28.16b
+	umaddl x11, w28, w14, x11
+	bit v3.16b, v19.16b, v28.16b
+	bit v4.16b, v20.16b, v28.16b
+	umaddl x21, w5, w15, x21
+	bit v5.16b, v9.16b, v28.16b
+	bit v6.16b, v10.16b, v28.16b
+	ldp q7, q16, [x2, #672]
+	umaddl x23, w4, w20, x23
+	cmeq v19.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q20, q28, [x2, #704]
+	ldp q9, q10, [x2, #736]
+	str x9, [sp, #224]
+	umull x9, w7, w12
+	str x20, [sp, #240]
+	mul w20, w19, w24
+	bit v1.16b, v17.16b, v19.16b
+	bit v2.16b, v21.16b, v19.16b
+	umaddl x13, w22, w19, x13
+	bit v3.16b, v23.16b, v19.16b
+	bit v4.16b, v24.16b, v19.16b
+	umaddl x16, w5, w8, x16
+	bit v5.16b, v25.16b, v19.16b
+	bit v6.16b, v26.16b, v19.16b
+	ldp q17, q19, [x2, #768]
+	umaddl x19, w28, w6, x21
+	cmeq v21.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q23, q24, [x2, #800]
+	ldp q25, q26, [x2, #832]
+	umaddl x10, w3, w12, x10
+	umaddl x11, w3, w26, x11
+	bit v1.16b, v22.16b, v21.16b
+	bit v2.16b, v27.16b, v21.16b
+	umaddl x21, w3, w14, x23
+	bit v3.16b, v29.16b, v21.16b
+	bit v4.16b, v30.16b, v21.16b
+	umaddl x9, w25, w27, x9
+	bit v5.16b, v31.16b, v21.16b
+	bit v6.16b, v8.16b, v21.16b
+	ldp q21, q22, [x2, #864]
+	mul w23, w17, w24
+	cmeq v27.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q29, q30, [x2, #896]
+	ldp q31, q8, [x2, #928]
+	str x25, [sp, #256]
+	umull x25, w7, w26
+	umaddl x13, w5, w17, x13
+	bit v1.16b, v7.16b, v27.16b
+	bit v2.16b, v16.16b, v27.16b
+	umaddl x16, w4, w15, x16
+	bit v3.16b, v20.16b, v27.16b
+	bit v4.16b, v28.16b, v27.16b
+	ldr x17, [sp, #240]
+	umaddl x19, w3, w17, x19
+	bit v5.16b, v9.16b, v27.16b
+	bit v6.16b, v10.16b, v27.16b
+	ldp q7, q16, [x2, #960]
+	umaddl x9, w5, w20, x9
+	cmeq v20.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldp q27, q28, [x2, #992]
+	ldr q9, [x2, #1024]
 	str x7, [sp, #272]
-	ldr x7, [sp, #464]
-	umaddl x7, w25, w27, x7
-	mul v24.2s, v2.2s, v29.2s
-	str x12, [sp, #336]
-	ldr x12, [sp, #256]
-	str x14, [sp, #384]
-	mul w14, w12, w13
-	umlal v17.2d, v21.2s, v0.2s
-	str x10, [sp, #448]
-	ldr x10, [sp, #304]
-	umaddl x3, w17, w10, x3
-	umlal v9.2d, v3.2s, v15.2s
-	umaddl x8, w20, w14, x8
-	umlal v31.2d, v20.2s, v13.2s
-	umaddl x9, w28, w21, x9
-	umlal v18.2d, v21.2s, v24.2s
-	umaddl x5, w25, w12, x5
-	umlal v12.2d, v21.2s, v4.2s
-	ldr x12, [sp, #160]
-	umaddl x12, w20, w19, x12
-	zip1 v20.2s, v10.2s, v22.2s
-	umlal v19.2d, v21.2s, v23.2s
+	mul w7, w8, w24
+	ldr q10, [x2, #1040]
+	str x20, [sp, #288]
+	lsr x20, x3, #32
+	umaddl x25, w22, w12, x25
+	bit v1.16b, v17.16b, v20.16b
+	bit v2.16b, v19.16b, v20.16b
+	str x22, [sp, #304]
+	lsl w22, w20, #1
+	umaddl x11, w20, w12, x11
+	bit v3.16b, v23.16b, v20.16b
+	bit v4.16b, v24.16b, v20.16b
+	umaddl x21, w22, w26, x21
+	bit v5.16b, v25.16b, v20.16b
+	bit v6.16b, v26.16b, v20.16b
+	ldr q17, [x2, #1056]
+	umaddl x8, w28, w8, x13
+	cmeq v19.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldr q20, [x2, #1072]
+	ldr q23, [x2, #1088]
+	umaddl x13, w3, w6, x16
+	ldr q24, [x2, #1104]
+	ldr q25, [x2, #1120]
+	umaddl x16, w20, w14, x19
+	ldr q26, [x2, #1136]
+	bit v1.16b, v21.16b, v19.16b
+	bit v2.16b, v22.16b, v19.16b
+	umaddl x9, w4, w23, x9
+	bit v3.16b, v29.16b, v19.16b
+	bit v4.16b, v30.16b, v19.16b
+	mul w19, w15, w24
+	bit v5.16b, v31.16b, v19.16b
+	bit v6.16b, v8.16b, v19.16b
+	ldr q19, [x2, #1152]
+	umaddl x25, w5, w27, x25
+	cmeq v21.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldr q22, [x2, #1168]
+	ldr q29, [x2, #1184]
+	umaddl x8, w3, w15, x8
+	ldr q30, [x2, #1200]
+	ldr q31, [x2, #1216]
+	umaddl x10, w22, w27, x10
+	ldr q8, [x2, #1232]
+	bit v1.16b, v7.16b, v21.16b
+	bit v2.16b, v16.16b, v21.16b
+	ldr x15, [sp, #224]
+	umaddl x21, w15, w12, x21
+	bit v3.16b, v27.16b, v21.16b
+	bit v4.16b, v28.16b, v21.16b
+	umaddl x13, w22, w17, x13
+	bit v5.16b, v9.16b, v21.16b
+	bit v6.16b, v10.16b, v21.16b
+	ldr q7, [x2, #1248]
+	umaddl x16, w15, w26, x16
+	cmeq v16.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldr q21, [x2, #1264]
+	ldr q27, [x2, #1280]
+	umaddl x9, w3, w7, x9
+	ldr q28, [x2, #1296]
+	ldr q9, [x2, #1312]
+	str x4, [sp, #320]
+	ldr x4, [sp, #288]
+	umaddl x25, w28, w4, x25
+	ldr q10, [x2, #1328]
+	bit v1.16b, v17.16b, v16.16b
+	bit v2.16b, v20.16b, v16.16b
+	umaddl x8, w20, w6, x8
+	bit v3.16b, v23.16b, v16.16b
+	bit v4.16b, v24.16b, v16.16b
+	umaddl x13, w15, w14, x13
+	bit v5.16b, v25.16b, v16.16b
+	bit v6.16b, v26.16b, v16.16b
+	ldr q16, [x2, #1344]
+	str x28, [sp, #352]
+	ldr x28, [sp, #272]
+	str x5, [sp, #368]
+	umull x5, w28, w14
+	cmeq v17.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldr q20, [x2, #1360]
+	ldr q23, [x2, #1376]
+	umaddl x9, w22, w19, x9
+	ldr q24, [x2, #1392]
+	ldr q25, [x2, #1408]
+	umaddl x10, w15, w4, x10
+	ldr q26, [x2, #1424]
+	bit v1.16b, v19.16b, v17.16b
+	bit v2.16b, v22.16b, v17.16b
+	umaddl x11, w15, w27, x11
+	bit v3.16b, v29.16b, v17.16b
+	bit v4.16b, v30.16b, v17.16b
+	str x22, [sp, #384]
+	lsr x22, x15, #32
+	mul w6, w6, w24
+	bit v5.16b, v31.16b, v17.16b
+	bit v6.16b, v8.16b, v17.16b
+	ldr q17, [x2, #1440]
+	str x19, [sp, #400]
+	lsl w19, w22, #1
+	umaddl x16, w22, w12, x16
+	cmeq v19.2d, v18.2d, #0
+	add v18.2d, v18.2d, v0.2d
+	ldr q22, [x2, #1456]
+	ldr q29, [x2, #1472]
+	umaddl x25, w3, w23, x25
+	ldr q30, [x2, #1488]
+	ldr q31, [x2, #1504]
+	umaddl x8, w15, w17, x8
+	ldr q8, [x2, #1520]
+	bit v1.16b, v7.16b, v19.16b
+	bit v2.16b, v21.16b, v19.16b
+	umaddl x13, w19, w26, x13
+	bit v3.16b, v27.16b, v19.16b
+	bit v4.16b, v28.16b, v19.16b
+	umull x28, w28, w17
+	bit v5.16b, v9.16b, v19.16b
+	bit v6.16b, v10.16b, v19.16b
+	str x3, [sp, #272]
+	ldr x3, [sp, #256]
+	umaddl x3, w3, w26, x5
+	cmeq v7.2d, v18.2d, #0
+	add v0.2d, v18.2d, v0.2d
+	umaddl x5, w15, w6, x9
+	umaddl x9, w19, w23, x10
+	bit v1.16b, v16.16b, v7.16b
+	bit v2.16b, v20.16b, v7.16b
+	umaddl x10, w22, w4, x11
+	bit v3.16b, v23.16b, v7.16b
+	bit v4.16b, v24.16b, v7.16b
+	umaddl x11, w19, w27, x21
+	bit v5.16b, v25.16b, v7.16b
+	bit v6.16b, v26.16b, v7.16b
+	ldp d7, d16, [x1, #0]
+	mul w17, w17, w24
+	cmeq v0.2d, v0.2d, #0
+	ldp d18, d19, [x1, #16]
+	ldr d20, [x1, #32]
+	umaddl x21, w20, w7, x25
+	ldp d21, d23, [x1, #56]
+	ldp d24, d25, [x1, #40]
+	umaddl x8, w22, w14, x8
+	bit v1.16b, v17.16b, v0.16b
+	bit v2.16b, v22.16b, v0.16b
+	mov x25, #0xffda
+	ldr d17, [x1, #72]
+	str x20, [sp, #240]
+	ldr x20, [sp, #208]
+	umaddl x13, w20, w12, x13
+	bit v3.16b, v29.16b, v0.16b
+	bit v4.16b, v30.16b, v0.16b
+	movk x25, #0x7ff, lsl #16
+	str x22, [sp, #256]
+	mov x22, #0xfffe
+	str x6, [sp, #416]
+	ldr x6, [sp, #304]
+	umaddl x6, w6, w14, x28
+	bit v5.16b, v31.16b, v0.16b
+	bit v6.16b, v8.16b, v0.16b
+	ldp d0, d22, [x0, #40]
+	movk x25, #0xfffe, lsl #32
+	movk x22, #0x7ff, lsl #16
 	ldr x28, [sp, #368]
-	umaddl x6, w28, w21, x6
-	umlal v30.2d, v5.2s, v11.2s
-	str x11, [sp, #160]
-	ldr x11, [sp, #704]
-	umaddl x4, w25, w11, x4
-	umlal v7.2d, v3.2s, v27.2s
-	umaddl x26, w20, w16, x26
-	umlal v16.2d, v3.2s, v6.2s
-	umaddl x7, w17, w24, x7
-	mul v25.2s, v11.2s, v29.2s
-	str x24, [sp, #256]
-	mul w24, w23, w13
-	umlal v17.2d, v20.2s, v8.2s
-	umaddl x3, w28, w15, x3
-	umlal v9.2d, v20.2s, v24.2s
-	umaddl x8, w28, w24, x8
-	umlal v31.2d, v5.2s, v2.2s
-	umaddl x9, w25, w19, x9
-	umlal v18.2d, v20.2s, v25.2s
-	umaddl x5, w17, w23, x5
-	umlal v12.2d, v20.2s, v6.2s
-	umaddl x12, w28, w11, x12
-	umlal v14.2d, v20.2s, v4.2s
-	umaddl x22, w28, w19, x22
-	zip2 v2.2s, v10.2s, v22.2s
-	umlal v19.2d, v20.2s, v15.2s
-	lsr x23, x28, #32
-	umaddl x4, w20, w27, x4
-	umlal v30.2d, v21.2s, v1.2s
-	lsl w20, w23, #1
-	umaddl x25, w28, w10, x26
-	add v5.2s, v2.2s, v2.2s
-	umlal v7.2d, v20.2s, v0.2s
-	umaddl x7, w28, w14, x7
-	mul v21.2s, v1.2s, v29.2s
-	mul w26, w16, w13
-	umlal v16.2d, v20.2s, v23.2s
-	umaddl x3, w23, w21, x3
-	umlal v9.2d, v2.2s, v25.2s
+	umaddl x3, w28, w12, x3
+	str x12, [sp, #304]
+	umov x12, v1.d[0]
+	str x12, [sp, #432]
+	umov x12, v1.d[1]
+	movk x25, #0x3ff, lsl #48
+	movk x22, #0xfffe, lsl #32
+	ldp d1, d26, [x0, #56]
+	ldr d27, [x0, #72]
+	umaddl x5, w19, w17, x5
+	str x19, [sp, #448]
+	umov x19, v2.d[0]
+	str x17, [sp, #464]
+	umov x17, v2.d[1]
+	ldp d2, d28, [x0, #0]
+	dup v29.2d, x25
+	movk x22, #0x3ff, lsl #48
+	ldp d30, d31, [x0, #16]
+	str x25, [sp, #480]
+	umov x25, v3.d[0]
+	str x17, [sp, #496]
+	umov x17, v3.d[1]
+	dup v3.2d, x22
+	ldr d8, [x0, #32]
+	str x22, [sp, #512]
+	umov x22, v4.d[0]
+	str x19, [sp, #528]
+	umov x19, v4.d[1]
+	umaddl x9, w20, w7, x9
+	str x19, [sp, #544]
+	umov x19, v5.d[0]
+	str x22, [sp, #560]
+	umov x22, v5.d[1]
+	add d4, d0, d29
+	zip1 v5.2s, v7.2s, v24.2s
+	umaddl x10, w20, w23, x10
+	zip2 v7.2s, v7.2s, v24.2s
+	add d24, d22, d3
+	umaddl x11, w20, w4, x11
+	sub d4, d4, d2
+	add d0, d0, d2
+	umaddl x16, w20, w27, x16
+	zip1 v2.2s, v16.2s, v25.2s
+	zip2 v16.2s, v16.2s, v25.2s
+	str x12, [sp, #576]
+	lsr x12, x20, #32
+	mul w14, w14, w24
+	zip1 v25.2s, v4.2s, v0.2s
+	zip1 v9.2s, v18.2s, v21.2s
+	str x17, [sp, #592]
+	lsl w17, w12, #1
+	str x25, [sp, #608]
+	ldr x25, [sp, #400]
+	umaddl x21, w15, w25, x21
+	zip2 v18.2s, v18.2s, v21.2s
+	sub d21, d24, d28
 	umaddl x8, w20, w26, x8
-	umlal v31.2d, v3.2s, v11.2s
-	umaddl x9, w17, w11, x9
-	umlal v18.2d, v5.2s, v21.2s
-	umaddl x5, w28, w16, x5
-	umlal v12.2d, v5.2s, v23.2s
-	umaddl x12, w20, w27, x12
-	umlal v14.2d, v2.2s, v6.2s
-	umaddl x16, w23, w11, x22
-	umlal v17.2d, v5.2s, v4.2s
-	umaddl x6, w20, w19, x6
-	ldr q3, [sp, #144]
-	zip1 v22.2s, v28.2s, v3.2s
-	umlal v19.2d, v5.2s, v24.2s
-	ldr x17, [sp, #256]
-	umaddl x4, w28, w17, x4
-	umlal v30.2d, v20.2s, v27.2s
-	umaddl x22, w20, w15, x25
-	mul v26.2s, v27.2s, v29.2s
-	mul w25, w10, w13
-	umlal v7.2d, v2.2s, v8.2s
-	umaddl x7, w23, w24, x7
-	umlal v9.2d, v22.2s, v21.2s
-	str x24, [sp, #192]
-	ldr x24, [sp, #432]
-	umaddl x8, w24, w25, x8
-	umlal v16.2d, v2.2s, v15.2s
-	umaddl x9, w28, w27, x9
-	umlal v18.2d, v22.2s, v26.2s
-	umaddl x5, w23, w10, x5
-	umlal v12.2d, v22.2s, v15.2s
-	umaddl x10, w24, w17, x12
-	umlal v14.2d, v22.2s, v23.2s
-	umaddl x12, w24, w27, x16
-	umlal v17.2d, v22.2s, v6.2s
-	umaddl x6, w24, w11, x6
-	umlal v31.2d, v20.2s, v1.2s
-	umaddl x3, w24, w19, x3
-	zip2 v1.2s, v28.2s, v3.2s
-	umlal v19.2d, v22.2s, v25.2s
-	lsr x16, x24, #32
-	umaddl x4, w20, w14, x4
-	umlal v30.2d, v5.2s, v0.2s
-	lsl w20, w16, #1
-	umaddl x22, w24, w21, x22
-	mul v3.2s, v0.2s, v29.2s
-	add v5.2s, v1.2s, v1.2s
-	mul w13, w15, w13
-	umlal v9.2d, v1.2s, v26.2s
-	umaddl x7, w24, w26, x7
-	umlal v7.2d, v22.2s, v4.2s
-	umaddl x8, w20, w13, x8
-	umlal v16.2d, v22.2s, v24.2s
-	umaddl x9, w23, w17, x9
-	umlal v12.2d, v5.2s, v24.2s
-	umaddl x10, w20, w14, x10
-	umlal v14.2d, v1.2s, v15.2s
-	umaddl x12, w16, w17, x12
-	umlal v18.2d, v5.2s, v3.2s
-	umaddl x6, w20, w27, x6
-	umlal v17.2d, v5.2s, v23.2s
-	umaddl x3, w16, w11, x3
-	umlal v31.2d, v2.2s, v27.2s
-	umaddl x5, w24, w15, x5
-	umlal v19.2d, v5.2s, v21.2s
-	ldr x11, [sp, #192]
-	umaddl x4, w24, w11, x4
-	lsr x13, x8, #26
-	umlal v30.2d, v22.2s, v8.2s
-	usra v9.2d, v18.2d, #26
-	mov x15, #0x3ffffff
-	umaddl x7, w16, w25, x7
-	and x8, x8, #0x3ffffff
-	usra v14.2d, v12.2d, #26
-	umlal v7.2d, v1.2s, v6.2s
-	dup v2.2d, x15
-	lsr x15, x10, #26
-	umlal v16.2d, v1.2s, v25.2s
-	mov x17, #0x1ffffff
-	add x12, x12, x15
-	umaddl x15, w20, w19, x22
-	umlal v31.2d, v22.2s, v0.2s
-	usra v19.2d, v9.2d, #25
-	dup v0.2d, x17
-	add x7, x7, x13
-	and x10, x10, #0x3ffffff
-	usra v17.2d, v14.2d, #25
-	umlal v30.2d, v5.2s, v4.2s
-	lsr x13, x12, #25
-	umaddl x9, w24, w14, x9
-	lsr x14, x7, #25
-	and v3.16b, v12.16b, v2.16b
-	add x6, x6, x13
-	umaddl x5, w16, w21, x5
-	and x7, x7, #0x1ffffff
-	usra v16.2d, v19.2d, #26
-	lsr x13, x6, #26
-	umaddl x4, w20, w26, x4
-	and x12, x12, #0x1ffffff
-	usra v7.2d, v17.2d, #26
-	umlal v31.2d, v1.2s, v8.2s
-	add x3, x3, x13
-	umaddl x9, w16, w11, x9
-	and x6, x6, #0x3ffffff
-	and v1.16b, v14.16b, v0.16b
-	lsr x11, x3, #25
-	add x4, x4, x14
-	usra v3.2d, v16.2d, #25
-	add x11, x15, x11
-	lsr x13, x4, #26
-	usra v30.2d, v7.2d, #25
-	add x9, x9, x13
+	umull v24.2d, v25.2s, v9.2s
+	zip1 v10.2s, v19.2s, v23.2s
+	add d22, d22, d28
+	umaddl x6, w28, w26, x6
+	umull v28.2d, v25.2s, v18.2s
+	zip1 v11.2s, v20.2s, v17.2s
+	zip2 v19.2s, v19.2s, v23.2s
+	ldr x28, [sp, #320]
+	umaddl x3, w28, w27, x3
+	zip2 v17.2s, v20.2s, v17.2s
+	umull v20.2d, v25.2s, v5.2s
+	add d23, d1, d3
+	umaddl x5, w20, w14, x5
+	zip2 v0.2s, v4.2s, v0.2s
+	umull v4.2d, v25.2s, v7.2s
+	add d1, d1, d30
+	umaddl x9, w17, w25, x9
+	umull v12.2d, v25.2s, v10.2s
+	sub d23, d23, d30
+	add d30, d26, d3
+	umaddl x10, w12, w7, x10
+	add v13.2s, v0.2s, v0.2s
+	umull v14.2d, v25.2s, v2.2s
+	add d26, d26, d31
+	umaddl x11, w17, w23, x11
+	mov x28, #0x13
+	umlal v28.2d, v0.2s, v9.2s
+	sub d30, d30, d31
+	add d31, d27, d3
+	umaddl x16, w12, w4, x16
+	movk x28, #0x13, lsl #32
+	umlal v24.2d, v13.2s, v16.2s
+	add d27, d27, d8
+	umaddl x13, w17, w27, x13
+	umov x25, v6.d[0]
+	dup v15.2d, x28
+	umlal v4.2d, v0.2s, v5.2s
+	str q29, [sp, #320]
+	zip1 v29.2s, v21.2s, v22.2s
+	sub d31, d31, d8
+	umull v8.2d, v25.2s, v19.2s
+	mul w26, w26, w24
+	umov x28, v6.d[1]
+	mul v6.2s, v17.2s, v15.2s
+	ldr x24, [sp, #256]
+	str x13, [sp, #368]
+	ldr x13, [sp, #416]
+	umaddl x21, w24, w13, x21
+	str q3, [sp, #624]
+	mul v3.2s, v11.2s, v15.2s
+	ldr x13, [sp, #304]
+	umaddl x8, w12, w13, x8
+	str q27, [sp, #640]
+	umull v27.2d, v25.2s, v16.2s
+	lsr x24, x9, #26
+	str x8, [sp, #656]
+	ldr x8, [sp, #352]
+	umaddl x6, w8, w13, x6
+	ldr x8, [sp, #192]
+	subs x8, x8, x19
+	ldr x13, [sp, #176]
+	str x7, [sp, #192]
+	sbcs x7, x13, x22
+	sbcs x13, x13, x25
+	ldr x15, [sp, #160]
+	sbc x15, x15, x28
+	str x16, [sp, #160]
+	ldr x16, [sp, #144]
+	cmp w16, #16
+	ldr x16, [sp, #432]
+	str x12, [sp, #144]
+	ldr x12, [sp, #608]
+	str x14, [sp, #176]
+	csel x14, x16, x12, cs
+	str x14, [sp, #304]
+	ldr x14, [sp, #576]
+	str x23, [sp, #352]
+	ldr x23, [sp, #592]
+	str x27, [sp, #672]
+	csel x27, x14, x23, cs
+	str x27, [sp, #688]
+	ldr x27, [sp, #528]
+	str x6, [sp, #704]
+	ldr x6, [sp, #560]
+	str x11, [sp, #720]
+	csel x11, x27, x6, cs
+	str x11, [sp, #736]
+	ldr x11, [sp, #496]
+	ldr x20, [sp, #544]
+	str x21, [sp, #752]
+	csel x21, x11, x20, cs
+	csel x12, x12, x16, cs
+	csel x14, x23, x14, cs
+	csel x6, x6, x27, cs
+	csel x11, x20, x11, cs
+	csel x8, x19, x8, cs
+	csel x7, x22, x7, cs
+	csel x13, x25, x13, cs
+	csel x15, x28, x15, cs
+	umlal v12.2d, v13.2s, v18.2s
+	zip2 v21.2s, v21.2s, v22.2s
+	add x10, x10, x24
+	ldr x16, [sp, #272]
+	umaddl x3, w16, w4, x3
+	and x9, x9, #0x3ffffff
+	umlal v20.2d, v13.2s, v6.2s
+	umaddl x5, w17, w26, x5
+	umlal v14.2d, v13.2s, v7.2s
+	add v22.2s, v21.2s, v21.2s
+	lsr x19, x10, #25
+	ldr x20, [sp, #208]
+	ldr x22, [sp, #464]
+	ldr x23, [sp, #752]
+	umaddl x23, w20, w22, x23
+	umlal v24.2d, v29.2s, v2.2s
+	ldr x24, [sp, #720]
+	add x19, x24, x19
+	ldr x24, [sp, #672]
+	ldr x25, [sp, #704]
+	umaddl x16, w16, w24, x25
+	and x24, x5, #0x3ffffff
+	umlal v28.2d, v29.2s, v16.2s
+	ldr x25, [sp, #384]
+	ldr x26, [sp, #352]
+	umaddl x3, w25, w26, x3
+	lsr x5, x5, #26
+	and x10, x10, #0x1ffffff
+	str q31, [sp, #272]
+	umull v31.2d, v25.2s, v11.2s
+	lsr x25, x19, #26
+	ldr x27, [sp, #144]
+	ldr x28, [sp, #176]
+	umaddl x23, w27, w28, x23
+	and x19, x19, #0x3ffffff
+	umlal v20.2d, v29.2s, v3.2s
+	ldr x28, [sp, #160]
+	add x25, x28, x25
+	ldr x28, [sp, #240]
+	umaddl x4, w28, w4, x16
+	umlal v4.2d, v29.2s, v6.2s
+	lsr x16, x25, #25
+	ldr x28, [sp, #224]
+	str x15, [sp, #160]
+	ldr x15, [sp, #192]
+	umaddl x3, w28, w15, x3
+	add x5, x23, x5
+	str q26, [sp, #176]
+	mul v26.2s, v19.2s, v15.2s
+	ldr x23, [sp, #368]
+	add x16, x23, x16
+	umaddl x4, w28, w26, x4
+	and x23, x5, #0x1ffffff
+	umlal v8.2d, v0.2s, v10.2s
+	lsr x26, x16, #26
+	ldr x28, [sp, #448]
+	str x13, [sp, #224]
+	ldr x13, [sp, #400]
+	umaddl x3, w28, w13, x3
+	lsr x5, x5, #25
+	umlal v27.2d, v0.2s, v2.2s
+	ldr x28, [sp, #656]
+	add x26, x28, x26
+	ldr x28, [sp, #256]
+	umaddl x4, w28, w15, x4
+	and x15, x25, #0x1ffffff
+	umlal v12.2d, v29.2s, v9.2s
+	str q30, [sp, #192]
+	zip1 v30.2s, v23.2s, v1.2s
+	lsr x25, x26, #25
+	ldr x28, [sp, #416]
+	umaddl x3, w20, w28, x3
+	and x16, x16, #0x3ffffff
+	umull v17.2d, v25.2s, v17.2s
+	add x24, x24, x25
+	umaddl x4, w20, w13, x4
+	and x13, x26, #0x1ffffff
+	umlal v14.2d, v29.2s, v5.2s
+	add x20, x24, x25, lsl #1
+	umaddl x3, w17, w22, x3
+	umlal v24.2d, v22.2s, v7.2s
+	add x17, x20, x25, lsl #4
+	umaddl x4, w27, w28, x4
+	orr x15, x19, x15, lsl #32
+	umlal v28.2d, v21.2s, v2.2s
+	lsr x19, x17, #26
+	and x17, x17, #0x3ffffff
+	ldp x20, x22, [x0, #80]
+	ldp x24, x25, [x0, #96]
+	umlal v31.2d, v13.2s, v19.2s
+	add x19, x23, x19
+	add x3, x3, x5
+	ldr x5, [x0, #112]
+	umlal v20.2d, v22.2s, v26.2s
+	orr x17, x17, x19, lsl #32
+	lsr x19, x3, #26
+	umlal v4.2d, v21.2s, v3.2s
+	add x4, x4, x19
+	and x3, x3, #0x3ffffff
+	mul v25.2s, v10.2s, v15.2s
+	and x19, x4, #0x1ffffff
+	lsr x4, x4, #25
+	umlal v8.2d, v29.2s, v18.2s
+	orr x3, x3, x19, lsl #32
+	add x4, x9, x4
+	umlal v27.2d, v29.2s, v7.2s
+	lsr x9, x4, #26
 	and x4, x4, #0x3ffffff
-	and v4.16b, v18.16b, v2.16b
-	lsr x13, x11, #26
-	lsr x14, x9, #25
-	usra v1.2d, v3.2d, #26
-	add x5, x5, x13
-	add x10, x10, x14
-	usra v31.2d, v30.2d, #26
-	lsr x13, x5, #25
-	lsr x14, x10, #26
-	and v3.16b, v3.16b, v2.16b
-	add x8, x8, x13
-	and x9, x9, #0x1ffffff
-	and v5.16b, v17.16b, v2.16b
-	add x8, x8, x13, lsl #1
-	and x3, x3, #0x1ffffff
-	ushr v6.2d, v31.2d, #25
-	add x8, x8, x13, lsl #4
-	add x12, x12, x14
-	and v7.16b, v7.16b, v0.16b
-	lsr x13, x8, #26
-	and x10, x10, #0x3ffffff
-	and v17.16b, v19.16b, v2.16b
-	and x11, x11, #0x3ffffff
-	and x5, x5, #0x1ffffff
-	and v16.16b, v16.16b, v0.16b
-	add x7, x7, x13
-	and x8, x8, #0x3ffffff
-	shl v18.2d, v6.2d, #1
-	orr x7, x8, x7, lsl #32
+	umlal v12.2d, v22.2s, v16.2s
+	zip2 v1.2s, v23.2s, v1.2s
+	add x9, x10, x9
+	orr x10, x16, x13, lsl #32
+	umlal v17.2d, v0.2s, v11.2s
 	orr x4, x4, x9, lsl #32
-	add v4.2d, v4.2d, v6.2d
-	orr x8, x10, x12, lsl #32
-	orr x3, x6, x3, lsl #32
-	shl v6.2d, v6.2d, #4
-	orr x5, x11, x5, lsl #32
-	add v4.2d, v4.2d, v18.2d
-	sli v17.2d, v16.2d, #32
-	sli v3.2d, v1.2d, #32
-	sli v5.2d, v7.2d, #32
-	and v1.16b, v9.16b, v0.16b
-	and v7.16b, v30.16b, v2.16b
-	add v4.2d, v4.2d, v6.2d
-	mov d6, v3.d[1]
-	mov d16, v5.d[1]
-	and v18.16b, v31.16b, v0.16b
-	mov d19, v17.d[1]
-	usra v1.2d, v4.2d, #26
-	add d20, d6, d3
-	sli v7.2d, v18.2d, #32
-	and v4.16b, v4.16b, v2.16b
-	add d18, d16, d5
-	ldr q21, [sp, #592]
-	add d22, d19, d21
-	add d6, d6, d21
-	stp d20, d18, [x0, #176]
-	add d16, d16, d21
-	add d19, d19, d17
-	sli v4.2d, v1.2d, #32
-	sub d1, d22, d17
-	sub d3, d6, d3
-	sub d5, d16, d5
-	mov d6, v7.d[1]
-	ldp d16, d17, [x0, #80]
-	mov d22, v4.d[1]
-	stp d3, d5, [x0, #136]
-	add d23, d6, d21
-	ldp d24, d25, [x0, #96]
-	ldr d26, [x0, #112]
-	ldr x6, [sp, #176]
-	fmov d27, x6
-	add d6, d6, d7
-	ldr x6, [sp, #224]
-	fmov d28, x6
-	sub d7, d23, d7
-	ldr q23, [sp, #496]
-	add d30, d22, d23
-	ldr x6, [sp, #288]
-	fmov d31, x6
-	str d6, [x0, #192]
-	add d8, d16, d27
-	ldr x6, [sp, #352]
-	fmov d9, x6
-	stp x7, x4, [x0, #80]
-	str d7, [x0, #152]
-	add d16, d16, d23
-	ldr x4, [sp, #416]
-	fmov d23, x4
-	stp x8, x3, [x0, #96]
-	str x5, [x0, #112]
-	add d10, d17, d21
-	ldr x3, [sp, #448]
-	ldr x4, [sp, #160]
-	stp x3, x4, [x1, #80]
-	ldr x3, [sp, #336]
-	ldr x4, [sp, #384]
-	stp x3, x4, [x1, #96]
-	add d17, d17, d28
-	ldr x3, [sp, #272]
-	str x3, [x1, #112]
-	add d22, d22, d4
-	sub d16, d16, d27
-	sub d27, d10, d28
-	stp d22, d19, [x0, #160]
-	sub d4, d30, d4
-	add d28, d24, d21
-	add d24, d24, d31
-	stp d4, d1, [x0, #120]
-	zip1 v30.2s, v8.2s, v16.2s
-	zip1 v10.2s, v22.2s, v4.2s
-	sub d28, d28, d31
-	zip2 v4.2s, v22.2s, v4.2s
-	umull v22.2d, v30.2s, v10.2s
-	zip1 v31.2s, v19.2s, v1.2s
-	umull v11.2d, v30.2s, v4.2s
-	add d12, d25, d21
-	zip2 v1.2s, v19.2s, v1.2s
-	umull v19.2d, v30.2s, v31.2s
-	zip1 v13.2s, v20.2s, v3.2s
-	zip2 v3.2s, v20.2s, v3.2s
-	umull v20.2d, v30.2s, v1.2s
-	umull v14.2d, v30.2s, v13.2s
-	zip1 v15.2s, v18.2s, v5.2s
-	str q0, [sp, #144]
-	umull v0.2d, v30.2s, v3.2s
-	zip2 v5.2s, v18.2s, v5.2s
-	umull v18.2d, v30.2s, v15.2s
-	str q2, [sp, #160]
-	zip1 v2.2s, v6.2s, v7.2s
-	str q24, [sp, #176]
-	umull v24.2d, v30.2s, v5.2s
-	zip2 v6.2s, v6.2s, v7.2s
-	zip2 v7.2s, v8.2s, v16.2s
-	umull v16.2d, v30.2s, v2.2s
-	umull v30.2d, v30.2s, v6.2s
-	add d25, d25, d9
-	add v8.2s, v7.2s, v7.2s
-	umlal v11.2d, v7.2s, v10.2s
-	umlal v0.2d, v7.2s, v13.2s
-	sub d9, d12, d9
-	umlal v14.2d, v8.2s, v1.2s
-	add d21, d26, d21
-	umlal v18.2d, v8.2s, v3.2s
-	add d26, d26, d23
-	umlal v24.2d, v7.2s, v15.2s
-	sub d21, d21, d23
-	zip1 v23.2s, v17.2s, v27.2s
-	umlal v16.2d, v8.2s, v5.2s
-	mul v6.2s, v6.2s, v29.2s
-	umlal v14.2d, v23.2s, v31.2s
-	umlal v0.2d, v23.2s, v1.2s
-	umlal v18.2d, v23.2s, v13.2s
-	umlal v24.2d, v23.2s, v3.2s
-	umlal v30.2d, v7.2s, v2.2s
-	umlal v22.2d, v8.2s, v6.2s
-	umlal v16.2d, v23.2s, v15.2s
-	mul v2.2s, v2.2s, v29.2s
-	zip2 v17.2s, v17.2s, v27.2s
-	umlal v19.2d, v8.2s, v4.2s
-	umlal v30.2d, v23.2s, v5.2s
-	add v27.2s, v17.2s, v17.2s
-	umlal v11.2d, v23.2s, v6.2s
-	umlal v0.2d, v17.2s, v31.2s
-	umlal v14.2d, v27.2s, v4.2s
-	umlal v18.2d, v27.2s, v1.2s
-	umlal v24.2d, v17.2s, v13.2s
-	umlal v22.2d, v23.2s, v2.2s
-	umlal v16.2d, v27.2s, v3.2s
-	mul v5.2s, v5.2s, v29.2s
-	umlal v20.2d, v7.2s, v31.2s
-	ldr q7, [sp, #176]
-	zip1 v8.2s, v7.2s, v28.2s
-	umlal v19.2d, v23.2s, v10.2s
-	umlal v30.2d, v17.2s, v15.2s
-	umlal v14.2d, v8.2s, v10.2s
-	umlal v0.2d, v8.2s, v4.2s
-	umlal v18.2d, v8.2s, v31.2s
-	umlal v24.2d, v8.2s, v1.2s
-	umlal v22.2d, v27.2s, v5.2s
-	umlal v11.2d, v17.2s, v2.2s
-	umlal v16.2d, v8.2s, v13.2s
-	mul v12.2s, v15.2s, v29.2s
-	umlal v20.2d, v23.2s, v4.2s
-	zip2 v7.2s, v7.2s, v28.2s
-	umlal v19.2d, v27.2s, v6.2s
-	umlal v30.2d, v8.2s, v3.2s
-	add v23.2s, v7.2s, v7.2s
-	umlal v0.2d, v7.2s, v10.2s
-	umlal v24.2d, v7.2s, v31.2s
-	umlal v18.2d, v23.2s, v4.2s
-	umlal v22.2d, v8.2s, v12.2s
-	umlal v11.2d, v8.2s, v5.2s
-	umlal v16.2d, v23.2s, v1.2s
-	mul v3.2s, v3.2s, v29.2s
-	umlal v20.2d, v17.2s, v10.2s
-	umlal v14.2d, v23.2s, v6.2s
-	zip1 v17.2s, v25.2s, v9.2s
-	umlal v19.2d, v8.2s, v2.2s
-	umlal v30.2d, v7.2s, v13.2s
-	umlal v18.2d, v17.2s, v10.2s
-	umlal v24.2d, v17.2s, v4.2s
-	umlal v22.2d, v23.2s, v3.2s
-	umlal v11.2d, v7.2s, v12.2s
-	umlal v16.2d, v17.2s, v31.2s
-	mul v27.2s, v13.2s, v29.2s
-	umlal v20.2d, v8.2s, v6.2s
-	umlal v14.2d, v17.2s, v2.2s
-	umlal v0.2d, v17.2s, v6.2s
-	zip2 v25.2s, v25.2s, v9.2s
-	umlal v19.2d, v23.2s, v5.2s
-	umlal v30.2d, v17.2s, v1.2s
-	add v23.2s, v25.2s, v25.2s
-	umlal v24.2d, v25.2s, v10.2s
-	umlal v22.2d, v17.2s, v27.2s
-	umlal v11.2d, v17.2s, v3.2s
-	umlal v16.2d, v23.2s, v4.2s
-	mul v1.2s, v1.2s, v29.2s
-	umlal v20.2d, v7.2s, v2.2s
-	umlal v14.2d, v23.2s, v5.2s
-	umlal v0.2d, v25.2s, v2.2s
-	umlal v18.2d, v23.2s, v6.2s
-	zip1 v7.2s, v26.2s, v21.2s
-	umlal v19.2d, v17.2s, v12.2s
-	umlal v30.2d, v25.2s, v31.2s
-	umlal v22.2d, v23.2s, v1.2s
-	umlal v11.2d, v25.2s, v27.2s
-	umlal v16.2d, v7.2s, v10.2s
-	mul v28.2s, v31.2s, v29.2s
-	umlal v20.2d, v17.2s, v5.2s
-	umlal v14.2d, v7.2s, v12.2s
-	umlal v0.2d, v7.2s, v5.2s
-	umlal v18.2d, v7.2s, v2.2s
-	umlal v24.2d, v7.2s, v6.2s
-	zip2 v17.2s, v26.2s, v21.2s
-	umlal v19.2d, v23.2s, v3.2s
-	umlal v30.2d, v7.2s, v4.2s
-	add v21.2s, v17.2s, v17.2s
-	umlal v22.2d, v7.2s, v28.2s
-	umlal v11.2d, v7.2s, v1.2s
-	mul v4.2s, v4.2s, v29.2s
-	umlal v20.2d, v25.2s, v12.2s
-	umlal v14.2d, v21.2s, v3.2s
-	umlal v0.2d, v17.2s, v12.2s
-	umlal v18.2d, v21.2s, v5.2s
-	umlal v24.2d, v17.2s, v2.2s
-	umlal v16.2d, v21.2s, v6.2s
-	umlal v19.2d, v7.2s, v27.2s
-	umlal v30.2d, v17.2s, v10.2s
-	usra v0.2d, v14.2d, #26
-	umlal v22.2d, v21.2s, v4.2s
-	umlal v11.2d, v17.2s, v28.2s
-	ldr q2, [sp, #160]
+	ldr x9, [sp, #480]
+	add x9, x20, x9
+	umlal v14.2d, v22.2s, v6.2s
+	add v0.2s, v1.2s, v1.2s
+	add x13, x24, x4
+	sub x9, x9, x17
+	umlal v24.2d, v30.2s, v5.2s
+	add x16, x22, x3
+	umull x19, w9, w13
+	lsr x23, x13, #32
+	umlal v28.2d, v30.2s, v7.2s
+	lsr x26, x16, #32
+	umull x27, w9, w23
+	add x28, x25, x15
+	umlal v31.2d, v29.2s, v10.2s
+	str x7, [sp, #144]
+	ldr x7, [sp, #512]
+	add x22, x22, x7
+	str x8, [sp, #208]
+	umull x8, w9, w28
+	add x20, x20, x17
+	umlal v20.2d, v30.2s, v25.2s
+	str x17, [sp, #240]
+	lsr x17, x9, #32
+	sub x22, x22, x3
+	str x3, [sp, #256]
+	umull x3, w9, w20
+	umlal v4.2d, v30.2s, v26.2s
+	str x11, [sp, #288]
+	lsl w11, w17, #1
+	str x6, [sp, #352]
+	add x6, x5, x10
+	str x3, [sp, #368]
+	umull x3, w9, w16
+	mul v23.2s, v18.2s, v15.2s
+	umaddl x19, w11, w26, x19
+	str x3, [sp, #384]
+	lsr x3, x28, #32
+	str x20, [sp, #400]
+	lsr x20, x20, #32
+	umlal v8.2d, v21.2s, v9.2s
+	umaddl x27, w17, w13, x27
+	str x13, [sp, #416]
+	lsr x13, x6, #32
+	add x24, x24, x7
+	umlal v27.2d, v21.2s, v5.2s
+	str x3, [sp, #432]
+	umull x3, w9, w3
+	sub x24, x24, x4
+	add x25, x25, x7
+	umlal v12.2d, v30.2s, v2.2s
+	ldr q11, [sp, #192]
+	ldr q13, [sp, #176]
+	str q2, [sp, #448]
+	zip1 v2.2s, v11.2s, v13.2s
+	umaddl x19, w22, w16, x19
+	sub x25, x25, x15
+	add x5, x5, x7
+	umlal v17.2d, v29.2s, v19.2s
+	umaddl x7, w11, w23, x8
+	sub x5, x5, x10
+	ldr x8, [sp, #304]
+	str x10, [sp, #464]
+	lsr x10, x8, #26
+	umlal v14.2d, v30.2s, v3.2s
+	umaddl x27, w22, w26, x27
+	str x15, [sp, #480]
+	ldr x15, [sp, #736]
+	str x4, [sp, #496]
+	lsr x4, x15, #25
+	str x5, [sp, #512]
+	lsr x5, x10, #25
+	umlal v28.2d, v1.2s, v5.2s
+	str x25, [sp, #528]
+	ldr x25, [sp, #336]
+	str x26, [sp, #544]
+	mul w26, w13, w25
+	str x24, [sp, #560]
+	ldr x24, [sp, #688]
+	str x23, [sp, #576]
+	and x23, x24, #0x1fff
+	lsr x24, x24, #13
+	umlal v24.2d, v0.2s, v6.2s
+	umull x15, w9, w20
+	str x12, [sp, #592]
+	lsr x12, x12, #26
+	str x4, [sp, #608]
+	lsr x4, x4, #26
+	umlal v31.2d, v22.2s, v18.2s
+	str x4, [sp, #656]
+	lsr x4, x22, #32
+	str x15, [sp, #672]
+	umull x15, w9, w6
+	str x15, [sp, #688]
+	and x15, x21, #0xfff
+	umlal v20.2d, v0.2s, v23.2s
+	str x15, [sp, #704]
+	lsl w15, w4, #1
+	umaddl x3, w17, w28, x3
+	lsr x21, x21, #12
+	umlal v4.2d, v1.2s, v25.2s
+	umaddl x19, w15, w20, x19
+	str x28, [sp, #720]
+	lsr x28, x12, #25
+	str x20, [sp, #752]
+	and x20, x14, #0x1fff
+	mul v19.2s, v9.2s, v15.2s
+	str x15, [sp, #768]
+	ldr x15, [sp, #416]
+	umaddl x7, w22, w15, x7
+	lsr x14, x14, #13
+	and x8, x8, #0x3ffffff
+	umlal v8.2d, v30.2s, v16.2s
+	umaddl x27, w4, w16, x27
+	and x10, x10, #0x1ffffff
+	orr x5, x5, x23, lsl #13
+	umlal v27.2d, v30.2s, v6.2s
+	ldr x23, [sp, #368]
+	umaddl x23, w11, w26, x23
+	str x5, [sp, #304]
+	ldr x5, [sp, #352]
+	str x8, [sp, #368]
+	lsr x8, x5, #25
+	str x10, [sp, #784]
+	and x10, x24, #0x1ffffff
+	umlal v12.2d, v0.2s, v7.2s
+	zip2 v22.2s, v11.2s, v13.2s
+	str x10, [sp, #176]
+	mul w10, w6, w25
+	str x16, [sp, #192]
+	lsr x16, x8, #26
+	str x4, [sp, #800]
+	ldr x4, [sp, #288]
+	and x15, x4, #0xfff
+	umlal v17.2d, v21.2s, v10.2s
+	umull x13, w9, w13
+	lsr x4, x4, #12
+	lsr x24, x24, #25
+	umlal v14.2d, v0.2s, v26.2s
+	add v21.2s, v22.2s, v22.2s
+	str x24, [sp, #288]
+	ldr x24, [sp, #400]
+	str x26, [sp, #816]
+	ldr x26, [sp, #672]
+	umaddl x26, w17, w24, x26
+	str x26, [sp, #672]
+	ldr x26, [sp, #736]
+	and x26, x26, #0x1ffffff
+	str x26, [sp, #736]
+	ldr x26, [sp, #608]
+	and x26, x26, #0x3ffffff
+	umlal v24.2d, v2.2s, v3.2s
+	str x26, [sp, #608]
+	ldr x26, [sp, #432]
+	str x17, [sp, #832]
+	ldr x17, [sp, #688]
+	umaddl x17, w11, w26, x17
+	str x17, [sp, #688]
+	ldr x17, [sp, #656]
+	str x6, [sp, #848]
+	ldr x6, [sp, #704]
+	orr x6, x17, x6, lsl #13
+	and x17, x21, #0x3ffffff
+	umlal v28.2d, v2.2s, v6.2s
+	str x17, [sp, #656]
+	ldr x17, [sp, #576]
+	umaddl x3, w22, w17, x3
+	lsr x21, x21, #26
+	ldr x17, [sp, #592]
+	and x17, x17, #0x3ffffff
+	umlal v31.2d, v30.2s, v9.2s
+	str x17, [sp, #592]
+	ldr x17, [sp, #560]
+	umaddl x19, w17, w24, x19
+	and x12, x12, #0x1ffffff
+	orr x20, x28, x20, lsl #13
+	umlal v20.2d, v2.2s, v19.2s
+	ldr x28, [sp, #768]
+	str x19, [sp, #704]
+	ldr x19, [sp, #544]
+	umaddl x7, w28, w19, x7
+	str x20, [sp, #864]
+	ldr x20, [sp, #208]
+	str x12, [sp, #880]
+	lsr x12, x20, #26
+	str x21, [sp, #896]
+	and x21, x14, #0x1ffffff
+	umlal v4.2d, v2.2s, v23.2s
+	str x21, [sp, #912]
+	ldr x21, [sp, #752]
+	umaddl x27, w17, w21, x27
+	str x6, [sp, #928]
+	lsr x6, x12, #25
+	ldr x28, [sp, #144]
+	and x24, x28, #0x1fff
+	mul v29.2s, v16.2s, v15.2s
+	umaddl x23, w22, w10, x23
+	lsr x28, x28, #13
+	lsr x14, x14, #25
+	ldr q10, [sp, #448]
+	umlal v8.2d, v1.2s, v10.2s
+	str x10, [sp, #144]
+	mul w10, w26, w25
+	and x5, x5, #0x1ffffff
+	and x8, x8, #0x3ffffff
+	umlal v27.2d, v1.2s, v3.2s
+	umull x9, w9, w19
+	ldr x19, [sp, #224]
+	str x8, [sp, #352]
+	lsr x8, x19, #25
+	orr x15, x16, x15, lsl #13
+	umlal v12.2d, v2.2s, v5.2s
+	ldr q11, [sp, #272]
+	ldr q13, [sp, #640]
+	str q5, [sp, #944]
+	zip1 v5.2s, v11.2s, v13.2s
+	ldr x16, [sp, #384]
+	umaddl x11, w11, w21, x16
+	lsr x16, x8, #26
+	and x21, x4, #0x3ffffff
+	umlal v17.2d, v30.2s, v18.2s
+	str x21, [sp, #384]
+	ldr x21, [sp, #832]
+	str x15, [sp, #960]
+	ldr x15, [sp, #848]
+	umaddl x13, w21, w15, x13
+	ldr x15, [sp, #160]
+	str x14, [sp, #848]
+	and x14, x15, #0xfff
+	lsr x15, x15, #12
+	umlal v14.2d, v2.2s, v25.2s
+	str x5, [sp, #160]
+	ldr x5, [sp, #720]
+	ldr x26, [sp, #688]
+	umaddl x26, w22, w5, x26
+	lsr x4, x4, #26
+	and x20, x20, #0x3ffffff
+	umlal v24.2d, v21.2s, v26.2s
+	str x20, [sp, #208]
+	ldr x20, [sp, #816]
+	str x4, [sp, #688]
+	ldr x4, [sp, #672]
+	umaddl x4, w22, w20, x4
+	and x12, x12, #0x1ffffff
+	orr x6, x6, x24, lsl #13
+	umlal v28.2d, v22.2s, v3.2s
+	ldr x24, [sp, #800]
+	ldr x20, [sp, #416]
+	umaddl x3, w24, w20, x3
+	and x20, x28, #0x1ffffff
+	lsr x28, x28, #25
+	umlal v31.2d, v0.2s, v16.2s
+	str x28, [sp, #672]
+	lsr x28, x17, #32
+	str x6, [sp, #976]
+	ldr x6, [sp, #192]
+	umaddl x7, w17, w6, x7
+	and x19, x19, #0x1ffffff
+	umlal v20.2d, v21.2s, v29.2s
+	str x7, [sp, #224]
+	lsl w7, w28, #1
+	str x7, [sp, #992]
+	ldr x7, [sp, #400]
+	umaddl x27, w28, w7, x27
+	and x8, x8, #0x3ffffff
+	umlal v4.2d, v22.2s, v19.2s
+	str x27, [sp, #1008]
+	ldr x27, [sp, #768]
+	umaddl x23, w27, w10, x23
+	orr x14, x16, x14, lsl #13
+	and x16, x15, #0x3ffffff
+	mul v0.2s, v10.2s, v15.2s
+	str x28, [sp, #1024]
+	mul w28, w5, w25
+	lsr x15, x15, #26
+	str x10, [sp, #1040]
+	ldr x10, [sp, #368]
+	ldr x5, [sp, #784]
+	orr x5, x10, x5, lsl #32
+	umlal v8.2d, v2.2s, v7.2s
+	umaddl x9, w21, w6, x9
+	ldr x10, [sp, #304]
+	ldr x21, [sp, #176]
+	orr x10, x10, x21, lsl #32
+	ldr x21, [sp, #288]
+	ldr x6, [sp, #736]
+	orr x6, x21, x6, lsl #32
+	umlal v27.2d, v2.2s, v26.2s
+	umaddl x11, w22, w7, x11
+	ldr x21, [sp, #608]
+	ldr x7, [sp, #928]
+	orr x7, x21, x7, lsl #32
+	ldr x21, [sp, #656]
+	str x11, [sp, #176]
+	ldr x11, [sp, #896]
+	orr x11, x21, x11, lsl #32
+	stp x5, x10, [x1, #0]
+	umlal v12.2d, v21.2s, v6.2s
+	zip2 v18.2s, v11.2s, v13.2s
+	ldr x5, [sp, #432]
+	umaddl x5, w22, w5, x13
+	ldr x10, [sp, #592]
+	ldr x13, [sp, #880]
+	orr x10, x10, x13, lsl #32
+	ldr x13, [sp, #864]
+	ldr x21, [sp, #912]
+	orr x13, x13, x21, lsl #32
+	stp x6, x7, [x1, #16]
+	str x11, [x1, #32]
+	umlal v17.2d, v1.2s, v9.2s
+	ldr x6, [sp, #576]
+	umaddl x7, w27, w6, x26
+	ldr x11, [sp, #848]
+	ldr x21, [sp, #160]
+	orr x11, x11, x21, lsl #32
+	ldr x21, [sp, #352]
+	ldr x26, [sp, #960]
+	orr x21, x21, x26, lsl #32
+	stp x10, x13, [x1, #40]
+	umlal v14.2d, v21.2s, v23.2s
+	add v1.2s, v18.2s, v18.2s
+	ldr x10, [sp, #144]
+	umaddl x4, w24, w10, x4
+	ldr x13, [sp, #384]
+	ldr x26, [sp, #688]
+	orr x13, x13, x26, lsl #32
+	ldr x26, [sp, #208]
+	orr x12, x26, x12, lsl #32
+	stp x11, x21, [x1, #56]
+	umlal v24.2d, v5.2s, v25.2s
+	ldr x11, [sp, #544]
+	umaddl x3, w17, w11, x3
+	ldr x21, [sp, #976]
+	orr x20, x21, x20, lsl #32
+	ldr x21, [sp, #672]
+	orr x19, x21, x19, lsl #32
+	str x13, [x1, #72]
+	umlal v28.2d, v5.2s, v26.2s
+	ldr x13, [sp, #992]
+	ldr x21, [sp, #816]
+	ldr x26, [sp, #704]
+	umaddl x26, w13, w21, x26
+	orr x8, x8, x14, lsl #32
+	orr x14, x16, x15, lsl #32
+	umlal v31.2d, v2.2s, v10.2s
+	ldr x15, [sp, #752]
+	ldr x16, [sp, #224]
+	umaddl x16, w13, w15, x16
+	umlal v20.2d, v5.2s, v0.2s
+	umaddl x23, w17, w28, x23
+	umlal v4.2d, v5.2s, v29.2s
+	str x14, [sp, #160]
+	mul w14, w6, w25
+	mul v30.2s, v7.2s, v15.2s
+	umaddl x9, w22, w15, x9
+	ldr q9, [sp, #944]
+	umlal v8.2d, v22.2s, v9.2s
+	ldr x22, [sp, #720]
+	umaddl x5, w24, w22, x5
+	umlal v27.2d, v22.2s, v25.2s
+	ldr x22, [sp, #176]
+	umaddl x22, w27, w21, x22
+	umlal v12.2d, v5.2s, v3.2s
+	ldr x27, [sp, #416]
+	umaddl x7, w17, w27, x7
+	umlal v17.2d, v2.2s, v16.2s
+	str x19, [sp, #176]
+	mov x19, #0x3ffffff
+	str x8, [sp, #208]
+	ldr x8, [sp, #1040]
+	umaddl x4, w17, w8, x4
+	umlal v14.2d, v5.2s, v19.2s
+	dup v2.2d, x19
+	umlal v24.2d, v1.2s, v23.2s
+	ldr x19, [sp, #1024]
+	str x12, [sp, #224]
+	ldr x12, [sp, #192]
+	umaddl x3, w19, w12, x3
+	umlal v28.2d, v18.2s, v25.2s
+	str x20, [sp, #272]
+	ldr x20, [sp, #528]
+	umaddl x26, w20, w10, x26
+	umlal v31.2d, v21.2s, v7.2s
+	mov x12, #0x1ffffff
+	ldr x15, [sp, #1008]
+	umaddl x15, w20, w21, x15
+	umlal v20.2d, v1.2s, v30.2s
+	dup v16.2d, x12
+	lsr x12, x20, #32
+	umlal v4.2d, v18.2s, v0.2s
+	and v0.16b, v24.16b, v2.16b
+	ldr x21, [sp, #400]
+	umaddl x16, w20, w21, x16
+	umlal v8.2d, v5.2s, v6.2s
+	usra v28.2d, v24.2d, #26
+	str x16, [sp, #288]
+	lsl w16, w12, #1
+	umaddl x23, w13, w14, x23
+	umlal v27.2d, v5.2s, v23.2s
+	str x14, [sp, #304]
+	mul w14, w27, w25
+	umlal v12.2d, v1.2s, v26.2s
+	and v21.16b, v20.16b, v2.16b
+	umaddl x9, w24, w21, x9
+	umlal v17.2d, v22.2s, v10.2s
+	usra v4.2d, v20.2d, #26
+	and v20.16b, v28.16b, v16.16b
+	umaddl x5, w17, w6, x5
+	umlal v14.2d, v1.2s, v29.2s
+	umaddl x6, w17, w10, x22
+	umlal v31.2d, v5.2s, v9.2s
+	umaddl x7, w13, w11, x7
+	umlal v8.2d, v18.2s, v3.2s
+	usra v12.2d, v28.2d, #25
+	and v3.16b, v4.16b, v16.16b
+	umaddl x4, w19, w28, x4
+	umlal v27.2d, v18.2s, v19.2s
+	umaddl x22, w16, w8, x26
+	umlal v17.2d, v5.2s, v7.2s
+	usra v14.2d, v4.2d, #25
+	umaddl x15, w12, w10, x15
+	umlal v31.2d, v1.2s, v6.2s
+	and v1.16b, v12.16b, v2.16b
+	ldr x24, [sp, #752]
+	umaddl x3, w20, w24, x3
+	usra v8.2d, v12.2d, #26
+	ldr x26, [sp, #816]
+	ldr x24, [sp, #288]
+	umaddl x24, w16, w26, x24
+	usra v27.2d, v14.2d, #26
 	and v4.16b, v14.16b, v2.16b
-	umlal v20.2d, v7.2s, v3.2s
-	usra v18.2d, v0.2d, #25
-	umlal v19.2d, v21.2s, v1.2s
-	and v1.16b, v22.16b, v2.16b
-	usra v11.2d, v22.2d, #26
-	usra v24.2d, v18.2d, #26
-	umlal v20.2d, v17.2s, v27.2s
-	ldr q3, [sp, #144]
-	and v0.16b, v0.16b, v3.16b
-	usra v19.2d, v11.2d, #25
-	usra v16.2d, v24.2d, #25
-	and v5.16b, v11.16b, v3.16b
-	usra v20.2d, v19.2d, #26
-	usra v30.2d, v16.2d, #26
-	and v6.16b, v19.16b, v2.16b
-	usra v4.2d, v20.2d, #25
-	ushr v7.2d, v30.2d, #25
-	and v17.16b, v18.16b, v2.16b
-	usra v0.2d, v4.2d, #26
-	shl v18.2d, v7.2d, #1
-	add v1.2d, v1.2d, v7.2d
-	shl v7.2d, v7.2d, #4
-	add v1.2d, v1.2d, v18.2d
-	and v18.16b, v20.16b, v3.16b
-	add v1.2d, v1.2d, v7.2d
-	and v7.16b, v24.16b, v3.16b
-	usra v5.2d, v1.2d, #26
-	and v4.16b, v4.16b, v2.16b
-	and v16.16b, v16.16b, v2.16b
-	and v3.16b, v30.16b, v3.16b
-	and v1.16b, v1.16b, v2.16b
-	sli v6.2d, v18.2d, #32
+	umaddl x23, w20, w14, x23
+	umlal v17.2d, v18.2s, v9.2s
+	str x14, [sp, #288]
+	mul w14, w11, w25
+	usra v31.2d, v8.2d, #25
+	and v5.16b, v8.16b, v16.16b
+	umaddl x9, w17, w26, x9
+	usra v0.2d, v27.2d, #25
+	and v6.16b, v27.16b, v16.16b
+	umaddl x5, w19, w27, x5
 	sli v1.2d, v5.2d, #32
-	sli v4.2d, v0.2d, #32
-	sli v17.2d, v7.2d, #32
-	sli v16.2d, v3.2d, #32
-	stp d1, d6, [x0, #40]
-	mov d0, v1.d[1]
-	mov d1, v6.d[1]
-	stp d4, d17, [x0, #56]
-	mov d2, v4.d[1]
-	str d16, [x0, #72]
-	mov d3, v17.d[1]
-	stp d0, d1, [x0, #0]
-	mov d0, v16.d[1]
-	stp d2, d3, [x0, #16]
-	str d0, [x0, #32]
+	umaddl x6, w13, w8, x6
+	usra v17.2d, v31.2d, #26
+	sli v4.2d, v6.2d, #32
+	ldr x13, [sp, #192]
+	umaddl x7, w20, w13, x7
+	usra v20.2d, v0.2d, #26
+	and v0.16b, v0.16b, v2.16b
+	ldr x17, [sp, #512]
+	umaddl x22, w17, w28, x22
+	mov d5, v1.d[1]
+	and v6.16b, v31.16b, v2.16b
+	umaddl x15, w17, w8, x15
+	ushr v7.2d, v17.2d, #25
+	and v17.16b, v17.16b, v16.16b
+	ldr x27, [sp, #304]
+	umaddl x4, w20, w27, x4
+	sli v0.2d, v20.2d, #32
+	mov d18, v4.d[1]
+	umaddl x3, w12, w21, x3
+	sli v6.2d, v17.2d, #32
+	add d17, d5, d1
+	lsr x21, x17, #32
+	umaddl x24, w17, w10, x24
+	shl v19.2d, v7.2d, #1
+	add v20.2d, v21.2d, v7.2d
+	lsl w8, w21, #1
+	umaddl x23, w16, w14, x23
+	mov d21, v0.d[1]
+	shl v7.2d, v7.2d, #4
+	str x14, [sp, #352]
+	mul w14, w13, w25
+	ldr q22, [sp, #624]
+	add d5, d5, d22
+	add d23, d18, d22
+	umaddl x9, w19, w10, x9
+	ldp d24, d25, [x0, #80]
+	add v19.2d, v20.2d, v19.2d
+	add d20, d21, d22
+	umaddl x5, w20, w11, x5
+	ldr x11, [sp, #240]
+	fmov d26, x11
+	add d21, d21, d0
+	sub d1, d5, d1
+	ldp d5, d27, [x0, #96]
+	ldr d28, [x0, #112]
+	add v7.2d, v19.2d, v7.2d
+	sub d0, d20, d0
+	ldr x11, [sp, #256]
+	fmov d19, x11
+	add d18, d18, d4
+	sub d4, d23, d4
+	ldr x11, [sp, #496]
+	fmov d20, x11
+	stp d21, d17, [x0, #176]
+	usra v3.2d, v7.2d, #26
+	and v7.16b, v7.16b, v2.16b
+	ldr x11, [sp, #480]
+	fmov d23, x11
+	stp d0, d1, [x0, #136]
+	ldr q29, [sp, #320]
+	add d30, d24, d29
+	add d24, d24, d26
+	ldr x11, [sp, #464]
+	fmov d31, x11
+	ldr x11, [sp, #224]
+	ldr x19, [sp, #272]
+	stp x11, x19, [x1, #80]
+	mov d8, v6.d[1]
+	add d9, d25, d22
+	umaddl x6, w20, w28, x6
+	ldr x11, [sp, #176]
+	ldr x19, [sp, #208]
+	stp x11, x19, [x1, #96]
+	ldr x11, [sp, #160]
+	str x11, [x1, #112]
+	sub d26, d30, d26
+	sli v7.2d, v3.2d, #32
+	umaddl x11, w8, w27, x22
+	add d3, d8, d22
+	add d25, d25, d19
+	umaddl x15, w21, w28, x15
+	zip1 v30.2s, v24.2s, v26.2s
+	sub d19, d9, d19
+	ldr x19, [sp, #752]
+	umaddl x7, w16, w19, x7
+	mov d9, v7.d[1]
+	add d8, d8, d6
+	ldr x22, [sp, #288]
+	umaddl x4, w12, w22, x4
+	zip2 v10.2s, v18.2s, v4.2s
+	sub d3, d3, d6
+	umaddl x3, w17, w26, x3
+	zip1 v6.2s, v21.2s, v0.2s
+	add d29, d9, d29
+	ldr x26, [sp, #1040]
+	umaddl x24, w8, w26, x24
+	str d8, [x0, #192]
+	zip2 v0.2s, v21.2s, v0.2s
+	zip1 v21.2s, v18.2s, v4.2s
+	umull v11.2d, v30.2s, v10.2s
+	umaddl x23, w17, w14, x23
+	str d3, [x0, #152]
+	umull v12.2d, v30.2s, v6.2s
+	zip1 v13.2s, v17.2s, v1.2s
+	add d9, d9, d7
+	mul w25, w19, w25
+	umull v14.2d, v30.2s, v0.2s
+	zip2 v1.2s, v17.2s, v1.2s
+	zip1 v17.2s, v8.2s, v3.2s
+	str x14, [sp, #160]
+	lsr x14, x11, #26
+	umaddl x9, w20, w26, x9
+	str q16, [sp, #176]
+	umull v16.2d, v30.2s, v13.2s
+	sub d7, d29, d7
+	add d29, d5, d22
+	add x14, x15, x14
+	umaddl x5, w12, w13, x5
+	and x11, x11, #0x3ffffff
+	stp d9, d18, [x0, #160]
+	zip2 v18.2s, v24.2s, v26.2s
+	umull v24.2d, v30.2s, v1.2s
+	zip2 v3.2s, v8.2s, v3.2s
+	umaddl x6, w16, w27, x6
+	umull v26.2d, v30.2s, v17.2s
+	zip2 v8.2s, v9.2s, v7.2s
+	zip1 v9.2s, v9.2s, v7.2s
+	lsr x13, x14, #25
+	ldr x15, [sp, #400]
+	umaddl x7, w17, w15, x7
+	stp d7, d4, [x0, #120]
+	add v4.2s, v18.2s, v18.2s
+	umlal v14.2d, v18.2s, v6.2s
+	add d5, d5, d20
+	ldr x16, [sp, #352]
+	umaddl x4, w17, w16, x4
+	add x13, x24, x13
+	and x14, x14, #0x1ffffff
+	sub d7, d29, d20
+	umull v20.2d, v30.2s, v3.2s
+	add d29, d27, d22
+	umaddl x3, w21, w10, x3
+	umlal v12.2d, v4.2s, v10.2s
+	str q2, [sp, #144]
+	zip1 v2.2s, v25.2s, v19.2s
+	add d27, d27, d23
+	umaddl x10, w8, w25, x23
+	lsr x20, x13, #26
+	umlal v16.2d, v4.2s, v0.2s
+	sub d23, d29, d23
+	add d22, d28, d22
+	umaddl x9, w12, w28, x9
+	add x3, x3, x20
+	and x12, x13, #0x3ffffff
+	umlal v14.2d, v2.2s, v10.2s
+	add d28, d28, d31
+	umaddl x5, w17, w19, x5
+	lsr x13, x10, #26
+	and x10, x10, #0x3ffffff
+	umlal v24.2d, v18.2s, v13.2s
+	sub d22, d22, d31
+	umaddl x6, w17, w22, x6
+	lsr x19, x3, #25
+	and x3, x3, #0x1ffffff
+	umlal v12.2d, v2.2s, v21.2s
+	ldr x20, [sp, #160]
+	umaddl x4, w21, w20, x4
+	zip2 v19.2s, v25.2s, v19.2s
+	umlal v16.2d, v2.2s, v6.2s
+	ldr x20, [sp, #816]
+	umaddl x7, w8, w20, x7
+	umull v25.2d, v30.2s, v9.2s
+	umaddl x9, w17, w27, x9
+	add x4, x4, x13
+	add v29.2s, v19.2s, v19.2s
+	umull v31.2d, v30.2s, v8.2s
+	umaddl x5, w21, w15, x5
+	add x7, x7, x19
+	lsr x13, x4, #25
+	umlal v14.2d, v19.2s, v21.2s
+	umaddl x6, w8, w16, x6
+	lsr x8, x7, #26
+	and x4, x4, #0x1ffffff
+	umlal v12.2d, v29.2s, v8.2s
+	umaddl x9, w21, w22, x9
+	add x5, x5, x8
+	and x7, x7, #0x3ffffff
+	umlal v26.2d, v4.2s, v1.2s
+	add x6, x6, x13
+	lsr x8, x5, #25
+	mul v3.2s, v3.2s, v15.2s
+	lsr x13, x6, #26
+	add x10, x10, x8
+	umlal v24.2d, v2.2s, v0.2s
+	add x9, x9, x13
+	add x10, x10, x8, lsl #1
+	umlal v16.2d, v29.2s, v10.2s
+	lsr x13, x9, #25
+	add x8, x10, x8, lsl #4
+	umull v30.2d, v30.2s, v21.2s
+	add x10, x11, x13
+	lsr x11, x8, #26
+	umlal v20.2d, v18.2s, v17.2s
+	lsr x13, x10, #26
+	and x6, x6, #0x3ffffff
+	str q28, [sp, #160]
+	zip1 v28.2s, v5.2s, v7.2s
+	umlal v31.2d, v18.2s, v9.2s
+	and x9, x9, #0x1ffffff
+	add x13, x14, x13
+	umlal v25.2d, v4.2s, v3.2s
+	and x10, x10, #0x3ffffff
+	and x5, x5, #0x1ffffff
+	umlal v12.2d, v28.2s, v9.2s
+	add x4, x4, x11
+	and x8, x8, #0x3ffffff
+	umlal v14.2d, v28.2s, v8.2s
+	orr x4, x8, x4, lsl #32
+	orr x6, x6, x9, lsl #32
+	umlal v26.2d, v2.2s, v13.2s
+	orr x8, x10, x13, lsl #32
+	orr x3, x12, x3, lsl #32
+	stp x4, x6, [x0, #80]
+	mul v17.2s, v17.2s, v15.2s
+	orr x4, x7, x5, lsl #32
+	stp x8, x3, [x0, #96]
+	umlal v24.2d, v19.2s, v6.2s
+	str x4, [x0, #112]
+	umlal v16.2d, v28.2s, v21.2s
+	umlal v30.2d, v4.2s, v8.2s
+	umlal v20.2d, v2.2s, v1.2s
+	umlal v25.2d, v2.2s, v17.2s
+	zip2 v4.2s, v5.2s, v7.2s
+	umlal v31.2d, v2.2s, v3.2s
+	umlal v26.2d, v29.2s, v0.2s
+	add v5.2s, v4.2s, v4.2s
+	umlal v14.2d, v4.2s, v9.2s
+	mul v1.2s, v1.2s, v15.2s
+	umlal v24.2d, v28.2s, v10.2s
+	umlal v11.2d, v18.2s, v21.2s
+	umlal v16.2d, v5.2s, v8.2s
+	umlal v30.2d, v2.2s, v9.2s
+	umlal v20.2d, v19.2s, v13.2s
+	umlal v25.2d, v29.2s, v1.2s
+	umlal v12.2d, v5.2s, v3.2s
+	zip1 v7.2s, v27.2s, v23.2s
+	umlal v31.2d, v19.2s, v17.2s
+	umlal v26.2d, v28.2s, v6.2s
+	mul v18.2s, v13.2s, v15.2s
+	umlal v24.2d, v4.2s, v21.2s
+	umlal v11.2d, v2.2s, v8.2s
+	umlal v16.2d, v7.2s, v9.2s
+	umlal v30.2d, v29.2s, v3.2s
+	umlal v20.2d, v28.2s, v0.2s
+	umlal v25.2d, v28.2s, v18.2s
+	umlal v12.2d, v7.2s, v17.2s
+	umlal v14.2d, v7.2s, v3.2s
+	zip2 v2.2s, v27.2s, v23.2s
+	umlal v31.2d, v28.2s, v1.2s
+	umlal v26.2d, v5.2s, v10.2s
+	add v23.2s, v2.2s, v2.2s
+	mul v0.2s, v0.2s, v15.2s
+	umlal v24.2d, v7.2s, v8.2s
+	umlal v11.2d, v19.2s, v9.2s
+	umlal v30.2d, v28.2s, v17.2s
+	umlal v20.2d, v4.2s, v6.2s
+	umlal v25.2d, v5.2s, v0.2s
+	umlal v12.2d, v23.2s, v1.2s
+	umlal v14.2d, v2.2s, v17.2s
+	umlal v16.2d, v23.2s, v3.2s
+	ldr q19, [sp, #160]
+	zip1 v27.2s, v19.2s, v22.2s
+	umlal v31.2d, v4.2s, v18.2s
+	umlal v26.2d, v7.2s, v21.2s
+	mul v6.2s, v6.2s, v15.2s
+	umlal v24.2d, v2.2s, v9.2s
+	umlal v11.2d, v28.2s, v3.2s
+	umlal v30.2d, v5.2s, v1.2s
+	umlal v20.2d, v7.2s, v10.2s
+	umlal v12.2d, v27.2s, v18.2s
+	umlal v14.2d, v27.2s, v1.2s
+	umlal v16.2d, v27.2s, v17.2s
+	umlal v25.2d, v7.2s, v6.2s
+	zip2 v5.2s, v19.2s, v22.2s
+	umlal v31.2d, v7.2s, v0.2s
+	umlal v26.2d, v23.2s, v8.2s
+	add v19.2s, v5.2s, v5.2s
+	mul v22.2s, v10.2s, v15.2s
+	umlal v24.2d, v27.2s, v3.2s
+	umlal v11.2d, v4.2s, v17.2s
+	umlal v30.2d, v7.2s, v18.2s
+	umlal v12.2d, v19.2s, v0.2s
+	umlal v14.2d, v5.2s, v18.2s
+	umlal v16.2d, v19.2s, v1.2s
+	umlal v20.2d, v2.2s, v21.2s
+	umlal v25.2d, v23.2s, v22.2s
+	umlal v31.2d, v2.2s, v6.2s
+	umlal v26.2d, v27.2s, v9.2s
+	usra v14.2d, v12.2d, #26
+	mul v4.2s, v21.2s, v15.2s
+	umlal v24.2d, v5.2s, v17.2s
+	ldr q17, [sp, #144]
+	and v21.16b, v12.16b, v17.16b
+	umlal v11.2d, v7.2s, v1.2s
+	usra v16.2d, v14.2d, #25
+	umlal v30.2d, v23.2s, v0.2s
+	ldr q1, [sp, #176]
+	and v7.16b, v14.16b, v1.16b
+	umlal v20.2d, v27.2s, v8.2s
+	umlal v25.2d, v27.2s, v4.2s
+	umlal v31.2d, v27.2s, v22.2s
+	usra v24.2d, v16.2d, #26
+	and v16.16b, v16.16b, v17.16b
+	mul v23.2s, v8.2s, v15.2s
+	umlal v26.2d, v19.2s, v3.2s
+	umlal v11.2d, v2.2s, v18.2s
+	and v2.16b, v24.16b, v1.16b
+	umlal v30.2d, v27.2s, v6.2s
+	umlal v20.2d, v5.2s, v9.2s
+	umlal v25.2d, v19.2s, v23.2s
+	usra v26.2d, v24.2d, #25
+	umlal v31.2d, v5.2s, v4.2s
+	umlal v11.2d, v27.2s, v0.2s
+	umlal v30.2d, v19.2s, v22.2s
+	usra v20.2d, v26.2d, #26
+	and v0.16b, v26.16b, v17.16b
+	and v3.16b, v25.16b, v17.16b
+	usra v31.2d, v25.2d, #26
+	umlal v11.2d, v5.2s, v6.2s
+	ushr v4.2d, v20.2d, #25
+	and v5.16b, v20.16b, v1.16b
+	sli v16.2d, v2.2d, #32
+	usra v30.2d, v31.2d, #25
+	and v2.16b, v31.16b, v1.16b
+	shl v6.2d, v4.2d, #1
+	add v3.2d, v3.2d, v4.2d
+	shl v4.2d, v4.2d, #4
+	sli v0.2d, v5.2d, #32
+	usra v11.2d, v30.2d, #26
+	and v5.16b, v30.16b, v17.16b
+	add v3.2d, v3.2d, v6.2d
+	mov d6, v16.d[1]
+	mov d18, v0.d[1]
+	str d0, [x0, #72]
+	usra v21.2d, v11.2d, #25
+	add v0.2d, v3.2d, v4.2d
+	and v1.16b, v11.16b, v1.16b
+	str d18, [x0, #32]
+	usra v2.2d, v0.2d, #26
+	and v0.16b, v0.16b, v17.16b
+	usra v7.2d, v21.2d, #26
+	and v3.16b, v21.16b, v17.16b
+	sli v5.2d, v1.2d, #32
+	sli v0.2d, v2.2d, #32
+	sli v3.2d, v7.2d, #32
+	mov d1, v5.d[1]
+	mov d2, v0.d[1]
+	stp d0, d5, [x0, #40]
+	mov d0, v3.d[1]
+	stp d3, d16, [x0, #56]
+	stp d2, d1, [x0, #0]
+	stp d0, d6, [x0, #16]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
@@ -1514,6 +1648,6 @@ FUNCTION(CRYPTO_NAMESPACE(ge_comb_step))
 	ldp d10, d11, [sp, #96]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #112]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #128]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #752; .cfi_adjust_cfa_offset -752
+	add sp, sp, #1056; .cfi_adjust_cfa_offset -1056
 	ret
 END(CRYPTO_NAMESPACE(ge_comb_step))

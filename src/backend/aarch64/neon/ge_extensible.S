@@ -15,7 +15,7 @@
    y = t2 * G
    x = F * t1 */
 FUNCTION(CRYPTO_NAMESPACE(ge_extensible_double))
-	sub sp, sp, #240; .cfi_adjust_cfa_offset 240
+	sub sp, sp, #304; .cfi_adjust_cfa_offset 304
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -41,767 +41,791 @@ FUNCTION(CRYPTO_NAMESPACE(ge_extensible_double))
 	movk x2, #0x3ff, lsl #48
 	zip1 v18.2s, v2.2s, v0.2s
 	zip2 v2.2s, v2.2s, v0.2s
-	add v19.2s, v18.2s, v18.2s
+	zip1 v19.2s, v6.2s, v4.2s
+	zip2 v20.2s, v3.2s, v1.2s
+	add v21.2s, v18.2s, v18.2s
+	zip1 v22.2s, v7.2s, v5.2s
 	umull v18.2d, v18.2s, v18.2s
-	zip1 v20.2s, v6.2s, v4.2s
-	zip2 v21.2s, v3.2s, v1.2s
-	umull v22.2d, v19.2s, v2.2s
-	umull v23.2d, v19.2s, v20.2s
-	zip1 v24.2s, v7.2s, v5.2s
 	zip2 v6.2s, v6.2s, v4.2s
-	umull v25.2d, v19.2s, v21.2s
-	umull v26.2d, v19.2s, v24.2s
+	add v23.2s, v2.2s, v2.2s
+	umull v24.2d, v21.2s, v19.2s
+	add v25.2s, v20.2s, v20.2s
 	zip1 v3.2s, v3.2s, v1.2s
-	umull v27.2d, v19.2s, v6.2s
+	umull v26.2d, v21.2s, v22.2s
+	add v27.2s, v6.2s, v6.2s
 	zip2 v28.2s, v17.2s, v16.2s
-	add v29.2s, v2.2s, v2.2s
-	umull v30.2d, v19.2s, v3.2s
-	add v31.2s, v21.2s, v21.2s
-	umull v8.2d, v19.2s, v28.2s
-	zip1 v17.2s, v17.2s, v16.2s
-	umlal v25.2d, v29.2s, v3.2s
-	umlal v23.2d, v29.2s, v31.2s
-	add v9.2s, v6.2s, v6.2s
-	zip2 v7.2s, v7.2s, v5.2s
-	umlal v27.2d, v29.2s, v20.2s
-	umlal v26.2d, v29.2s, v9.2s
+	umull v29.2d, v21.2s, v6.2s
 	mov x3, #0x26
-	umull v10.2d, v19.2s, v17.2s
-	add v11.2s, v7.2s, v7.2s
+	zip1 v17.2s, v17.2s, v16.2s
+	zip2 v7.2s, v7.2s, v5.2s
 	movk x3, #0x26, lsl #32
-	umull v19.2d, v19.2s, v7.2s
-	dup v12.2d, x3
-	umlal v23.2d, v3.2s, v3.2s
-	add v13.2s, v3.2s, v3.2s
-	umlal v8.2d, v29.2s, v17.2s
-	mul v14.2s, v28.2s, v12.2s
-	umlal v26.2d, v13.2s, v20.2s
-	umlal v27.2d, v13.2s, v21.2s
+	umull v30.2d, v21.2s, v28.2s
+	umlal v24.2d, v23.2s, v25.2s
+	dup v31.2d, x3
+	add v8.2s, v3.2s, v3.2s
+	add v9.2s, v7.2s, v7.2s
+	umlal v26.2d, v23.2s, v27.2s
+	umlal v29.2d, v23.2s, v19.2s
 	mov x3, #0x13
-	umlal v10.2d, v29.2s, v11.2s
+	mul v10.2s, v28.2s, v31.2s
 	movk x3, #0x13, lsl #32
-	umlal v19.2d, v29.2s, v24.2s
-	dup v15.2d, x3
-	umlal v18.2d, v29.2s, v14.2s
-	umlal v26.2d, v31.2s, v21.2s
-	mul v21.2s, v17.2s, v15.2s
-	umlal v10.2d, v13.2s, v24.2s
-	umlal v19.2d, v13.2s, v6.2s
+	umlal v24.2d, v3.2s, v3.2s
+	dup v11.2d, x3
+	umull v12.2d, v21.2s, v17.2s
+	umull v13.2d, v21.2s, v7.2s
+	umlal v26.2d, v8.2s, v19.2s
+	umlal v29.2d, v8.2s, v20.2s
+	mul v14.2s, v17.2s, v11.2s
+	umlal v12.2d, v23.2s, v9.2s
+	umlal v13.2d, v23.2s, v22.2s
+	umlal v26.2d, v25.2s, v20.2s
+	mul v15.2s, v7.2s, v31.2s
+	umlal v12.2d, v8.2s, v22.2s
 	str q16, [sp, #144]
-	mul v16.2s, v7.2s, v12.2s
-	umlal v8.2d, v13.2s, v7.2s
-	umlal v10.2d, v31.2s, v9.2s
-	umlal v19.2d, v31.2s, v20.2s
-	umlal v18.2d, v13.2s, v21.2s
-	umlal v30.2d, v29.2s, v2.2s
-	add v2.2s, v20.2s, v20.2s
-	umlal v10.2d, v20.2s, v20.2s
-	umlal v22.2d, v3.2s, v14.2s
-	umlal v8.2d, v31.2s, v24.2s
-	umlal v18.2d, v31.2s, v16.2s
-	mul v3.2s, v24.2s, v15.2s
-	umlal v30.2d, v31.2s, v14.2s
-	umlal v22.2d, v31.2s, v21.2s
-	umlal v8.2d, v2.2s, v6.2s
-	umlal v18.2d, v2.2s, v3.2s
-	mul v29.2s, v6.2s, v12.2s
-	umlal v23.2d, v9.2s, v14.2s
-	umlal v30.2d, v2.2s, v21.2s
-	umlal v22.2d, v20.2s, v16.2s
-	add v2.2s, v24.2s, v24.2s
-	umlal v25.2d, v20.2s, v14.2s
-	umlal v27.2d, v24.2s, v14.2s
-	umlal v23.2d, v2.2s, v21.2s
-	umlal v18.2d, v6.2s, v29.2s
-	umlal v26.2d, v11.2s, v14.2s
-	umlal v27.2d, v11.2s, v21.2s
-	umlal v23.2d, v7.2s, v16.2s
-	umlal v19.2d, v17.2s, v14.2s
-	umlal v26.2d, v17.2s, v21.2s
-	umlal v10.2d, v28.2s, v14.2s
+	add v16.2s, v19.2s, v19.2s
+	umlal v13.2d, v8.2s, v6.2s
+	umlal v30.2d, v23.2s, v17.2s
+	umlal v18.2d, v23.2s, v10.2s
+	umlal v12.2d, v25.2s, v27.2s
+	str q5, [sp, #160]
+	umull v5.2d, v21.2s, v3.2s
+	umlal v13.2d, v25.2s, v19.2s
+	str q4, [sp, #176]
+	umull v4.2d, v21.2s, v2.2s
+	umlal v30.2d, v8.2s, v7.2s
+	umlal v18.2d, v8.2s, v14.2s
+	umlal v12.2d, v19.2s, v19.2s
+	umlal v24.2d, v27.2s, v10.2s
+	umlal v5.2d, v23.2s, v2.2s
+	umlal v4.2d, v3.2s, v10.2s
+	add v2.2s, v22.2s, v22.2s
+	umlal v30.2d, v25.2s, v22.2s
+	umlal v29.2d, v22.2s, v10.2s
+	umlal v24.2d, v2.2s, v14.2s
+	umull v2.2d, v21.2s, v20.2s
+	umlal v26.2d, v9.2s, v10.2s
+	umlal v29.2d, v9.2s, v14.2s
+	umlal v24.2d, v7.2s, v15.2s
+	umlal v13.2d, v17.2s, v10.2s
+	umlal v26.2d, v17.2s, v14.2s
+	umlal v18.2d, v25.2s, v15.2s
 	mov x3, #0x3ffffff
-	umlal v30.2d, v9.2s, v16.2s
-	dup v2.2d, x3
-	usra v27.2d, v23.2d, #26
-	umlal v22.2d, v9.2s, v3.2s
-	umlal v25.2d, v9.2s, v21.2s
-	and v6.16b, v18.16b, v2.16b
+	mul v7.2s, v22.2s, v11.2s
+	dup v17.2d, x3
+	usra v29.2d, v24.2d, #26
+	umlal v12.2d, v28.2s, v10.2s
+	umlal v5.2d, v25.2s, v10.2s
 	mov x3, #0x1ffffff
-	dup v7.2d, x3
-	and v17.16b, v23.16b, v2.16b
-	usra v26.2d, v27.2d, #25
-	umlal v30.2d, v24.2s, v3.2s
-	usra v22.2d, v18.2d, #26
-	umlal v25.2d, v24.2s, v16.2s
-	and v3.16b, v27.16b, v7.16b
-	usra v19.2d, v26.2d, #26
-	usra v30.2d, v22.2d, #25
-	and v16.16b, v22.16b, v7.16b
-	usra v10.2d, v19.2d, #25
-	usra v25.2d, v30.2d, #26
-	and v18.16b, v30.16b, v2.16b
-	usra v8.2d, v10.2d, #26
-	usra v17.2d, v25.2d, #25
-	and v20.16b, v25.16b, v7.16b
-	ushr v21.2d, v8.2d, #25
-	usra v3.2d, v17.2d, #26
-	and v17.16b, v17.16b, v2.16b
-	shl v22.2d, v21.2d, #1
-	add v6.2d, v6.2d, v21.2d
-	shl v21.2d, v21.2d, #4
-	add v6.2d, v6.2d, v22.2d
-	and v22.16b, v26.16b, v2.16b
-	add v6.2d, v6.2d, v21.2d
-	sli v18.2d, v20.2d, #32
-	usra v16.2d, v6.2d, #26
-	and v6.16b, v6.16b, v2.16b
-	ldp d20, d21, [x0, #0]
-	sli v17.2d, v3.2d, #32
-	ldp d3, d23, [x0, #16]
-	ldr d24, [x0, #32]
-	sli v6.2d, v16.2d, #32
-	and v16.16b, v19.16b, v7.16b
-	and v19.16b, v10.16b, v2.16b
-	sli v22.2d, v16.2d, #32
-	add d0, d20, d0
-	add d4, d3, d4
-	zip1 v16.2s, v20.2s, v0.2s
-	add d1, d21, d1
-	add v25.2s, v16.2s, v16.2s
-	umull v16.2d, v16.2s, v16.2s
-	add d5, d23, d5
-	zip2 v0.2s, v20.2s, v0.2s
-	zip2 v20.2s, v21.2s, v1.2s
-	zip1 v26.2s, v3.2s, v4.2s
-	umull v27.2d, v25.2s, v0.2s
-	zip2 v3.2s, v3.2s, v4.2s
-	umull v4.2d, v25.2s, v20.2s
-	umull v28.2d, v25.2s, v26.2s
-	zip1 v29.2s, v23.2s, v5.2s
-	ldr q30, [sp, #144]
-	add d30, d24, d30
-	umull v31.2d, v25.2s, v3.2s
-	umull v9.2d, v25.2s, v29.2s
-	zip1 v1.2s, v21.2s, v1.2s
-	zip2 v21.2s, v24.2s, v30.2s
-	zip1 v24.2s, v24.2s, v30.2s
-	umull v30.2d, v25.2s, v1.2s
-	add v10.2s, v0.2s, v0.2s
-	umull v11.2d, v25.2s, v21.2s
-	add v13.2s, v20.2s, v20.2s
-	umull v14.2d, v25.2s, v24.2s
-	zip2 v5.2s, v23.2s, v5.2s
-	umlal v31.2d, v10.2s, v26.2s
-	umlal v28.2d, v10.2s, v13.2s
-	add v23.2s, v3.2s, v3.2s
-	umull v25.2d, v25.2s, v5.2s
-	str q22, [sp, #144]
-	add v22.2s, v5.2s, v5.2s
-	umlal v9.2d, v10.2s, v23.2s
-	and v8.16b, v8.16b, v7.16b
-	str q17, [sp, #160]
-	mul v17.2s, v21.2s, v12.2s
-	umlal v28.2d, v1.2s, v1.2s
-	sli v19.2d, v8.2d, #32
-	add v8.2s, v1.2s, v1.2s
-	umlal v14.2d, v10.2s, v22.2s
-	umlal v25.2d, v10.2s, v29.2s
-	umlal v9.2d, v8.2s, v26.2s
-	umlal v31.2d, v8.2s, v20.2s
-	str q19, [sp, #176]
-	mul v19.2s, v24.2s, v15.2s
-	umlal v14.2d, v8.2s, v29.2s
-	umlal v25.2d, v8.2s, v3.2s
-	umlal v9.2d, v13.2s, v20.2s
-	umlal v11.2d, v10.2s, v24.2s
-	umlal v16.2d, v10.2s, v17.2s
-	umlal v14.2d, v13.2s, v23.2s
-	mul v20.2s, v5.2s, v12.2s
-	umlal v25.2d, v13.2s, v26.2s
-	umlal v11.2d, v8.2s, v5.2s
-	umlal v16.2d, v8.2s, v19.2s
-	umlal v14.2d, v26.2s, v26.2s
-	umlal v30.2d, v10.2s, v0.2s
-	add v0.2s, v26.2s, v26.2s
-	umlal v27.2d, v1.2s, v17.2s
-	umlal v11.2d, v13.2s, v29.2s
-	umlal v16.2d, v13.2s, v20.2s
-	mul v8.2s, v29.2s, v15.2s
-	umlal v30.2d, v13.2s, v17.2s
-	umlal v27.2d, v13.2s, v19.2s
-	umlal v11.2d, v0.2s, v3.2s
-	umlal v4.2d, v10.2s, v1.2s
-	umlal v16.2d, v0.2s, v8.2s
-	mul v1.2s, v3.2s, v12.2s
-	umlal v28.2d, v23.2s, v17.2s
-	umlal v30.2d, v0.2s, v19.2s
-	umlal v27.2d, v26.2s, v20.2s
-	add v0.2s, v29.2s, v29.2s
-	umlal v4.2d, v26.2s, v17.2s
-	umlal v31.2d, v29.2s, v17.2s
-	umlal v28.2d, v0.2s, v19.2s
-	umlal v16.2d, v3.2s, v1.2s
-	umlal v9.2d, v22.2s, v17.2s
-	umlal v31.2d, v22.2s, v19.2s
-	umlal v28.2d, v5.2s, v20.2s
-	umlal v25.2d, v24.2s, v17.2s
-	umlal v9.2d, v24.2s, v19.2s
-	umlal v14.2d, v21.2s, v17.2s
-	and v0.16b, v16.16b, v2.16b
-	usra v31.2d, v28.2d, #26
-	umlal v30.2d, v23.2s, v20.2s
-	umlal v27.2d, v23.2s, v8.2s
-	and v1.16b, v28.16b, v2.16b
-	umlal v4.2d, v23.2s, v19.2s
-	usra v9.2d, v31.2d, #25
-	umlal v30.2d, v29.2s, v8.2s
-	and v3.16b, v31.16b, v7.16b
-	usra v27.2d, v16.2d, #26
-	usra v25.2d, v9.2d, #26
-	umlal v4.2d, v29.2s, v20.2s
-	and v5.16b, v9.16b, v2.16b
-	usra v30.2d, v27.2d, #25
-	usra v14.2d, v25.2d, #25
-	and v16.16b, v27.16b, v7.16b
-	usra v4.2d, v30.2d, #26
-	usra v11.2d, v14.2d, #26
-	and v17.16b, v30.16b, v2.16b
-	usra v1.2d, v4.2d, #25
-	ushr v19.2d, v11.2d, #25
-	and v4.16b, v4.16b, v7.16b
-	usra v3.2d, v1.2d, #26
-	shl v20.2d, v19.2d, #1
-	add v0.2d, v0.2d, v19.2d
-	shl v19.2d, v19.2d, #4
-	add v0.2d, v0.2d, v20.2d
-	and v1.16b, v1.16b, v2.16b
-	add v0.2d, v0.2d, v19.2d
-	sli v17.2d, v4.2d, #32
-	usra v16.2d, v0.2d, #26
-	and v0.16b, v0.16b, v2.16b
-	sli v1.2d, v3.2d, #32
-	dup v3.2d, x1
-	sli v0.2d, v16.2d, #32
-	dup v4.2d, x2
-	umov x3, v17.d[0]
-	and v16.16b, v25.16b, v7.16b
-	umov x4, v0.d[0]
-	sli v5.2d, v16.2d, #32
-	add x5, x3, x2
-	umov x6, v6.d[1]
-	umov x7, v18.d[1]
-	add x8, x4, x1
-	umov x9, v1.d[0]
-	ldr q16, [sp, #160]
-	umov x10, v16.d[1]
-	and v19.16b, v14.16b, v2.16b
-	sub x8, x8, x6
-	and v20.16b, v11.16b, v7.16b
-	add x11, x9, x2
-	sub x5, x5, x7
-	umov x12, v5.d[0]
-	sub x11, x11, x10
-	ldr q21, [sp, #144]
-	umov x13, v21.d[1]
-	sli v19.2d, v20.2d, #32
-	ldr q20, [sp, #176]
-	umov x14, v20.d[1]
-	add x15, x12, x2
-	add d3, d0, d3
-	sub x15, x15, x13
-	umov x16, v19.d[0]
-	mov d22, v6.d[1]
-	add d23, d1, d4
-	mov d24, v16.d[1]
-	add x17, x16, x2
-	sub d3, d3, d22
-	sub x17, x17, x14
-	sub d23, d23, d24
-	add d25, d5, d4
-	mov d26, v21.d[1]
-	add x4, x4, x6
-	add d27, d17, d4
-	add x3, x3, x7
-	add x6, x9, x10
-	mov d28, v18.d[1]
-	add x1, x4, x1
-	add x4, x12, x13
-	sub d25, d25, d26
-	add x3, x3, x2
-	add x6, x6, x2
-	sub d27, d27, d28
-	umov x7, v0.d[1]
-	add x4, x4, x2
-	add x9, x16, x14
-	umov x10, v17.d[1]
-	add x2, x9, x2
-	umov x9, v1.d[1]
-	sub x1, x1, x7
-	umov x7, v5.d[1]
-	sub x3, x3, x10
-	umov x10, v19.d[1]
-	mov w12, w1
-	lsr x1, x1, #32
-	add d4, d19, d4
-	mov w13, w3
-	sub x6, x6, x9
-	mov d29, v20.d[1]
-	lsr x3, x3, #32
-	mov w9, w6
-	umov x14, v6.d[0]
-	lsr x6, x6, #32
-	sub x4, x4, x7
-	sub d4, d4, d29
-	lsr x7, x12, #26
-	mov w16, w4
-	umov x19, v18.d[0]
-	add x1, x1, x7
-	lsr x7, x9, #26
-	umov x20, v16.d[0]
-	lsr x21, x1, #25
-	and x9, x9, #0x3ffffff
-	umov x22, v21.d[0]
-	add x13, x13, x21
-	add x6, x6, x7
-	umov x7, v20.d[0]
-	lsr x21, x6, #25
-	lsr x4, x4, #32
-	lsr x23, x13, #26
-	and x6, x6, #0x1ffffff
-	add x3, x3, x23
-	add x16, x16, x21
-	lsr x21, x16, #26
-	sub x2, x2, x10
-	lsr x10, x3, #25
-	add x4, x4, x21
-	add x9, x9, x10
-	mov w10, w2
-	and x16, x16, #0x3ffffff
-	lsr x21, x4, #25
-	lsr x23, x9, #26
-	and x4, x4, #0x1ffffff
-	add x6, x6, x23
-	and x9, x9, #0x3ffffff
-	and x13, x13, #0x3ffffff
-	and x3, x3, #0x1ffffff
-	add x10, x10, x21
-	lsr x2, x2, #32
-	lsr x21, x10, #26
-	and x12, x12, #0x3ffffff
-	add x2, x2, x21
-	and x10, x10, #0x3ffffff
-	lsr x21, x2, #25
-	and x2, x2, #0x1ffffff
-	add x12, x12, x21
-	and x1, x1, #0x1ffffff
-	orr x6, x9, x6, lsl #32
-	orr x3, x13, x3, lsl #32
-	orr x4, x16, x4, lsl #32
-	add x9, x12, x21, lsl #1
-	fmov d30, x3
-	add x9, x9, x21, lsl #4
-	orr x2, x10, x2, lsl #32
-	stp x6, x4, [x0, #136]
-	fmov d31, x6
-	lsr x6, x9, #26
-	and x9, x9, #0x3ffffff
-	str x2, [x0, #152]
-	add d0, d0, d22
-	fmov d22, x4
-	add x1, x1, x6
-	add x4, x14, x14
-	add d6, d6, d6
-	fmov d8, x2
-	orr x1, x9, x1, lsl #32
-	add x2, x4, x8
-	add d18, d18, d18
-	fmov d9, x1
-	add x4, x19, x19
-	add x6, x20, x20
-	stp x1, x3, [x0, #120]
-	add d6, d6, d3
-	add x1, x4, x5
-	lsr x3, x8, #32
-	umull x4, w2, w8
-	add d17, d17, d28
-	lsr x9, x5, #32
-	add x6, x6, x11
-	umull x10, w2, w3
-	add d18, d18, d27
-	umull x12, w2, w11
-	lsr x13, x11, #32
-	add x14, x22, x22
-	add d16, d16, d16
-	umull x16, w2, w13
-	lsr x19, x15, #32
-	add x14, x14, x15
-	stp d0, d17, [x0, #160]
-	add d1, d1, d24
-	umull x20, w2, w15
-	lsr x21, x17, #32
+	and v20.16b, v24.16b, v17.16b
+	umlal v4.2d, v25.2s, v14.2s
+	dup v21.2d, x3
+	usra v26.2d, v29.2d, #25
+	umlal v30.2d, v16.2s, v6.2s
+	umlal v2.2d, v23.2s, v3.2s
+	and v3.16b, v29.16b, v21.16b
+	umlal v18.2d, v16.2s, v7.2s
+	usra v13.2d, v26.2d, #26
+	mul v23.2s, v6.2s, v31.2s
+	and v24.16b, v26.16b, v17.16b
+	umlal v5.2d, v16.2s, v14.2s
+	umlal v4.2d, v19.2s, v15.2s
+	usra v12.2d, v13.2d, #25
+	umlal v2.2d, v19.2s, v10.2s
+	and v16.16b, v13.16b, v21.16b
+	umlal v18.2d, v6.2s, v23.2s
+	umlal v5.2d, v27.2s, v15.2s
+	usra v30.2d, v12.2d, #26
+	umlal v4.2d, v27.2s, v7.2s
+	and v6.16b, v12.16b, v17.16b
+	umlal v2.2d, v27.2s, v14.2s
+	and v19.16b, v18.16b, v17.16b
+	ushr v23.2d, v30.2d, #25
+	umlal v5.2d, v22.2s, v7.2s
+	and v7.16b, v30.16b, v21.16b
+	usra v4.2d, v18.2d, #26
+	umlal v2.2d, v22.2s, v15.2s
+	sli v24.2d, v16.2d, #32
+	ldp d16, d18, [x0, #0]
+	shl v22.2d, v23.2d, #1
+	add v19.2d, v19.2d, v23.2d
+	ldp d25, d26, [x0, #16]
+	ldr d27, [x0, #32]
+	shl v23.2d, v23.2d, #4
+	usra v5.2d, v4.2d, #25
+	and v4.16b, v4.16b, v21.16b
+	umov x3, v24.d[1]
+	add v19.2d, v19.2d, v22.2d
+	sli v6.2d, v7.2d, #32
+	usra v2.2d, v5.2d, #26
+	and v5.16b, v5.16b, v17.16b
+	add d0, d16, d0
+	add d1, d18, d1
+	ldr q7, [sp, #176]
+	add d7, d25, d7
+	ldr q22, [sp, #160]
+	add d22, d26, d22
+	zip1 v28.2s, v16.2s, v0.2s
+	zip2 v0.2s, v16.2s, v0.2s
+	zip1 v16.2s, v25.2s, v7.2s
+	zip2 v29.2s, v18.2s, v1.2s
+	add v30.2s, v28.2s, v28.2s
+	zip2 v7.2s, v25.2s, v7.2s
+	umull v25.2d, v28.2s, v28.2s
+	zip1 v28.2s, v26.2s, v22.2s
+	ldr q8, [sp, #144]
+	add d8, d27, d8
+	umull v9.2d, v30.2s, v16.2s
+	zip1 v1.2s, v18.2s, v1.2s
+	zip2 v18.2s, v26.2s, v22.2s
+	umull v22.2d, v30.2s, v28.2s
+	zip2 v26.2s, v27.2s, v8.2s
+	zip1 v27.2s, v27.2s, v8.2s
+	add v8.2s, v0.2s, v0.2s
+	umull v10.2d, v30.2s, v7.2s
+	add v19.2d, v19.2d, v23.2d
+	add v23.2s, v29.2s, v29.2s
+	umull v12.2d, v30.2s, v27.2s
+	usra v20.2d, v2.2d, #25
+	add v13.2s, v7.2s, v7.2s
+	umull v14.2d, v30.2s, v18.2s
+	usra v4.2d, v19.2d, #26
+	umlal v9.2d, v8.2s, v23.2s
+	add v15.2s, v18.2s, v18.2s
+	and v19.16b, v19.16b, v17.16b
+	umlal v22.2d, v8.2s, v13.2s
+	and v2.16b, v2.16b, v21.16b
+	usra v3.2d, v20.2d, #26
+	umlal v10.2d, v8.2s, v16.2s
+	str q21, [sp, #144]
+	add v21.2s, v1.2s, v1.2s
+	sli v19.2d, v4.2d, #32
+	mul v4.2s, v26.2s, v31.2s
+	sli v5.2d, v2.2d, #32
+	and v2.16b, v20.16b, v17.16b
+	umlal v9.2d, v1.2s, v1.2s
+	umov x4, v6.d[1]
+	umlal v22.2d, v21.2s, v16.2s
+	umov x5, v19.d[1]
+	sli v2.2d, v3.2d, #32
+	umlal v10.2d, v21.2s, v29.2s
+	umov x6, v5.d[1]
+	umov x7, v19.d[0]
+	mul v3.2s, v27.2s, v11.2s
+	umov x8, v5.d[0]
+	umov x9, v24.d[0]
+	umlal v12.2d, v8.2s, v15.2s
+	umov x10, v2.d[1]
+	umov x11, v2.d[0]
+	umlal v14.2d, v8.2s, v28.2s
 	add x7, x7, x7
-	zip1 v24.2s, v0.2s, v6.2s
-	lsr x22, x2, #32
-	umull x23, w2, w19
-	add x7, x7, x17
-	zip1 v28.2s, v3.2s, v9.2s
-	lsl w24, w22, #1
-	umull x25, w2, w17
-	add d16, d16, d23
-	umaddl x12, w24, w9, x12
-	zip2 v3.2s, v3.2s, v9.2s
-	umull v9.2d, v24.2s, v28.2s
-	umaddl x16, w22, w11, x16
-	zip1 v10.2s, v27.2s, v30.2s
-	umaddl x20, w24, w13, x20
-	umull v11.2d, v24.2s, v3.2s
-	add d21, d21, d21
-	umaddl x23, w22, w15, x23
-	zip2 v27.2s, v27.2s, v30.2s
-	umull v30.2d, v24.2s, v10.2s
-	umull x26, w2, w5
-	zip1 v12.2s, v23.2s, v31.2s
-	mov x27, #0x13
-	umull x28, w2, w21
-	zip2 v23.2s, v23.2s, v31.2s
-	umull v31.2d, v24.2s, v27.2s
-	mul w21, w21, w27
-	umull v13.2d, v24.2s, v12.2s
-	zip1 v14.2s, v25.2s, v22.2s
-	umaddl x10, w22, w8, x10
-	str q7, [sp, #144]
-	umull v7.2d, v24.2s, v23.2s
-	zip2 v22.2s, v25.2s, v22.2s
-	umaddl x4, w24, w21, x4
-	str q2, [sp, #160]
-	umull v2.2d, v24.2s, v14.2s
-	str q16, [sp, #192]
-	zip1 v16.2s, v4.2s, v8.2s
-	umaddl x12, w1, w5, x12
-	str q31, [sp, #208]
-	umull v31.2d, v24.2s, v22.2s
-	zip2 v8.2s, v4.2s, v8.2s
-	umaddl x16, w1, w9, x16
-	zip2 v0.2s, v0.2s, v6.2s
-	umull v6.2d, v24.2s, v16.2s
-	umaddl x20, w1, w11, x20
-	umull v24.2d, v24.2s, v8.2s
-	add d5, d5, d26
-	umaddl x25, w24, w19, x25
-	add v26.2s, v0.2s, v0.2s
-	umlal v11.2d, v0.2s, v28.2s
-	umaddl x23, w1, w13, x23
-	umlal v7.2d, v0.2s, v12.2s
-	add d21, d21, d25
-	umull x2, w2, w9
-	stp d1, d5, [x0, #176]
-	umlal v13.2d, v26.2s, v27.2s
-	add d20, d20, d20
-	str x7, [sp, #176]
-	mul w7, w17, w27
-	umlal v2.2d, v26.2s, v23.2s
-	add d19, d19, d29
-	umaddl x24, w24, w3, x26
-	umlal v31.2d, v0.2s, v14.2s
-	add d4, d20, d4
-	umaddl x4, w1, w7, x4
-	zip1 v20.2s, v17.2s, v18.2s
-	umlal v6.2d, v26.2s, v22.2s
-	lsr x26, x1, #32
-	umaddl x17, w22, w17, x28
-	str d19, [x0, #192]
-	mul v25.2s, v8.2s, v15.2s
-	lsl w28, w26, #1
-	umaddl x25, w1, w15, x25
-	umlal v13.2d, v20.2s, v10.2s
-	umaddl x12, w28, w3, x12
-	umlal v7.2d, v20.2s, v27.2s
-	umaddl x16, w26, w5, x16
-	umlal v2.2d, v20.2s, v12.2s
-	umaddl x20, w28, w9, x20
-	umlal v31.2d, v20.2s, v23.2s
-	umaddl x10, w1, w21, x10
-	umlal v24.2d, v0.2s, v16.2s
-	umaddl x23, w26, w11, x23
-	umlal v9.2d, v26.2s, v25.2s
-	str x14, [sp, #224]
-	mul w14, w19, w27
-	umlal v6.2d, v20.2s, v14.2s
-	umaddl x2, w22, w5, x2
-	mul v16.2s, v16.2s, v15.2s
-	umaddl x4, w28, w14, x4
-	zip2 v17.2s, v17.2s, v18.2s
-	umlal v30.2d, v26.2s, v3.2s
-	umaddl x22, w1, w8, x24
-	umlal v24.2d, v20.2s, v22.2s
-	umaddl x12, w6, w8, x12
-	add v18.2s, v17.2s, v17.2s
-	umlal v11.2d, v20.2s, v25.2s
-	umaddl x16, w6, w3, x16
-	umlal v7.2d, v17.2s, v10.2s
-	umaddl x20, w6, w5, x20
-	umlal v13.2d, v18.2s, v3.2s
-	umaddl x17, w1, w19, x17
-	umlal v2.2d, v18.2s, v27.2s
-	umaddl x19, w28, w13, x25
-	umlal v31.2d, v17.2s, v12.2s
-	umaddl x10, w26, w7, x10
-	umlal v9.2d, v20.2s, v16.2s
-	mul w24, w15, w27
-	umlal v6.2d, v18.2s, v23.2s
-	umaddl x23, w6, w9, x23
-	mul v22.2s, v22.2s, v15.2s
-	umaddl x4, w6, w24, x4
-	ldr q26, [sp, #208]
-	umlal v26.2d, v0.2s, v10.2s
-	umaddl x1, w1, w3, x2
-	ldr q0, [sp, #192]
-	zip1 v29.2s, v1.2s, v0.2s
-	umlal v30.2d, v20.2s, v28.2s
-	umaddl x2, w26, w15, x17
-	umlal v24.2d, v17.2s, v14.2s
-	lsr x15, x6, #32
-	umaddl x17, w28, w21, x22
-	umlal v13.2d, v29.2s, v28.2s
-	lsl w22, w15, #1
-	umaddl x16, w15, w8, x16
-	umlal v7.2d, v29.2s, v3.2s
-	umaddl x20, w22, w3, x20
-	umlal v2.2d, v29.2s, v10.2s
-	umaddl x19, w6, w11, x19
-	umlal v31.2d, v29.2s, v27.2s
-	umaddl x10, w6, w14, x10
-	umlal v9.2d, v18.2s, v22.2s
-	mul w25, w13, w27
-	umlal v11.2d, v17.2s, v16.2s
-	umaddl x23, w15, w5, x23
-	umlal v6.2d, v29.2s, v12.2s
-	umaddl x4, w22, w25, x4
-	mul v8.2s, v14.2s, v15.2s
-	umaddl x1, w26, w8, x1
-	umlal v26.2d, v20.2s, v3.2s
-	umaddl x2, w6, w13, x2
-	zip2 v0.2s, v1.2s, v0.2s
-	umlal v30.2d, v18.2s, v25.2s
-	umaddl x12, w22, w21, x12
-	umlal v24.2d, v29.2s, v23.2s
-	ldr x13, [sp, #224]
-	umaddl x20, w13, w8, x20
-	add v1.2s, v0.2s, v0.2s
-	umlal v7.2d, v0.2s, v28.2s
-	umaddl x17, w6, w7, x17
-	umlal v31.2d, v0.2s, v10.2s
-	umaddl x19, w22, w9, x19
-	umlal v2.2d, v1.2s, v3.2s
-	umaddl x10, w15, w24, x10
-	umlal v9.2d, v29.2s, v8.2s
-	mul w26, w11, w27
-	umlal v11.2d, v29.2s, v22.2s
-	umaddl x23, w13, w3, x23
-	umlal v6.2d, v1.2s, v27.2s
-	umaddl x4, w13, w26, x4
-	mul v18.2s, v23.2s, v15.2s
-	umaddl x1, w6, w21, x1
-	umlal v26.2d, v17.2s, v28.2s
-	umaddl x2, w15, w11, x2
-	umlal v13.2d, v1.2s, v25.2s
-	umaddl x6, w13, w7, x12
-	zip1 v17.2s, v5.2s, v21.2s
-	umlal v30.2d, v29.2s, v16.2s
-	umaddl x11, w13, w21, x16
-	umlal v24.2d, v0.2s, v12.2s
-	lsr x12, x13, #32
-	umaddl x16, w22, w14, x17
-	umlal v2.2d, v17.2s, v28.2s
-	lsl w17, w12, #1
-	umaddl x19, w13, w5, x19
-	umlal v31.2d, v17.2s, v3.2s
-	umaddl x10, w13, w25, x10
-	umlal v9.2d, v1.2s, v18.2s
-	mul w22, w9, w27
-	umlal v11.2d, v0.2s, v8.2s
-	umaddl x23, w12, w8, x23
-	umlal v6.2d, v17.2s, v10.2s
-	umaddl x4, w17, w22, x4
-	mul v20.2s, v12.2s, v15.2s
-	umaddl x1, w15, w7, x1
-	umlal v26.2d, v29.2s, v25.2s
-	umaddl x2, w13, w9, x2
-	umlal v13.2d, v17.2s, v16.2s
-	umaddl x6, w17, w14, x6
-	umlal v7.2d, v17.2s, v25.2s
-	umaddl x9, w12, w7, x11
-	zip2 v5.2s, v5.2s, v21.2s
-	umlal v30.2d, v1.2s, v22.2s
-	umaddl x11, w17, w21, x20
-	umlal v24.2d, v17.2s, v27.2s
-	umaddl x15, w13, w24, x16
-	add v1.2s, v5.2s, v5.2s
-	umlal v31.2d, v5.2s, v28.2s
-	umaddl x16, w17, w3, x19
-	umlal v9.2d, v17.2s, v20.2s
-	mul w19, w5, w27
-	umlal v11.2d, v17.2s, v18.2s
-	umaddl x10, w12, w26, x10
-	umlal v6.2d, v1.2s, v3.2s
-	ldr x20, [sp, #176]
-	umaddl x4, w20, w19, x4
-	mul v21.2s, v27.2s, v15.2s
-	umaddl x1, w13, w14, x1
-	umlal v26.2d, v0.2s, v16.2s
-	umaddl x2, w12, w5, x2
-	umlal v13.2d, v1.2s, v22.2s
-	umaddl x5, w20, w24, x6
-	umlal v7.2d, v5.2s, v16.2s
-	umaddl x6, w20, w14, x9
-	umlal v2.2d, v1.2s, v25.2s
-	umaddl x9, w20, w7, x11
-	zip1 v0.2s, v19.2s, v4.2s
-	umlal v30.2d, v17.2s, v8.2s
-	umaddl x11, w20, w21, x23
-	umlal v24.2d, v5.2s, v10.2s
-	lsr x13, x20, #32
-	umaddl x15, w17, w25, x15
-	umlal v9.2d, v1.2s, v21.2s
-	lsl w17, w13, #1
-	umaddl x16, w20, w8, x16
-	umlal v11.2d, v5.2s, v20.2s
-	mul w23, w3, w27
-	umlal v6.2d, v0.2s, v28.2s
-	umaddl x10, w20, w22, x10
-	mul v23.2s, v10.2s, v15.2s
-	umaddl x4, w17, w23, x4
-	umlal v26.2d, v17.2s, v22.2s
-	umaddl x1, w12, w24, x1
-	umlal v13.2d, v0.2s, v8.2s
-	umaddl x5, w17, w25, x5
-	umlal v7.2d, v0.2s, v22.2s
-	umaddl x6, w13, w24, x6
-	umlal v2.2d, v0.2s, v16.2s
-	umaddl x9, w17, w14, x9
-	umlal v31.2d, v0.2s, v25.2s
-	umaddl x7, w13, w7, x11
-	zip2 v4.2s, v19.2s, v4.2s
-	umlal v30.2d, v1.2s, v18.2s
-	umaddl x2, w20, w3, x2
-	umlal v24.2d, v0.2s, v3.2s
-	umaddl x3, w20, w26, x15
-	lsr x11, x4, #26
-	add v1.2s, v4.2s, v4.2s
-	umlal v9.2d, v0.2s, v23.2s
-	umaddl x10, w13, w19, x10
-	and x4, x4, #0x3ffffff
-	umlal v11.2d, v0.2s, v21.2s
-	lsr x12, x5, #26
-	umaddl x14, w17, w21, x16
-	mul v3.2s, v3.2s, v15.2s
-	add x6, x6, x12
-	umaddl x1, w20, w25, x1
-	add x10, x10, x11
-	umlal v26.2d, v5.2s, v8.2s
-	lsr x11, x6, #25
-	umaddl x2, w13, w8, x2
-	lsr x8, x10, #25
-	umlal v13.2d, v1.2s, v18.2s
-	add x9, x9, x11
-	umaddl x3, w17, w22, x3
-	and x5, x5, #0x3ffffff
-	umlal v7.2d, v4.2s, v8.2s
-	lsr x11, x9, #26
-	umaddl x1, w13, w26, x1
-	and x10, x10, #0x1ffffff
-	umlal v2.2d, v1.2s, v22.2s
-	add x7, x7, x11
-	add x3, x3, x8
-	umlal v31.2d, v4.2s, v16.2s
-	lsr x8, x3, #26
-	and x6, x6, #0x1ffffff
-	umlal v6.2d, v1.2s, v25.2s
-	lsr x11, x7, #25
-	add x1, x1, x8
-	umlal v30.2d, v0.2s, v20.2s
-	add x8, x14, x11
-	lsr x11, x1, #25
-	umlal v24.2d, v4.2s, v28.2s
-	add x5, x5, x11
-	and x3, x3, #0x3ffffff
-	usra v7.2d, v13.2d, #26
-	umlal v9.2d, v1.2s, v3.2s
-	lsr x11, x8, #26
-	lsr x12, x5, #26
-	umlal v11.2d, v4.2s, v23.2s
-	ldr q3, [sp, #160]
-	and v5.16b, v13.16b, v3.16b
-	add x2, x2, x11
-	and x9, x9, #0x3ffffff
-	umlal v26.2d, v0.2s, v18.2s
-	lsr x11, x2, #25
+	umov x12, v6.d[0]
+	umlal v22.2d, v23.2s, v29.2s
+	add x8, x8, x8
+	add x9, x9, x9
+	umull v20.2d, v30.2s, v26.2s
+	add x11, x11, x11
+	str q6, [sp, #160]
+	mul v6.2s, v18.2s, v31.2s
+	add x12, x12, x12
+	umlal v12.2d, v21.2s, v28.2s
+	str q5, [sp, #176]
+	add v5.2s, v16.2s, v16.2s
+	umlal v14.2d, v21.2s, v7.2s
+	umlal v20.2d, v8.2s, v27.2s
+	umlal v25.2d, v8.2s, v4.2s
+	umlal v12.2d, v23.2s, v13.2s
+	str q24, [sp, #192]
+	umull v24.2d, v30.2s, v1.2s
+	umlal v14.2d, v23.2s, v16.2s
+	str q2, [sp, #208]
+	umull v2.2d, v30.2s, v0.2s
+	umlal v20.2d, v21.2s, v18.2s
+	umlal v25.2d, v21.2s, v3.2s
+	umlal v12.2d, v16.2s, v16.2s
+	umlal v9.2d, v13.2s, v4.2s
+	umlal v24.2d, v8.2s, v0.2s
+	umlal v2.2d, v1.2s, v4.2s
+	add v0.2s, v28.2s, v28.2s
+	umlal v20.2d, v23.2s, v28.2s
+	umlal v10.2d, v28.2s, v4.2s
+	umlal v9.2d, v0.2s, v3.2s
+	umull v0.2d, v30.2s, v29.2s
+	umlal v22.2d, v15.2s, v4.2s
+	umlal v10.2d, v15.2s, v3.2s
+	umlal v9.2d, v18.2s, v6.2s
+	umlal v14.2d, v27.2s, v4.2s
+	umlal v22.2d, v27.2s, v3.2s
+	umlal v25.2d, v23.2s, v6.2s
+	usra v10.2d, v9.2d, #26
+	mul v18.2s, v28.2s, v11.2s
+	umlal v12.2d, v26.2s, v4.2s
+	and v21.16b, v9.16b, v17.16b
+	umlal v24.2d, v23.2s, v4.2s
+	usra v22.2d, v10.2d, #25
+	umlal v2.2d, v23.2s, v3.2s
+	ldr q23, [sp, #144]
+	and v26.16b, v10.16b, v23.16b
+	umlal v20.2d, v5.2s, v7.2s
+	umlal v0.2d, v8.2s, v1.2s
+	usra v14.2d, v22.2d, #26
+	umlal v25.2d, v5.2s, v18.2s
+	and v1.16b, v22.16b, v17.16b
+	mul v22.2s, v7.2s, v31.2s
+	umlal v24.2d, v5.2s, v3.2s
+	usra v12.2d, v14.2d, #25
+	umlal v2.2d, v16.2s, v6.2s
+	and v5.16b, v14.16b, v23.16b
+	umlal v0.2d, v16.2s, v4.2s
+	umlal v25.2d, v7.2s, v22.2s
+	usra v20.2d, v12.2d, #26
+	umlal v24.2d, v13.2s, v6.2s
+	and v4.16b, v12.16b, v17.16b
+	umlal v2.2d, v13.2s, v18.2s
+	umlal v0.2d, v13.2s, v3.2s
+	ushr v3.2d, v20.2d, #25
+	and v7.16b, v25.16b, v17.16b
+	umlal v24.2d, v28.2s, v18.2s
+	and v16.16b, v20.16b, v23.16b
+	usra v2.2d, v25.2d, #26
+	shl v18.2d, v3.2d, #1
+	add v7.2d, v7.2d, v3.2d
+	umlal v0.2d, v28.2s, v6.2s
+	shl v3.2d, v3.2d, #4
+	sli v1.2d, v5.2d, #32
+	dup v5.2d, x1
+	usra v24.2d, v2.2d, #25
+	and v2.16b, v2.16b, v23.16b
+	dup v6.2d, x2
+	add v7.2d, v7.2d, v18.2d
+	sli v4.2d, v16.2d, #32
+	umov x13, v1.d[0]
+	mov d16, v19.d[1]
+	add v3.2d, v7.2d, v3.2d
+	usra v0.2d, v24.2d, #26
+	and v7.16b, v24.16b, v17.16b
+	umov x14, v4.d[0]
+	usra v2.2d, v3.2d, #26
+	and v3.16b, v3.16b, v17.16b
+	add x15, x13, x2
+	usra v21.2d, v0.2d, #25
+	and v0.16b, v0.16b, v23.16b
+	sub x15, x15, x3
+	ldr q18, [sp, #208]
+	mov d20, v18.d[1]
+	add d22, d1, d6
+	add x16, x14, x2
+	add x9, x9, x15
+	sli v3.2d, v2.2d, #32
+	sli v7.2d, v0.2d, #32
+	sub x16, x16, x4
+	usra v26.2d, v21.2d, #26
+	and v0.16b, v21.16b, v17.16b
+	add x3, x13, x3
+	add x4, x14, x4
+	add x3, x3, x2
+	ldr q2, [sp, #192]
+	mov d21, v2.d[1]
+	ldr q24, [sp, #176]
+	mov d25, v24.d[1]
+	add x12, x12, x16
+	umov x13, v3.d[0]
+	umov x14, v3.d[1]
+	add x4, x4, x2
+	sli v0.2d, v26.2d, #32
+	umov x17, v7.d[0]
+	umov x19, v7.d[1]
+	umov x20, v1.d[1]
+	add x21, x13, x5
+	add d5, d3, d5
+	umov x22, v4.d[1]
+	add x13, x13, x1
+	add x1, x21, x1
+	add x21, x17, x6
+	umov x23, v0.d[0]
+	umov x24, v0.d[1]
+	sub x1, x1, x14
+	add x14, x21, x2
+	add d26, d0, d6
+	sub d5, d5, d16
+	mov w21, w1
+	lsr x1, x1, #32
+	add d27, d7, d6
+	sub d22, d22, d21
+	lsr x25, x21, #26
+	sub x14, x14, x19
+	sub d26, d26, d20
+	add d6, d4, d6
+	add x1, x1, x25
+	add x19, x23, x10
+	sub d27, d27, d25
+	ldr q28, [sp, #160]
+	mov d29, v28.d[1]
+	mov w25, w14
+	lsr x26, x1, #25
+	add x19, x19, x2
+	add x25, x25, x26
+	sub d6, d6, d29
+	sub x19, x19, x24
+	lsr x14, x14, #32
+	lsr x24, x25, #26
+	mov w26, w19
+	add x14, x14, x24
+	lsr x19, x19, #32
+	lsr x24, x26, #26
+	and x26, x26, #0x3ffffff
+	lsr x27, x14, #25
+	sub x3, x3, x20
+	add x19, x19, x24
+	add x20, x26, x27
+	mov w24, w3
+	lsr x26, x19, #25
+	and x19, x19, #0x1ffffff
+	lsr x27, x20, #26
+	add x24, x24, x26
+	add x19, x19, x27
+	and x20, x20, #0x3ffffff
+	lsr x3, x3, #32
+	lsr x26, x24, #26
+	sub x4, x4, x22
+	add x3, x3, x26
+	mov w22, w4
+	and x24, x24, #0x3ffffff
+	lsr x26, x3, #25
+	and x3, x3, #0x1ffffff
+	and x25, x25, #0x3ffffff
+	orr x19, x20, x19, lsl #32
+	and x14, x14, #0x1ffffff
+	add x20, x22, x26
+	orr x3, x24, x3, lsl #32
+	fmov d30, x19
+	lsr x4, x4, #32
+	lsr x22, x20, #26
+	stp x19, x3, [x0, #136]
+	add d3, d3, d16
+	orr x14, x25, x14, lsl #32
+	fmov d16, x3
+	add x3, x4, x22
+	fmov d31, x14
+	and x4, x21, #0x3ffffff
+	lsr x19, x3, #25
+	add d7, d7, d25
+	add d0, d0, d20
+	add d19, d19, d19
+	add x4, x4, x19
+	add d20, d24, d24
+	and x20, x20, #0x3ffffff
+	add x4, x4, x19, lsl #1
+	and x3, x3, #0x1ffffff
+	add d18, d18, d18
+	add d2, d2, d2
+	stp d3, d7, [x0, #160]
+	add d19, d19, d5
+	add x4, x4, x19, lsl #4
+	orr x3, x20, x3, lsl #32
+	add d20, d20, d27
 	and x1, x1, #0x1ffffff
-	usra v2.2d, v7.2d, #25
-	umlal v30.2d, v1.2s, v21.2s
-	add x4, x4, x11
-	and x7, x7, #0x1ffffff
-	and v0.16b, v9.16b, v3.16b
-	add x4, x4, x11, lsl #1
-	add x6, x6, x12
-	usra v11.2d, v9.2d, #26
-	add x4, x4, x11, lsl #4
-	and x5, x5, #0x3ffffff
-	usra v31.2d, v2.2d, #26
-	umlal v26.2d, v4.2s, v20.2s
-	lsr x11, x4, #26
-	and x8, x8, #0x3ffffff
-	ldr q1, [sp, #144]
-	and v4.16b, v7.16b, v1.16b
-	and x2, x2, #0x1ffffff
-	add x10, x10, x11
-	usra v30.2d, v11.2d, #25
-	and x4, x4, #0x3ffffff
+	lsr x19, x4, #26
+	fmov d24, x3
+	zip1 v25.2s, v27.2s, v31.2s
+	add d18, d18, d26
+	str x3, [x0, #152]
+	zip1 v8.2s, v3.2s, v19.2s
+	zip1 v9.2s, v26.2s, v30.2s
+	add x1, x1, x19
+	and x3, x4, #0x3ffffff
+	zip2 v26.2s, v26.2s, v30.2s
+	zip1 v30.2s, v22.2s, v16.2s
 	orr x1, x3, x1, lsl #32
-	usra v6.2d, v31.2d, #25
-	orr x3, x4, x10, lsl #32
-	orr x4, x5, x6, lsl #32
-	and v7.16b, v11.16b, v1.16b
-	orr x5, x9, x7, lsl #32
-	orr x2, x8, x2, lsl #32
-	stp x3, x1, [x0, #80]
-	usra v26.2d, v30.2d, #26
-	stp x4, x5, [x0, #96]
-	str x2, [x0, #112]
-	usra v24.2d, v6.2d, #26
-	and v16.16b, v30.16b, v3.16b
-	usra v5.2d, v26.2d, #25
-	ushr v17.2d, v24.2d, #25
-	and v2.16b, v2.16b, v3.16b
-	usra v4.2d, v5.2d, #26
-	shl v18.2d, v17.2d, #1
-	add v0.2d, v0.2d, v17.2d
-	shl v17.2d, v17.2d, #4
-	add v0.2d, v0.2d, v18.2d
-	and v18.16b, v26.16b, v1.16b
-	add v0.2d, v0.2d, v17.2d
-	and v17.16b, v31.16b, v1.16b
-	usra v7.2d, v0.2d, #26
-	and v5.16b, v5.16b, v3.16b
-	and v6.16b, v6.16b, v3.16b
-	and v1.16b, v24.16b, v1.16b
-	and v0.16b, v0.16b, v3.16b
-	sli v16.2d, v18.2d, #32
-	sli v0.2d, v7.2d, #32
-	sli v5.2d, v4.2d, #32
-	sli v2.2d, v17.2d, #32
-	sli v6.2d, v1.2d, #32
-	stp d0, d16, [x0, #40]
-	mov d0, v0.d[1]
-	mov d1, v16.d[1]
-	stp d5, d2, [x0, #56]
-	mov d3, v5.d[1]
-	str d6, [x0, #72]
-	mov d2, v2.d[1]
-	stp d0, d1, [x0, #0]
-	mov d0, v6.d[1]
-	stp d3, d2, [x0, #16]
-	str d0, [x0, #32]
+	add x3, x23, x2
+	umull v10.2d, v8.2s, v9.2s
+	zip2 v27.2s, v27.2s, v31.2s
+	zip2 v16.2s, v22.2s, v16.2s
+	fmov d31, x1
+	sub x4, x13, x5
+	add x2, x17, x2
+	stp x1, x14, [x0, #120]
+	umull v12.2d, v8.2s, v26.2s
+	zip2 v3.2s, v3.2s, v19.2s
+	zip1 v19.2s, v6.2s, v24.2s
+	sub x1, x3, x10
+	add x3, x7, x4
+	umull v13.2d, v8.2s, v30.2s
+	zip2 v14.2s, v5.2s, v31.2s
+	zip2 v24.2s, v6.2s, v24.2s
+	sub x2, x2, x6
+	umull x5, w3, w1
+	lsr x6, x1, #32
+	add v15.2s, v3.2s, v3.2s
+	umull v23.2d, v8.2s, v16.2s
+	zip1 v5.2s, v5.2s, v31.2s
+	lsr x7, x3, #32
+	lsr x10, x2, #32
+	umull x13, w3, w6
+	umull v31.2d, v8.2s, v19.2s
+	add d1, d1, d21
+	add d2, d2, d22
+	lsl w14, w7, #1
+	add x8, x8, x2
+	umull x17, w3, w15
+	umlal v10.2d, v15.2s, v27.2s
+	zip1 v21.2s, v7.2s, v20.2s
+	add d22, d28, d28
+	umaddl x5, w14, w10, x5
+	lsr x19, x15, #32
+	lsr x20, x4, #32
+	umlal v12.2d, v3.2s, v9.2s
+	add d4, d4, d29
+	umaddl x13, w7, w1, x13
+	lsr x21, x16, #32
+	mov x22, #0x13
+	stp d0, d1, [x0, #176]
+	umlal v13.2d, v15.2s, v26.2s
+	add d6, d22, d6
+	umaddl x5, w8, w2, x5
+	add x11, x11, x1
+	umlal v23.2d, v3.2s, v30.2s
+	umull x23, w3, w19
+	str d4, [x0, #192]
+	umlal v10.2d, v21.2s, v25.2s
+	umaddl x17, w14, w6, x17
+	umlal v12.2d, v21.2s, v27.2s
+	umaddl x13, w8, w10, x13
+	umlal v13.2d, v21.2s, v9.2s
+	umull x24, w3, w4
+	umull v22.2d, v8.2s, v24.2s
+	mul w25, w21, w22
+	zip2 v7.2s, v7.2s, v20.2s
+	umull v20.2d, v8.2s, v5.2s
+	umull x26, w3, w20
+	umull v28.2d, v8.2s, v14.2s
+	umull x27, w3, w16
+	add v29.2s, v7.2s, v7.2s
+	umlal v31.2d, v15.2s, v16.2s
+	lsr x28, x8, #32
+	umaddl x23, w7, w15, x23
+	umlal v12.2d, v7.2s, v25.2s
+	str x12, [sp, #160]
+	lsl w12, w28, #1
+	umaddl x17, w8, w1, x17
+	umlal v10.2d, v29.2s, v14.2s
+	umaddl x5, w12, w20, x5
+	mul v24.2s, v24.2s, v11.2s
+	umaddl x13, w28, w2, x13
+	umlal v23.2d, v21.2s, v26.2s
+	umaddl x24, w14, w25, x24
+	umlal v13.2d, v29.2s, v27.2s
+	str x9, [sp, #176]
+	mul w9, w16, w22
+	str q17, [sp, #192]
+	umull v17.2d, v8.2s, v25.2s
+	str x2, [sp, #208]
+	umull x2, w3, w2
+	umlal v22.2d, v3.2s, v19.2s
+	umull x21, w3, w21
+	umlal v28.2d, v3.2s, v5.2s
+	umaddl x26, w7, w4, x26
+	str q4, [sp, #224]
+	zip1 v4.2s, v0.2s, v18.2s
+	umlal v20.2d, v15.2s, v24.2s
+	umaddl x27, w14, w19, x27
+	umlal v31.2d, v21.2s, v30.2s
+	umaddl x23, w8, w6, x23
+	umlal v10.2d, v4.2s, v5.2s
+	umaddl x5, w11, w4, x5
+	umlal v12.2d, v4.2s, v14.2s
+	umaddl x17, w12, w10, x17
+	mul v19.2s, v19.2s, v11.2s
+	umaddl x13, w11, w20, x13
+	umlal v23.2d, v7.2s, v9.2s
+	umaddl x24, w8, w9, x24
+	umull v8.2d, v8.2s, v27.2s
+	str x5, [sp, #240]
+	mul w5, w19, w22
+	umlal v13.2d, v4.2s, v25.2s
+	umull x3, w3, w10
+	umlal v17.2d, v15.2s, v14.2s
+	umaddl x2, w14, w20, x2
+	umlal v22.2d, v21.2s, v16.2s
+	umaddl x14, w7, w16, x21
+	umlal v20.2d, v21.2s, v19.2s
+	umaddl x16, w8, w15, x27
+	zip2 v0.2s, v0.2s, v18.2s
+	umlal v28.2d, v21.2s, v24.2s
+	umaddl x21, w8, w25, x26
+	umlal v31.2d, v29.2s, v26.2s
+	umaddl x23, w28, w1, x23
+	add v18.2s, v0.2s, v0.2s
+	umlal v12.2d, v0.2s, v5.2s
+	lsr x26, x11, #32
+	ldr x27, [sp, #208]
+	umaddl x17, w11, w27, x17
+	mul v16.2s, v16.2s, v11.2s
+	str x1, [sp, #256]
+	lsl w1, w26, #1
+	umaddl x13, w26, w4, x13
+	umlal v23.2d, v4.2s, v27.2s
+	umaddl x24, w12, w5, x24
+	umlal v8.2d, v3.2s, v25.2s
+	str x13, [sp, #272]
+	mul w13, w15, w22
+	umlal v13.2d, v18.2s, v14.2s
+	umaddl x3, w7, w27, x3
+	umlal v17.2d, v21.2s, v5.2s
+	umaddl x2, w8, w4, x2
+	umlal v22.2d, v7.2s, v30.2s
+	umaddl x7, w8, w19, x14
+	umlal v20.2d, v29.2s, v16.2s
+	umaddl x14, w12, w6, x16
+	umlal v10.2d, v18.2s, v24.2s
+	umaddl x16, w28, w9, x21
+	zip1 v3.2s, v1.2s, v2.2s
+	umlal v28.2d, v7.2s, v19.2s
+	umaddl x19, w11, w10, x23
+	umlal v31.2d, v4.2s, v9.2s
+	ldr x21, [sp, #240]
+	umaddl x21, w1, w25, x21
+	mul v30.2s, v30.2s, v11.2s
+	umaddl x17, w1, w20, x17
+	umlal v23.2d, v0.2s, v25.2s
+	umaddl x23, w11, w13, x24
+	umlal v8.2d, v21.2s, v14.2s
+	mul w24, w6, w22
+	umlal v13.2d, v3.2s, v5.2s
+	umaddl x3, w8, w20, x3
+	umlal v17.2d, v29.2s, v24.2s
+	umaddl x7, w28, w15, x7
+	umlal v22.2d, v4.2s, v26.2s
+	umaddl x2, w12, w25, x2
+	umlal v20.2d, v4.2s, v30.2s
+	ldr x8, [sp, #256]
+	umaddl x12, w11, w8, x14
+	umlal v10.2d, v3.2s, v19.2s
+	umaddl x14, w11, w5, x16
+	umlal v12.2d, v3.2s, v24.2s
+	umaddl x15, w26, w27, x19
+	zip2 v1.2s, v1.2s, v2.2s
+	umlal v28.2d, v4.2s, v16.2s
+	ldr x16, [sp, #176]
+	umaddl x19, w16, w9, x21
+	umlal v31.2d, v18.2s, v27.2s
+	ldr x21, [sp, #272]
+	umaddl x21, w16, w25, x21
+	add v2.2s, v1.2s, v1.2s
+	mul v21.2s, v26.2s, v11.2s
+	lsr x27, x16, #32
+	umaddl x17, w16, w4, x17
+	umlal v23.2d, v3.2s, v14.2s
+	str x25, [sp, #240]
+	lsl w25, w27, #1
+	umaddl x23, w1, w24, x23
+	umlal v8.2d, v7.2s, v5.2s
+	str x24, [sp, #272]
+	mul w24, w8, w22
+	umlal v17.2d, v4.2s, v19.2s
+	umaddl x3, w28, w4, x3
+	umlal v22.2d, v0.2s, v9.2s
+	umaddl x6, w11, w6, x7
+	umlal v20.2d, v18.2s, v21.2s
+	umaddl x2, w11, w9, x2
+	umlal v10.2d, v2.2s, v16.2s
+	umaddl x7, w1, w10, x12
+	umlal v12.2d, v1.2s, v19.2s
+	umaddl x12, w26, w13, x14
+	umlal v13.2d, v2.2s, v24.2s
+	umaddl x14, w25, w5, x19
+	ldr q7, [sp, #224]
+	zip1 v26.2s, v7.2s, v6.2s
+	umlal v28.2d, v0.2s, v30.2s
+	umaddl x19, w27, w9, x21
+	umlal v31.2d, v3.2s, v25.2s
+	umaddl x15, w16, w20, x15
+	mul v29.2s, v9.2s, v11.2s
+	ldr x21, [sp, #240]
+	umaddl x17, w25, w21, x17
+	umlal v23.2d, v1.2s, v5.2s
+	umaddl x23, w16, w24, x23
+	umlal v8.2d, v4.2s, v24.2s
+	mul w28, w10, w22
+	umlal v17.2d, v18.2s, v16.2s
+	umaddl x3, w11, w21, x3
+	umlal v22.2d, v3.2s, v27.2s
+	umaddl x6, w26, w8, x6
+	umlal v10.2d, v26.2s, v30.2s
+	umaddl x1, w1, w5, x2
+	umlal v12.2d, v26.2s, v16.2s
+	ldr x2, [sp, #208]
+	umaddl x7, w16, w2, x7
+	umlal v13.2d, v26.2s, v19.2s
+	ldr x8, [sp, #160]
+	umaddl x11, w8, w13, x14
+	umlal v20.2d, v3.2s, v29.2s
+	umaddl x14, w8, w5, x19
+	zip2 v4.2s, v7.2s, v6.2s
+	umlal v28.2d, v3.2s, v21.2s
+	ldr x19, [sp, #272]
+	umaddl x12, w16, w19, x12
+	umlal v31.2d, v2.2s, v14.2s
+	umaddl x15, w27, w4, x15
+	add v6.2s, v4.2s, v4.2s
+	mul v7.2s, v27.2s, v11.2s
+	str x4, [sp, #224]
+	lsr x4, x8, #32
+	umaddl x17, w8, w9, x17
+	umlal v23.2d, v26.2s, v24.2s
+	str x5, [sp, #256]
+	lsl w5, w4, #1
+	umaddl x23, w25, w28, x23
+	umlal v8.2d, v0.2s, v19.2s
+	str x28, [sp, #288]
+	mul w28, w2, w22
+	umlal v17.2d, v3.2s, v30.2s
+	umaddl x3, w26, w9, x3
+	umlal v10.2d, v6.2s, v21.2s
+	umaddl x6, w16, w10, x6
+	umlal v12.2d, v4.2s, v30.2s
+	umaddl x1, w16, w13, x1
+	umlal v13.2d, v6.2s, v16.2s
+	umaddl x10, w5, w19, x11
+	umlal v22.2d, v1.2s, v25.2s
+	umaddl x11, w4, w13, x14
+	umlal v20.2d, v2.2s, v7.2s
+	umaddl x7, w25, w20, x7
+	umlal v28.2d, v1.2s, v29.2s
+	umaddl x12, w27, w24, x12
+	umlal v31.2d, v26.2s, v5.2s
+	umaddl x14, w8, w21, x15
+	usra v12.2d, v10.2d, #26
+	mul v0.2s, v25.2s, v11.2s
+	ldr x15, [sp, #256]
+	umaddl x17, w5, w15, x17
+	umlal v23.2d, v4.2s, v19.2s
+	umaddl x23, w8, w28, x23
+	ldr q18, [sp, #192]
+	and v19.16b, v10.16b, v18.16b
+	umlal v8.2d, v3.2s, v16.2s
+	mul w22, w20, w22
+	usra v13.2d, v12.2d, #25
+	umlal v17.2d, v2.2s, v21.2s
+	lsr x26, x10, #26
+	umaddl x3, w16, w15, x3
+	ldr q2, [sp, #144]
+	and v3.16b, v12.16b, v2.16b
+	umlal v22.2d, v26.2s, v14.2s
+	add x11, x11, x26
+	umaddl x2, w27, w2, x6
+	and x6, x10, #0x3ffffff
+	umlal v20.2d, v26.2s, v0.2s
+	umaddl x1, w25, w19, x1
+	umlal v28.2d, v26.2s, v7.2s
+	usra v23.2d, v13.2d, #26
+	lsr x10, x11, #25
+	ldr x15, [sp, #224]
+	umaddl x7, w8, w15, x7
+	and v16.16b, v13.16b, v18.16b
+	mul v25.2s, v14.2s, v11.2s
+	ldr x16, [sp, #288]
+	umaddl x12, w8, w16, x12
+	add x10, x17, x10
+	and x11, x11, #0x1ffffff
+	umlal v31.2d, v6.2s, v24.2s
+	umaddl x9, w4, w9, x14
+	umlal v8.2d, v1.2s, v30.2s
+	umaddl x14, w5, w22, x23
+	lsr x17, x10, #26
+	and v1.16b, v23.16b, v2.16b
+	umlal v17.2d, v26.2s, v29.2s
+	umaddl x3, w27, w13, x3
+	add x9, x9, x17
+	and x10, x10, #0x3ffffff
+	umlal v22.2d, v4.2s, v5.2s
+	umaddl x2, w8, w20, x2
+	lsr x13, x14, #26
+	and x14, x14, #0x3ffffff
+	umlal v20.2d, v6.2s, v25.2s
+	usra v31.2d, v23.2d, #25
+	umaddl x1, w8, w24, x1
+	lsr x17, x9, #25
+	and x9, x9, #0x1ffffff
+	umlal v28.2d, v4.2s, v0.2s
+	umaddl x12, w4, w28, x12
+	umlal v8.2d, v26.2s, v21.2s
+	umaddl x7, w5, w21, x7
+	umlal v17.2d, v6.2s, v7.2s
+	usra v22.2d, v31.2d, #26
+	umaddl x3, w8, w19, x3
+	add x8, x12, x13
+	and v0.16b, v31.16b, v18.16b
+	and v5.16b, v20.16b, v18.16b
+	umaddl x2, w4, w15, x2
+	add x7, x7, x17
+	lsr x12, x8, #25
+	usra v28.2d, v20.2d, #26
+	umaddl x1, w5, w16, x1
+	lsr x5, x7, #26
+	and x8, x8, #0x1ffffff
+	umlal v8.2d, v4.2s, v29.2s
+	ushr v4.2d, v22.2d, #25
+	umaddl x3, w4, w24, x3
+	add x2, x2, x5
+	and v6.16b, v22.16b, v2.16b
+	and x4, x7, #0x3ffffff
+	add x1, x1, x12
+	lsr x5, x2, #25
+	sli v16.2d, v1.2d, #32
+	usra v17.2d, v28.2d, #25
+	and v1.16b, v28.16b, v2.16b
+	lsr x7, x1, #26
+	add x12, x14, x5
+	shl v7.2d, v4.2d, #1
+	add v5.2d, v5.2d, v4.2d
+	add x3, x3, x7
+	add x7, x12, x5, lsl #1
+	shl v4.2d, v4.2d, #4
+	sli v0.2d, v6.2d, #32
+	lsr x12, x3, #25
+	add x5, x7, x5, lsl #4
+	usra v8.2d, v17.2d, #26
+	and v6.16b, v17.16b, v18.16b
+	add x6, x6, x12
+	lsr x7, x5, #26
+	add v5.2d, v5.2d, v7.2d
+	lsr x12, x6, #26
+	mov d7, v16.d[1]
+	and x1, x1, #0x3ffffff
+	mov d17, v0.d[1]
+	and x3, x3, #0x1ffffff
+	add x11, x11, x12
+	str d0, [x0, #72]
+	usra v19.2d, v8.2d, #25
+	add v0.2d, v5.2d, v4.2d
+	and x6, x6, #0x3ffffff
+	and x2, x2, #0x1ffffff
+	and v2.16b, v8.16b, v2.16b
+	add x7, x8, x7
+	and x5, x5, #0x3ffffff
+	str d17, [x0, #32]
+	usra v1.2d, v0.2d, #26
+	and v0.16b, v0.16b, v18.16b
+	orr x5, x5, x7, lsl #32
+	orr x1, x1, x3, lsl #32
+	usra v3.2d, v19.2d, #26
+	and v4.16b, v19.16b, v18.16b
+	orr x3, x6, x11, lsl #32
+	orr x6, x10, x9, lsl #32
+	stp x5, x1, [x0, #80]
+	sli v6.2d, v2.2d, #32
+	orr x1, x4, x2, lsl #32
+	stp x3, x6, [x0, #96]
+	sli v0.2d, v1.2d, #32
+	str x1, [x0, #112]
+	sli v4.2d, v3.2d, #32
+	mov d1, v6.d[1]
+	mov d2, v0.d[1]
+	stp d0, d6, [x0, #40]
+	mov d0, v4.d[1]
+	stp d4, d16, [x0, #56]
+	stp d2, d1, [x0, #0]
+	stp d0, d7, [x0, #16]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
@@ -811,7 +835,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_extensible_double))
 	ldp d10, d11, [sp, #96]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #112]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #128]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #240; .cfi_adjust_cfa_offset -240
+	add sp, sp, #304; .cfi_adjust_cfa_offset -304
 	ret
 END(CRYPTO_NAMESPACE(ge_extensible_double))
 
@@ -829,7 +853,7 @@ END(CRYPTO_NAMESPACE(ge_extensible_double))
    y = G * t2
    x = F * t1 */
 FUNCTION(CRYPTO_NAMESPACE(ge_extensible_add))
-	sub sp, sp, #336; .cfi_adjust_cfa_offset 336
+	sub sp, sp, #432; .cfi_adjust_cfa_offset 432
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -842,1029 +866,1101 @@ FUNCTION(CRYPTO_NAMESPACE(ge_extensible_add))
 	ldp x2, x3, [x0, #176]
 	ldp x4, x5, [x0, #120]
 	mov x6, #0xffda
-	ldp x7, x8, [x0, #160]
-	ldr x9, [x0, #192]
+	mov x7, #0xfffe
+	ldp x8, x9, [x0, #160]
+	ldr x10, [x0, #192]
 	movk x6, #0x7ff, lsl #16
-	ldp x10, x11, [x0, #136]
+	movk x7, #0x7ff, lsl #16
+	ldp d0, d1, [x0, #40]
+	ldp x11, x12, [x0, #136]
 	movk x6, #0xfffe, lsl #32
-	ldp d0, d1, [x1, #16]
+	movk x7, #0xfffe, lsl #32
 	movk x6, #0x3ff, lsl #48
-	ldp d2, d3, [x1, #56]
-	ldp d4, d5, [x1, #0]
-	mov x12, #0xfffe
+	ldp d2, d3, [x0, #0]
+	ldp d4, d5, [x1, #16]
+	movk x7, #0x3ff, lsl #48
 	dup v6.2d, x6
-	ldr d7, [x1, #32]
-	ldp d16, d17, [x1, #40]
-	movk x12, #0x7ff, lsl #16
+	ldp d7, d16, [x1, #56]
+	ldp d17, d18, [x1, #0]
 	umull x13, w4, w2
-	ldp d18, d19, [x0, #40]
-	ldr d20, [x1, #72]
-	movk x12, #0xfffe, lsl #32
 	lsr x14, x2, #32
-	lsr x15, x8, #32
-	umull x16, w4, w7
-	ldr x17, [x0, #152]
-	ldp d21, d22, [x0, #56]
-	umull x19, w4, w14
-	lsr x20, x3, #32
-	lsr x21, x7, #32
-	ldr d23, [x0, #72]
-	umull x22, w4, w3
-	ldp d24, d25, [x0, #0]
-	lsr x23, x9, #32
-	movk x12, #0x3ff, lsl #48
-	lsr x24, x4, #32
-	umull x25, w4, w20
+	lsr x15, x4, #32
+	ldr d19, [x1, #32]
+	ldp d20, d21, [x1, #40]
+	lsr x16, x9, #32
+	umull x17, w4, w14
+	lsl w19, w15, #1
+	ldr d22, [x1, #72]
+	ldr x20, [x0, #152]
+	umaddl x13, w19, w16, x13
+	lsr x21, x3, #32
+	lsr x22, x8, #32
+	add d23, d0, d6
+	ldp d24, d25, [x0, #56]
 	ldp d26, d27, [x0, #16]
-	ldr d28, [x0, #32]
-	lsl w26, w24, #1
-	umull x27, w4, w9
-	add d29, d18, d6
-	umaddl x13, w26, w15, x13
-	umaddl x19, w24, w2, x19
-	umaddl x22, w26, w14, x22
-	sub d29, d29, d24
-	umaddl x25, w24, w3, x25
-	umull x28, w4, w23
-	umaddl x27, w26, w20, x27
+	umull x23, w4, w3
+	lsr x24, x10, #32
+	mov x25, #0x13
+	add d0, d0, d2
+	add d28, d1, d3
+	ldr d29, [x0, #72]
+	ldr d30, [x0, #32]
+	umaddl x17, w15, w2, x17
+	sub d2, d23, d2
+	umaddl x13, w5, w9, x13
+	zip1 v23.2s, v17.2s, v20.2s
+	zip2 v17.2s, v17.2s, v20.2s
+	umull x26, w4, w21
+	zip1 v20.2s, v2.2s, v0.2s
+	zip1 v31.2s, v4.2s, v7.2s
+	umaddl x23, w19, w14, x23
+	zip2 v4.2s, v4.2s, v7.2s
+	zip1 v7.2s, v18.2s, v21.2s
+	umaddl x17, w5, w16, x17
+	umull v8.2d, v20.2s, v31.2s
+	zip1 v9.2s, v5.2s, v16.2s
+	zip2 v18.2s, v18.2s, v21.2s
+	umull x27, w4, w10
+	umull v21.2d, v20.2s, v4.2s
+	zip2 v5.2s, v5.2s, v16.2s
+	add d16, d24, d26
+	umaddl x26, w15, w3, x26
+	zip2 v10.2s, v19.2s, v22.2s
+	umull v11.2d, v20.2s, v23.2s
+	zip1 v19.2s, v19.2s, v22.2s
+	umaddl x23, w5, w2, x23
+	zip2 v0.2s, v2.2s, v0.2s
+	umull v2.2d, v20.2s, v17.2s
+	add d22, d25, d27
+	mul w28, w24, w25
+	umull v12.2d, v20.2s, v9.2s
+	add d13, d29, d30
 	str x6, [sp, #144]
-	mov x6, #0x13
-	umaddl x28, w24, w9, x28
-	mul w23, w23, w6
-	str x17, [sp, #160]
-	umull x17, w4, w21
-	umaddl x16, w26, w23, x16
-	umaddl x13, w5, w8, x13
-	umaddl x19, w5, w15, x19
-	umaddl x22, w5, w2, x22
-	umaddl x25, w5, w14, x25
-	umaddl x27, w5, w3, x27
-	umaddl x28, w5, w20, x28
-	mul w9, w9, w6
-	dup v30.2d, x12
-	umaddl x16, w5, w9, x16
-	umaddl x17, w24, w7, x17
-	add d31, d19, d30
+	lsr x6, x5, #32
+	umull x24, w4, w24
+	add v14.2s, v0.2s, v0.2s
+	umull v15.2d, v20.2s, v7.2s
+	str x20, [sp, #160]
+	lsl w20, w6, #1
+	umaddl x27, w19, w21, x27
+	umlal v21.2d, v0.2s, v31.2s
+	umaddl x13, w20, w22, x13
+	umlal v8.2d, v14.2s, v18.2s
+	umaddl x17, w6, w9, x17
+	umlal v2.2d, v0.2s, v23.2s
+	umaddl x26, w5, w14, x26
 	str x12, [sp, #176]
-	lsr x12, x5, #32
-	add d18, d18, d24
-	str x11, [sp, #192]
-	umull x11, w4, w8
-	str x24, [sp, #208]
-	lsl w24, w12, #1
-	umaddl x17, w5, w23, x17
-	sub d24, d31, d25
-	umaddl x13, w24, w21, x13
-	add d19, d19, d25
-	umaddl x19, w12, w8, x19
-	add d25, d21, d30
-	umaddl x22, w24, w15, x22
-	add d21, d21, d26
-	umaddl x25, w12, w2, x25
-	zip1 v31.2s, v29.2s, v18.2s
-	zip1 v8.2s, v4.2s, v16.2s
-	umaddl x27, w24, w14, x27
-	mul w20, w20, w6
-	sub d25, d25, d26
-	zip2 v4.2s, v4.2s, v16.2s
-	umull v16.2d, v31.2s, v8.2s
-	umaddl x28, w12, w3, x28
-	zip1 v26.2s, v5.2s, v17.2s
-	umaddl x16, w24, w20, x16
-	umull v9.2d, v31.2s, v4.2s
-	umull x4, w4, w15
-	add d10, d22, d30
-	umaddl x13, w10, w7, x13
-	zip2 v5.2s, v5.2s, v17.2s
-	umull v17.2d, v31.2s, v26.2s
-	umaddl x19, w10, w21, x19
-	zip1 v11.2s, v0.2s, v2.2s
-	umaddl x22, w10, w8, x22
-	zip2 v0.2s, v0.2s, v2.2s
-	umull v2.2d, v31.2s, v5.2s
-	umaddl x25, w10, w15, x25
-	umull v12.2d, v31.2s, v11.2s
-	zip1 v13.2s, v1.2s, v3.2s
-	umull v14.2d, v31.2s, v0.2s
-	umaddl x27, w10, w2, x27
-	zip2 v1.2s, v1.2s, v3.2s
-	umull v3.2d, v31.2s, v13.2s
-	zip1 v15.2s, v7.2s, v20.2s
-	umaddl x28, w10, w14, x28
-	zip2 v7.2s, v7.2s, v20.2s
-	mul w3, w3, w6
-	umull v20.2d, v31.2s, v1.2s
-	zip2 v18.2s, v29.2s, v18.2s
-	umaddl x11, w26, w21, x11
-	umull v29.2d, v31.2s, v15.2s
-	umaddl x16, w10, w3, x16
-	umull v31.2d, v31.2s, v7.2s
-	sub d10, d10, d27
-	str q6, [sp, #224]
-	add v6.2s, v18.2s, v18.2s
-	umlal v9.2d, v18.2s, v8.2s
-	umaddl x17, w12, w9, x17
-	umlal v14.2d, v18.2s, v11.2s
-	ldr x26, [sp, #208]
-	umaddl x4, w26, w8, x4
-	add d22, d22, d27
-	lsr x26, x10, #32
-	umlal v12.2d, v6.2s, v5.2s
-	umaddl x11, w5, w7, x11
-	add d27, d23, d30
-	str x9, [sp, #208]
-	lsl w9, w26, #1
-	umaddl x19, w26, w7, x19
-	umlal v3.2d, v6.2s, v0.2s
-	add d23, d23, d28
-	str x19, [sp, #240]
-	mov x19, #0x13
-	umaddl x22, w9, w21, x22
-	umlal v17.2d, v6.2s, v4.2s
-	sub d27, d27, d28
-	movk x19, #0x13, lsl #32
-	umaddl x25, w26, w8, x25
-	umlal v20.2d, v18.2s, v13.2s
-	dup v28.2d, x19
-	str q30, [sp, #256]
-	zip1 v30.2s, v24.2s, v19.2s
-	umlal v2.2d, v18.2s, v26.2s
-	umaddl x19, w9, w15, x27
-	umlal v29.2d, v6.2s, v1.2s
-	mul v7.2s, v7.2s, v28.2s
-	mul w14, w14, w6
-	umaddl x27, w26, w2, x28
-	umlal v12.2d, v30.2s, v26.2s
-	umaddl x16, w9, w14, x16
-	umlal v14.2d, v30.2s, v5.2s
-	umaddl x17, w10, w20, x17
-	umlal v3.2d, v30.2s, v11.2s
-	umlal v16.2d, v6.2s, v7.2s
-	umaddl x4, w5, w21, x4
-	umaddl x5, w9, w23, x13
-	mul v6.2s, v15.2s, v28.2s
-	ldr x13, [sp, #192]
-	umaddl x22, w13, w7, x22
-	umlal v9.2d, v30.2s, v7.2s
-	umaddl x25, w13, w21, x25
-	zip2 v19.2s, v24.2s, v19.2s
-	umlal v17.2d, v30.2s, v8.2s
-	umaddl x19, w13, w8, x19
-	umlal v20.2d, v30.2s, v0.2s
-	umaddl x27, w13, w15, x27
-	umlal v16.2d, v30.2s, v6.2s
-	add v24.2s, v19.2s, v19.2s
-	mul w2, w2, w6
-	umlal v14.2d, v19.2s, v26.2s
-	umaddl x11, w24, w23, x11
-	umlal v12.2d, v24.2s, v4.2s
-	umaddl x16, w13, w2, x16
-	umlal v2.2d, v30.2s, v4.2s
-	umaddl x17, w26, w3, x17
-	umlal v3.2d, v24.2s, v5.2s
-	str q23, [sp, #272]
-	mul v23.2s, v1.2s, v28.2s
-	umaddl x4, w12, w7, x4
-	ldr x12, [sp, #208]
-	umaddl x5, w13, w12, x5
-	umlal v31.2d, v18.2s, v15.2s
+	mov x12, #0x13
+	str q6, [sp, #192]
+	umull v6.2d, v20.2s, v5.2s
+	umaddl x23, w20, w16, x23
+	movk x12, #0x13, lsl #32
+	str q13, [sp, #208]
+	umull v13.2d, v20.2s, v18.2s
+	str x7, [sp, #224]
+	umull x7, w4, w8
+	umlal v12.2d, v14.2s, v4.2s
+	str x16, [sp, #240]
+	mul w16, w10, w25
+	umlal v15.2d, v14.2s, v17.2s
+	umaddl x10, w15, w10, x24
+	str q22, [sp, #256]
+	umull v22.2d, v20.2s, v19.2s
+	umaddl x24, w5, w3, x27
+	umlal v6.2d, v0.2s, v9.2s
+	umaddl x26, w6, w2, x26
+	umlal v13.2d, v0.2s, v7.2s
+	umaddl x13, w11, w8, x13
+	umull v20.2d, v20.2s, v10.2s
+	umaddl x17, w11, w22, x17
+	umlal v22.2d, v14.2s, v5.2s
+	umaddl x23, w11, w9, x23
+	umaddl x7, w19, w28, x7
+	mul w27, w21, w25
+	umlal v20.2d, v0.2s, v19.2s
+	dup v0.2d, x12
+	umull x12, w4, w22
+	umaddl x10, w5, w21, x10
+	mul v10.2s, v10.2s, v0.2s
+	umaddl x21, w20, w14, x24
+	mul v19.2s, v19.2s, v0.2s
 	ldr x24, [sp, #240]
-	umaddl x24, w13, w23, x24
-	umlal v9.2d, v19.2s, v6.2s
-	lsr x28, x13, #32
-	umaddl x11, w10, w12, x11
-	umlal v17.2d, v24.2s, v7.2s
-	str x3, [sp, #240]
-	lsl w3, w28, #1
-	umaddl x25, w28, w7, x25
-	umlal v16.2d, v24.2s, v23.2s
-	zip1 v18.2s, v25.2s, v21.2s
-	umaddl x19, w3, w21, x19
-	umlal v29.2d, v30.2s, v13.2s
-	mul w15, w15, w6
-	umlal v12.2d, v18.2s, v8.2s
-	umaddl x27, w28, w8, x27
-	umlal v14.2d, v18.2s, v4.2s
-	umaddl x16, w3, w15, x16
-	umlal v20.2d, v19.2s, v11.2s
-	umaddl x17, w13, w14, x17
-	umlal v2.2d, v19.2s, v8.2s
-	umaddl x4, w10, w23, x4
-	mul v15.2s, v13.2s, v28.2s
-	umaddl x5, w3, w20, x5
-	umlal v3.2d, v18.2s, v26.2s
-	umaddl x10, w28, w12, x24
-	umlal v9.2d, v18.2s, v23.2s
-	umaddl x22, w3, w23, x22
-	umlal v31.2d, v30.2s, v1.2s
-	ldr x24, [sp, #160]
-	umaddl x19, w24, w7, x19
-	umlal v16.2d, v18.2s, v15.2s
-	umaddl x27, w24, w21, x27
-	zip2 v1.2s, v25.2s, v21.2s
-	umlal v17.2d, v18.2s, v6.2s
-	mul w8, w8, w6
-	umlal v29.2d, v24.2s, v0.2s
-	umaddl x9, w9, w20, x11
-	add v21.2s, v1.2s, v1.2s
-	umlal v14.2d, v1.2s, v8.2s
-	umaddl x11, w24, w8, x16
-	umlal v20.2d, v18.2s, v5.2s
-	umaddl x16, w28, w2, x17
-	umlal v2.2d, v18.2s, v7.2s
-	umaddl x4, w26, w12, x4
-	mul v24.2s, v0.2s, v28.2s
-	ldr x17, [sp, #240]
-	umaddl x5, w24, w17, x5
-	umlal v3.2d, v21.2s, v4.2s
-	umaddl x10, w24, w20, x10
-	umlal v9.2d, v1.2s, v15.2s
-	umaddl x22, w24, w12, x22
-	umlal v31.2d, v19.2s, v13.2s
-	umaddl x25, w24, w23, x25
-	umlal v16.2d, v21.2s, v24.2s
-	lsr x26, x24, #32
-	umaddl x9, w13, w17, x9
-	umlal v12.2d, v21.2s, v7.2s
-	str x2, [sp, #288]
-	lsl w2, w26, #1
-	umaddl x7, w26, w7, x27
-	zip1 v19.2s, v10.2s, v22.2s
-	umlal v17.2d, v21.2s, v23.2s
-	mul w21, w21, w6
-	umlal v29.2d, v18.2s, v11.2s
-	umaddl x16, w24, w15, x16
-	umlal v20.2d, v1.2s, v26.2s
-	umaddl x11, w2, w21, x11
-	umlal v2.2d, v1.2s, v6.2s
-	umaddl x4, w13, w20, x4
-	mul v25.2s, v11.2s, v28.2s
-	umaddl x5, w2, w14, x5
-	umlal v3.2d, v19.2s, v8.2s
-	umaddl x10, w26, w17, x10
-	umlal v9.2d, v19.2s, v24.2s
-	umaddl x13, w2, w20, x22
-	umlal v31.2d, v18.2s, v0.2s
-	umaddl x12, w26, w12, x25
-	umlal v16.2d, v19.2s, v25.2s
-	umaddl x19, w2, w23, x19
-	umlal v12.2d, v19.2s, v6.2s
-	umaddl x3, w3, w14, x9
-	lsr x9, x11, #26
-	umlal v14.2d, v19.2s, v7.2s
-	and x11, x11, #0x3ffffff
-	umaddl x8, w26, w8, x16
-	zip2 v0.2s, v10.2s, v22.2s
-	umlal v17.2d, v19.2s, v15.2s
-	lsr x16, x5, #26
-	umaddl x4, w28, w17, x4
-	umlal v29.2d, v21.2s, v5.2s
-	add x10, x10, x16
-	ldr x16, [sp, #288]
-	umaddl x3, w24, w16, x3
-	add x8, x8, x9
-	add v18.2s, v0.2s, v0.2s
-	umlal v20.2d, v19.2s, v4.2s
-	lsr x9, x10, #25
-	umaddl x4, w24, w14, x4
-	and x14, x8, #0x1ffffff
-	mul v21.2s, v5.2s, v28.2s
-	add x9, x13, x9
-	umaddl x2, w2, w15, x3
-	lsr x3, x8, #25
-	umlal v2.2d, v19.2s, v23.2s
-	lsr x8, x9, #26
-	umaddl x4, w26, w16, x4
-	and x5, x5, #0x3ffffff
-	umlal v9.2d, v0.2s, v25.2s
-	add x8, x12, x8
-	add x2, x2, x3
-	umlal v31.2d, v1.2s, v11.2s
-	lsr x3, x2, #26
-	and x2, x2, #0x3ffffff
-	umlal v16.2d, v18.2s, v21.2s
-	lsr x12, x8, #25
-	add x3, x4, x3
-	umlal v12.2d, v18.2s, v23.2s
-	add x4, x19, x12
-	and x12, x3, #0x1ffffff
-	umlal v14.2d, v0.2s, v6.2s
-	lsr x3, x3, #25
-	and x10, x10, #0x1ffffff
-	umlal v3.2d, v18.2s, v7.2s
-	lsr x13, x4, #26
-	add x3, x5, x3
-	ldr q1, [sp, #272]
-	zip1 v22.2s, v27.2s, v1.2s
-	umlal v17.2d, v18.2s, v24.2s
-	add x5, x7, x13
-	lsr x7, x3, #26
-	umlal v29.2d, v19.2s, v26.2s
-	lsr x13, x5, #25
-	mul v30.2s, v26.2s, v28.2s
-	add x7, x10, x7
-	add x10, x11, x13
-	and x3, x3, #0x3ffffff
-	umlal v20.2d, v0.2s, v8.2s
-	add x10, x10, x13, lsl #1
-	umlal v9.2d, v22.2s, v21.2s
-	and x9, x9, #0x3ffffff
-	add x10, x10, x13, lsl #4
-	and x8, x8, #0x1ffffff
-	umlal v2.2d, v0.2s, v15.2s
-	lsr x11, x10, #26
-	and x10, x10, #0x3ffffff
-	umlal v16.2d, v22.2s, v30.2s
-	add x11, x14, x11
-	orr x2, x2, x12, lsl #32
-	umlal v12.2d, v22.2s, v15.2s
-	ldp x12, x13, [x1, #96]
-	ldp x14, x15, [x1, #80]
-	orr x10, x10, x11, lsl #32
-	orr x3, x3, x7, lsl #32
-	umlal v14.2d, v22.2s, v23.2s
-	ldr x7, [x1, #112]
-	orr x8, x9, x8, lsl #32
-	umlal v3.2d, v22.2s, v6.2s
-	and x4, x4, #0x3ffffff
-	umlal v31.2d, v19.2s, v5.2s
-	and x5, x5, #0x1ffffff
-	zip2 v1.2s, v27.2s, v1.2s
-	umlal v17.2d, v22.2s, v25.2s
-	orr x4, x4, x5, lsl #32
-	umlal v29.2d, v18.2s, v4.2s
-	umull x5, w10, w12
-	lsr x9, x12, #32
-	lsr x11, x15, #32
-	mul v5.2s, v4.2s, v28.2s
-	add v18.2s, v1.2s, v1.2s
-	umull x16, w10, w9
-	lsr x17, x13, #32
-	lsr x19, x14, #32
-	umlal v9.2d, v1.2s, v30.2s
-	umull x20, w10, w13
-	lsr x21, x7, #32
-	umlal v20.2d, v22.2s, v7.2s
-	lsr x22, x10, #32
-	umull x23, w10, w17
-	umlal v2.2d, v22.2s, v24.2s
-	lsl w24, w22, #1
-	umull x25, w10, w7
-	umlal v12.2d, v18.2s, v24.2s
-	umull x26, w10, w21
-	umlal v14.2d, v1.2s, v15.2s
-	umaddl x5, w24, w11, x5
-	umlal v16.2d, v18.2s, v5.2s
-	umaddl x16, w22, w12, x16
-	umlal v3.2d, v18.2s, v23.2s
-	umaddl x20, w24, w9, x20
-	umlal v31.2d, v0.2s, v26.2s
-	umaddl x23, w22, w13, x23
-	umlal v17.2d, v18.2s, v21.2s
-	umaddl x25, w24, w17, x25
-	umlal v29.2d, v22.2s, v8.2s
-	usra v9.2d, v16.2d, #26
-	mov x27, #0x3ffffff
-	umull x28, w10, w14
-	usra v14.2d, v12.2d, #26
-	umlal v20.2d, v1.2s, v6.2s
-	mul w21, w21, w6
-	umlal v2.2d, v1.2s, v25.2s
-	umaddl x26, w22, w7, x26
-	umlal v31.2d, v22.2s, v4.2s
-	usra v17.2d, v9.2d, #25
-	str x4, [sp, #160]
-	mov x4, #0x1ffffff
-	umaddl x28, w24, w21, x28
-	usra v3.2d, v14.2d, #25
-	umlal v29.2d, v18.2s, v7.2s
-	str x4, [sp, #192]
-	umull x4, w10, w19
-	umaddl x5, w2, w15, x5
-	usra v2.2d, v17.2d, #26
-	umaddl x16, w2, w11, x16
-	umlal v31.2d, v1.2s, v8.2s
-	umaddl x20, w2, w12, x20
-	usra v20.2d, v3.2d, #26
-	umaddl x23, w2, w9, x23
-	umaddl x25, w2, w13, x25
-	umaddl x26, w2, w17, x26
-	mul w7, w7, w6
-	umaddl x4, w22, w14, x4
-	umaddl x28, w2, w7, x28
-	str x8, [sp, #208]
-	lsr x8, x2, #32
-	umaddl x4, w2, w21, x4
-	str x21, [sp, #240]
-	lsl w21, w8, #1
-	str x2, [sp, #272]
-	umull x2, w10, w15
-	umaddl x5, w21, w19, x5
-	umaddl x16, w8, w15, x16
-	umaddl x20, w21, w11, x20
-	umaddl x23, w8, w12, x23
-	umaddl x25, w21, w9, x25
-	mul w17, w17, w6
-	umaddl x26, w8, w13, x26
-	umaddl x28, w21, w17, x28
-	umaddl x4, w8, w7, x4
-	umaddl x5, w3, w14, x5
-	umaddl x16, w3, w19, x16
-	umaddl x20, w3, w15, x20
-	umaddl x23, w3, w11, x23
-	umaddl x25, w3, w12, x25
-	umaddl x26, w3, w9, x26
-	mul w13, w13, w6
-	umull x10, w10, w11
-	umaddl x28, w3, w13, x28
-	umaddl x4, w3, w17, x4
-	umaddl x2, w24, w19, x2
-	lsr x24, x3, #32
-	dup v0.2d, x27
-	umaddl x16, w24, w14, x16
-	lsl w27, w24, #1
-	umaddl x10, w22, w15, x10
-	and v1.16b, v12.16b, v0.16b
-	umaddl x20, w27, w19, x20
-	and v4.16b, v16.16b, v0.16b
-	umaddl x22, w24, w15, x23
-	usra v29.2d, v20.2d, #25
-	umaddl x23, w27, w11, x25
-	usra v1.2d, v2.2d, #25
-	mul w9, w9, w6
-	and v3.16b, v3.16b, v0.16b
-	umaddl x25, w24, w12, x26
-	and v5.16b, v17.16b, v0.16b
-	umaddl x26, w27, w9, x28
-	usra v31.2d, v29.2d, #26
-	umaddl x4, w24, w13, x4
-	and v6.16b, v1.16b, v0.16b
-	ldr x28, [sp, #272]
-	umaddl x2, w28, w14, x2
-	and v7.16b, v29.16b, v0.16b
-	str x24, [sp, #288]
-	ldr x24, [sp, #240]
-	umaddl x5, w27, w24, x5
-	ushr v16.2d, v31.2d, #25
-	str x13, [sp, #304]
-	ldr x13, [sp, #208]
-	umaddl x20, w13, w14, x20
-	umaddl x22, w13, w19, x22
-	umaddl x23, w13, w15, x23
-	shl v17.2d, v16.2d, #1
-	umaddl x25, w13, w11, x25
-	add v4.2d, v4.2d, v16.2d
-	mul w12, w12, w6
-	shl v16.2d, v16.2d, #4
-	str x27, [sp, #320]
-	ldr x27, [sp, #192]
-	dup v18.2d, x27
-	add v4.2d, v4.2d, v17.2d
-	umaddl x26, w13, w12, x26
-	umaddl x4, w13, w9, x4
-	and v17.16b, v14.16b, v18.16b
-	umaddl x10, w28, w19, x10
-	and v19.16b, v20.16b, v18.16b
-	umaddl x2, w21, w24, x2
-	usra v17.2d, v1.2d, #26
-	umaddl x5, w13, w7, x5
-	and v1.16b, v2.16b, v18.16b
-	umaddl x16, w13, w24, x16
-	and v2.16b, v9.16b, v18.16b
-	lsr x21, x13, #32
-	umaddl x8, w8, w14, x10
-	sli v6.2d, v17.2d, #32
-	lsl w10, w21, #1
-	umaddl x22, w21, w14, x22
-	sli v3.2d, v19.2d, #32
-	umaddl x23, w10, w19, x23
-	sli v5.2d, v1.2d, #32
-	mul w11, w11, w6
-	add v1.2d, v4.2d, v16.2d
-	umaddl x25, w21, w15, x25
-	mov d4, v6.d[1]
-	umaddl x26, w10, w11, x26
-	mov d16, v3.d[1]
-	umaddl x4, w21, w12, x4
-	and v17.16b, v31.16b, v18.16b
-	umaddl x2, w3, w7, x2
-	mov d19, v5.d[1]
-	umaddl x5, w10, w17, x5
-	usra v2.2d, v1.2d, #26
-	umaddl x16, w21, w7, x16
-	add d20, d4, d6
-	umaddl x20, w10, w24, x20
-	sli v7.2d, v17.2d, #32
-	ldr x27, [sp, #160]
-	umaddl x23, w27, w14, x23
-	and v1.16b, v1.16b, v0.16b
-	umaddl x25, w27, w19, x25
-	add d17, d16, d3
-	mul w15, w15, w6
-	ldr q21, [sp, #256]
-	add d22, d19, d21
-	umaddl x3, w3, w24, x8
-	add d4, d4, d21
-	stp d20, d17, [x0, #176]
-	umaddl x8, w27, w15, x26
-	add d16, d16, d21
-	umaddl x4, w27, w11, x4
-	add d19, d19, d5
-	ldr x26, [sp, #320]
-	umaddl x2, w26, w17, x2
-	sli v1.2d, v2.2d, #32
+	umaddl x26, w11, w24, x26
+	str x19, [sp, #272]
+	ldr x19, [sp, #224]
+	str q20, [sp, #288]
+	dup v20.2d, x19
+	umaddl x7, w5, w16, x7
+	umlal v11.2d, v14.2s, v10.2s
+	mul w19, w3, w25
+	add d1, d1, d20
+	add d24, d24, d20
+	str x16, [sp, #304]
+	lsr x16, x11, #32
+	umaddl x12, w15, w8, x12
+	add d25, d25, d20
+	add d29, d29, d20
+	str x15, [sp, #320]
+	lsl w15, w16, #1
+	umaddl x17, w16, w8, x17
+	sub d1, d1, d3
+	sub d3, d24, d26
+	umaddl x23, w15, w22, x23
+	sub d24, d25, d27
+	sub d25, d29, d30
+	umaddl x3, w6, w3, x10
+	zip1 v26.2s, v1.2s, v28.2s
+	zip2 v1.2s, v1.2s, v28.2s
+	umaddl x10, w11, w2, x21
+	mul v27.2s, v5.2s, v0.2s
+	umaddl x21, w16, w9, x26
+	umlal v8.2d, v26.2s, v7.2s
+	add v28.2s, v1.2s, v1.2s
+	umull x26, w4, w9
+	umlal v21.2d, v26.2s, v18.2s
+	zip1 v29.2s, v3.2s, v16.2s
+	umaddl x7, w20, w27, x7
+	umlal v11.2d, v26.2s, v19.2s
+	str x20, [sp, #336]
+	mul w20, w14, w25
+	umlal v2.2d, v26.2s, v10.2s
+	umaddl x12, w5, w28, x12
+	umlal v12.2d, v26.2s, v31.2s
+	umaddl x13, w15, w28, x13
+	umlal v15.2d, v26.2s, v23.2s
+	str x27, [sp, #352]
+	ldr x27, [sp, #176]
+	umaddl x23, w27, w8, x23
+	umlal v8.2d, v28.2s, v17.2s
+	umaddl x3, w11, w14, x3
+	umlal v21.2d, v1.2s, v7.2s
+	umaddl x10, w15, w24, x10
+	umlal v11.2d, v28.2s, v27.2s
+	umaddl x14, w27, w22, x21
+	umlal v2.2d, v1.2s, v19.2s
+	umull x4, w4, w24
+	mul v30.2s, v9.2s, v0.2s
+	ldr x21, [sp, #272]
+	umaddl x21, w21, w22, x26
+	umlal v6.2d, v26.2s, v4.2s
+	umaddl x7, w11, w19, x7
+	umlal v13.2d, v26.2s, v17.2s
+	zip2 v3.2s, v3.2s, v16.2s
 	ldr x26, [sp, #304]
-	umaddl x5, w27, w26, x5
-	sub d2, d22, d5
-	umaddl x16, w27, w17, x16
-	sub d4, d4, d6
-	umaddl x20, w27, w7, x20
-	sub d3, d16, d3
-	umaddl x22, w27, w24, x22
-	mov d5, v7.d[1]
-	lsr x28, x27, #32
-	str x11, [sp, #192]
-	ldr x11, [sp, #288]
-	umaddl x3, w11, w7, x3
-	ldp d6, d16, [x0, #80]
-	mov d22, v1.d[1]
-	stp d4, d3, [x0, #136]
-	lsl w11, w28, #1
-	umaddl x14, w28, w14, x25
-	add d23, d5, d21
-	ldp d24, d25, [x0, #96]
-	ldr d26, [x0, #112]
-	mul w19, w19, w6
-	add d5, d5, d7
-	umaddl x4, w28, w15, x4
-	sub d7, d23, d7
-	umaddl x8, w11, w19, x8
-	ldr q23, [sp, #224]
-	add d27, d22, d23
-	str d5, [x0, #192]
-	umaddl x2, w13, w26, x2
-	add d22, d22, d1
-	str d7, [x0, #152]
-	umaddl x5, w11, w9, x5
-	sub d1, d27, d1
-	umaddl x15, w28, w26, x16
-	stp d22, d19, [x0, #160]
-	umaddl x16, w11, w17, x20
-	stp d1, d2, [x0, #120]
-	umaddl x7, w28, w7, x22
-	umaddl x19, w11, w24, x23
-	lsr x20, x8, #26
-	umaddl x3, w13, w17, x3
+	umaddl x12, w6, w26, x12
+	umlal v12.2d, v28.2s, v18.2s
+	umaddl x3, w16, w2, x3
+	umlal v15.2d, v28.2s, v10.2s
+	add v16.2s, v3.2s, v3.2s
+	umaddl x13, w27, w26, x13
+	umlal v8.2d, v29.2s, v23.2s
+	umaddl x17, w27, w28, x17
+	umlal v21.2d, v29.2s, v17.2s
+	str x6, [sp, #272]
+	lsr x6, x27, #32
+	umaddl x10, w27, w9, x10
+	umlal v22.2d, v26.2s, v9.2s
+	str x19, [sp, #368]
+	lsl w19, w6, #1
+	umaddl x14, w6, w8, x14
+	umlal v11.2d, v29.2s, v30.2s
+	str x14, [sp, #384]
+	ldr x14, [sp, #320]
+	umaddl x4, w14, w9, x4
+	umlal v2.2d, v29.2s, v27.2s
+	umaddl x14, w5, w8, x21
+	mul v14.2s, v4.2s, v0.2s
+	umaddl x7, w15, w20, x7
+	umlal v6.2d, v1.2s, v31.2s
+	mul w2, w2, w25
+	umlal v13.2d, v1.2s, v23.2s
+	ldr x21, [sp, #352]
+	umaddl x12, w11, w21, x12
+	umlal v12.2d, v29.2s, v7.2s
+	str q20, [sp, #320]
+	ldr q20, [sp, #256]
+	str q25, [sp, #400]
+	zip1 v25.2s, v24.2s, v20.2s
+	umaddl x3, w27, w24, x3
+	str q7, [sp, #416]
+	ldr q7, [sp, #288]
+	umlal v7.2d, v26.2s, v5.2s
+	umaddl x13, w19, w21, x13
+	umlal v15.2d, v29.2s, v19.2s
+	umaddl x17, w6, w26, x17
+	umlal v21.2d, v3.2s, v23.2s
+	umaddl x23, w19, w28, x23
+	umlal v8.2d, v16.2s, v10.2s
+	umaddl x10, w19, w22, x10
+	umlal v22.2d, v28.2s, v4.2s
+	umaddl x4, w5, w22, x4
+	umlal v11.2d, v16.2s, v14.2s
+	ldr x5, [sp, #336]
+	umaddl x5, w5, w28, x14
+	umlal v2.2d, v3.2s, v30.2s
+	umaddl x7, w27, w2, x7
+	mul v5.2s, v31.2s, v0.2s
+	mul w14, w24, w25
+	umlal v6.2d, v29.2s, v18.2s
+	ldr x24, [sp, #368]
+	umaddl x12, w16, w24, x12
+	umlal v13.2d, v29.2s, v10.2s
+	umaddl x3, w6, w9, x3
+	umlal v12.2d, v16.2s, v17.2s
+	zip2 v20.2s, v24.2s, v20.2s
+	str x16, [sp, #240]
+	ldr x16, [sp, #160]
+	umaddl x13, w16, w24, x13
+	umlal v7.2d, v1.2s, v9.2s
+	umaddl x17, w16, w21, x17
+	umlal v15.2d, v16.2s, v27.2s
+	add v1.2s, v20.2s, v20.2s
+	umaddl x23, w16, w26, x23
+	umlal v8.2d, v25.2s, v19.2s
+	str x6, [sp, #256]
+	ldr x6, [sp, #384]
+	umaddl x6, w16, w28, x6
+	umlal v21.2d, v25.2s, v10.2s
+	str x2, [sp, #288]
+	lsr x2, x16, #32
+	umaddl x10, w16, w8, x10
+	umlal v22.2d, v29.2s, v31.2s
+	str x15, [sp, #336]
+	lsl w15, w2, #1
+	str x28, [sp, #384]
+	ldr x28, [sp, #272]
+	umaddl x4, w28, w8, x4
+	umlal v11.2d, v25.2s, v5.2s
+	umaddl x5, w11, w26, x5
+	umlal v2.2d, v25.2s, v14.2s
+	umaddl x7, w19, w14, x7
+	mul v24.2s, v18.2s, v0.2s
+	mul w9, w9, w25
+	ldr q26, [sp, #416]
+	umlal v6.2d, v3.2s, v26.2s
+	umaddl x12, w27, w20, x12
+	umlal v13.2d, v3.2s, v19.2s
+	umaddl x13, w15, w20, x13
+	umlal v12.2d, v25.2s, v23.2s
+	ldr q28, [sp, #400]
+	ldr q9, [sp, #208]
+	str q23, [sp, #272]
+	zip1 v23.2s, v28.2s, v9.2s
+	umaddl x17, w2, w24, x17
+	umlal v7.2d, v29.2s, v4.2s
+	umaddl x23, w15, w21, x23
+	umlal v15.2d, v25.2s, v30.2s
+	umaddl x6, w2, w26, x6
+	umlal v8.2d, v1.2s, v27.2s
+	umaddl x3, w16, w22, x3
+	umlal v21.2d, v20.2s, v19.2s
+	ldr x28, [sp, #384]
+	umaddl x10, w15, w28, x10
+	umlal v22.2d, v16.2s, v18.2s
+	umaddl x4, w11, w28, x4
+	umlal v11.2d, v1.2s, v24.2s
+	ldr x11, [sp, #336]
+	umaddl x5, w11, w21, x5
+	umlal v2.2d, v20.2s, v5.2s
+	lsr x11, x13, #26
+	umaddl x7, w16, w9, x7
+	mul v4.2s, v26.2s, v0.2s
+	add x11, x17, x11
+	mul w17, w22, w25
+	and x13, x13, #0x3ffffff
+	umlal v6.2d, v25.2s, v17.2s
+	ldr x22, [sp, #256]
+	ldr x28, [sp, #288]
+	umaddl x12, w22, w28, x12
+	umlal v13.2d, v25.2s, v27.2s
+	str x25, [sp, #336]
+	lsr x25, x11, #25
+	umaddl x3, w2, w8, x3
+	umlal v12.2d, v1.2s, v10.2s
+	zip2 v16.2s, v28.2s, v9.2s
+	add x8, x23, x25
+	ldr x23, [sp, #240]
+	umaddl x4, w23, w26, x4
+	and x11, x11, #0x1ffffff
+	umlal v7.2d, v3.2s, v31.2s
+	umaddl x5, w27, w24, x5
+	umlal v15.2d, v1.2s, v14.2s
+	add v3.2s, v16.2s, v16.2s
+	lsr x23, x8, #26
+	umaddl x7, w15, w17, x7
+	umlal v8.2d, v23.2s, v30.2s
+	add x6, x6, x23
+	umaddl x12, w16, w14, x12
+	umlal v21.2d, v23.2s, v27.2s
 	and x8, x8, #0x3ffffff
-	add x4, x4, x20
-	umaddl x2, w10, w9, x2
-	lsr x10, x5, #26
-	umaddl x3, w21, w26, x3
-	and x5, x5, #0x3ffffff
-	add x10, x15, x10
-	and x13, x4, #0x1ffffff
-	umaddl x2, w27, w12, x2
-	lsr x15, x10, #25
-	umaddl x3, w27, w9, x3
-	lsr x4, x4, #25
-	add x9, x16, x15
-	ldr x15, [sp, #192]
-	umaddl x2, w11, w15, x2
-	and x10, x10, #0x1ffffff
-	lsr x11, x9, #26
-	umaddl x3, w28, w12, x3
+	umaddl x4, w27, w21, x4
+	and x17, x7, #0x3ffffff
+	lsr x7, x7, #26
+	umlal v22.2d, v25.2s, v26.2s
+	lsr x21, x6, #25
+	umaddl x5, w19, w20, x5
+	umlal v11.2d, v23.2s, v4.2s
+	and x6, x6, #0x1ffffff
+	add x10, x10, x21
+	umaddl x9, w2, w9, x12
+	umlal v2.2d, v23.2s, v24.2s
+	lsr x12, x10, #26
+	umaddl x4, w22, w24, x4
+	mul v28.2s, v17.2s, v0.2s
+	add x3, x3, x12
+	umaddl x5, w16, w28, x5
+	add x7, x9, x7
+	ldr q29, [sp, #272]
+	umlal v6.2d, v20.2s, v29.2s
+	lsr x9, x3, #25
+	umaddl x4, w16, w20, x4
+	and x12, x7, #0x1ffffff
+	umlal v13.2d, v20.2s, v30.2s
+	add x16, x17, x9
+	umaddl x5, w15, w14, x5
+	lsr x7, x7, #25
+	umlal v12.2d, v23.2s, v19.2s
+	add x14, x16, x9, lsl #1
+	umaddl x2, w2, w28, x4
+	umlal v7.2d, v25.2s, v18.2s
+	and x4, x10, #0x3ffffff
+	add x9, x14, x9, lsl #4
+	add x5, x5, x7
+	umlal v15.2d, v23.2s, v5.2s
+	ldp x7, x10, [x1, #96]
+	ldp x14, x15, [x1, #80]
+	lsr x16, x9, #26
 	and x9, x9, #0x3ffffff
-	add x7, x7, x11
-	add x2, x2, x4
-	lsr x4, x7, #25
-	lsr x11, x2, #26
-	add x4, x19, x4
-	add x3, x3, x11
+	umlal v8.2d, v3.2s, v14.2s
+	add x12, x12, x16
+	lsr x16, x5, #26
+	ldr x17, [x1, #112]
+	umlal v21.2d, v16.2s, v30.2s
+	orr x9, x9, x12, lsl #32
+	add x2, x2, x16
+	umlal v22.2d, v1.2s, v17.2s
+	and x5, x5, #0x3ffffff
+	and x12, x2, #0x1ffffff
+	umlal v11.2d, v3.2s, v28.2s
+	lsr x2, x2, #25
+	orr x5, x5, x12, lsl #32
+	umlal v2.2d, v16.2s, v4.2s
+	umull x12, w9, w7
+	lsr x16, x7, #32
+	lsr x19, x15, #32
+	umlal v6.2d, v23.2s, v10.2s
+	usra v21.2d, v8.2d, #26
+	umull x20, w9, w16
+	add x2, x13, x2
+	lsr x13, x10, #32
+	umlal v13.2d, v23.2s, v14.2s
+	lsr x21, x9, #32
+	umull x22, w9, w10
+	lsr x23, x2, #26
+	umlal v12.2d, v3.2s, v27.2s
+	lsl w24, w21, #1
+	lsr x25, x14, #32
+	umull x26, w9, w13
+	umlal v7.2d, v20.2s, v26.2s
+	usra v2.2d, v11.2d, #26
+	umaddl x12, w24, w19, x12
+	add x11, x11, x23
 	and x2, x2, #0x3ffffff
-	and x11, x3, #0x1ffffff
-	lsr x12, x4, #26
-	lsr x3, x3, #25
-	add x12, x14, x12
-	add x3, x5, x3
-	lsr x5, x12, #25
-	lsr x14, x3, #26
-	add x8, x8, x5
-	add x10, x10, x14
-	add x8, x8, x5, lsl #1
-	and x3, x3, #0x3ffffff
-	add x5, x8, x5, lsl #4
-	and x7, x7, #0x1ffffff
-	lsr x8, x5, #26
-	and x5, x5, #0x3ffffff
-	add x8, x13, x8
+	umlal v15.2d, v3.2s, v24.2s
+	umaddl x20, w21, w7, x20
 	orr x2, x2, x11, lsl #32
-	orr x5, x5, x8, lsl #32
-	fmov d27, x2
-	orr x3, x3, x10, lsl #32
-	ldp x8, x10, [x0, #80]
-	ldp x11, x13, [x0, #96]
-	fmov d29, x5
-	orr x7, x9, x7, lsl #32
-	and x4, x4, #0x3ffffff
-	ldr x9, [x0, #112]
-	add d30, d16, d27
-	fmov d31, x3
-	and x12, x12, #0x1ffffff
-	add d23, d6, d23
-	fmov d8, x7
-	orr x4, x4, x12, lsl #32
-	add d6, d6, d29
-	fmov d9, x4
-	sub d23, d23, d29
-	ldr x12, [sp, #144]
-	add x12, x8, x12
-	add x14, x11, x3
-	add d16, d16, d21
-	add x15, x10, x2
-	add x16, x13, x7
-	add d29, d24, d21
-	sub x12, x12, x5
-	ldr x17, [sp, #176]
-	add x10, x10, x17
-	sub d16, d16, d27
-	sub x2, x10, x2
-	add x5, x8, x5
-	add d24, d24, d31
-	add x8, x9, x4
-	add x10, x11, x17
-	umull x11, w12, w5
-	zip1 v27.2s, v6.2s, v23.2s
-	lsr x19, x5, #32
-	sub x3, x10, x3
-	umull x10, w12, w15
-	zip1 v10.2s, v22.2s, v1.2s
-	umull x20, w12, w14
-	lsr x21, x15, #32
-	add x13, x13, x17
-	sub d29, d29, d31
-	lsr x22, x14, #32
-	umull x23, w12, w16
-	sub x7, x13, x7
-	zip2 v1.2s, v22.2s, v1.2s
-	umull v22.2d, v27.2s, v10.2s
-	umull x13, w12, w22
-	lsr x24, x16, #32
-	add x9, x9, x17
-	zip1 v31.2s, v19.2s, v2.2s
-	lsr x17, x12, #32
-	umull x25, w12, w24
-	lsr x26, x8, #32
-	umull v11.2d, v27.2s, v1.2s
-	add d12, d25, d21
-	lsl w27, w17, #1
-	umull x28, w12, w19
-	sub x4, x9, x4
-	zip2 v2.2s, v19.2s, v2.2s
-	umull v19.2d, v27.2s, v31.2s
-	umaddl x9, w27, w21, x20
-	zip1 v13.2s, v20.2s, v4.2s
-	umaddl x13, w17, w14, x13
-	zip2 v4.2s, v20.2s, v4.2s
-	umull v20.2d, v27.2s, v2.2s
-	umaddl x20, w27, w22, x23
-	umull v14.2d, v27.2s, v13.2s
-	zip1 v15.2s, v17.2s, v3.2s
-	umull x23, w12, w8
-	str q18, [sp, #144]
-	umull v18.2d, v27.2s, v4.2s
-	zip2 v3.2s, v17.2s, v3.2s
-	umaddl x25, w17, w16, x25
-	umull v17.2d, v27.2s, v15.2s
-	str q0, [sp, #160]
-	zip1 v0.2s, v5.2s, v7.2s
-	str x4, [sp, #176]
-	mul w4, w26, w6
-	str q24, [sp, #192]
-	umull v24.2d, v27.2s, v3.2s
-	zip2 v5.2s, v5.2s, v7.2s
-	umull x26, w12, w26
-	zip2 v6.2s, v6.2s, v23.2s
-	umull v7.2d, v27.2s, v0.2s
-	umaddl x11, w27, w4, x11
-	umull v23.2d, v27.2s, v5.2s
-	add d25, d25, d8
-	umaddl x28, w17, w5, x28
-	add v27.2s, v6.2s, v6.2s
-	umlal v11.2d, v6.2s, v10.2s
-	umaddl x9, w2, w15, x9
-	umlal v18.2d, v6.2s, v13.2s
-	sub d8, d12, d8
-	umaddl x13, w2, w21, x13
-	umlal v14.2d, v27.2s, v2.2s
-	add d21, d26, d21
-	umaddl x20, w2, w14, x20
-	umlal v17.2d, v27.2s, v4.2s
-	add d26, d26, d9
-	umaddl x23, w27, w24, x23
-	umlal v24.2d, v6.2s, v15.2s
-	sub d21, d21, d9
-	umaddl x25, w2, w22, x25
-	zip1 v9.2s, v30.2s, v16.2s
-	umlal v7.2d, v27.2s, v3.2s
-	umull x12, w12, w21
-	mul v5.2s, v5.2s, v28.2s
-	str x7, [sp, #208]
-	mul w7, w8, w6
-	umlal v14.2d, v9.2s, v31.2s
-	umaddl x10, w27, w19, x10
-	umlal v18.2d, v9.2s, v2.2s
-	umaddl x11, w2, w7, x11
-	umlal v17.2d, v9.2s, v13.2s
-	lsr x27, x2, #32
-	umaddl x8, w17, w8, x26
-	umlal v24.2d, v9.2s, v4.2s
-	lsl w26, w27, #1
-	umaddl x23, w2, w16, x23
-	umlal v23.2d, v6.2s, v0.2s
-	umaddl x9, w26, w19, x9
-	umlal v22.2d, v27.2s, v5.2s
-	umaddl x13, w27, w15, x13
-	umlal v7.2d, v9.2s, v15.2s
-	umaddl x20, w26, w21, x20
-	mul v0.2s, v0.2s, v28.2s
-	umaddl x28, w2, w4, x28
-	zip2 v16.2s, v30.2s, v16.2s
-	umlal v19.2d, v27.2s, v1.2s
-	umaddl x25, w27, w14, x25
-	umlal v23.2d, v9.2s, v3.2s
-	str x14, [sp, #224]
-	mul w14, w24, w6
-	add v27.2s, v16.2s, v16.2s
-	umlal v11.2d, v9.2s, v5.2s
-	umaddl x12, w17, w15, x12
-	umlal v18.2d, v16.2s, v31.2s
-	umaddl x11, w26, w14, x11
-	umlal v14.2d, v27.2s, v1.2s
-	umaddl x10, w2, w5, x10
-	umlal v17.2d, v27.2s, v2.2s
-	umaddl x9, w3, w5, x9
-	umlal v24.2d, v16.2s, v13.2s
-	umaddl x13, w3, w19, x13
-	umlal v22.2d, v9.2s, v0.2s
-	umaddl x17, w3, w15, x20
-	umlal v7.2d, v27.2s, v4.2s
-	umaddl x8, w2, w24, x8
-	mul v3.2s, v3.2s, v28.2s
-	umaddl x20, w26, w22, x23
-	umlal v20.2d, v6.2s, v31.2s
-	umaddl x23, w27, w7, x28
-	ldr q6, [sp, #192]
-	zip1 v30.2s, v6.2s, v29.2s
-	umlal v19.2d, v9.2s, v10.2s
-	mul w24, w16, w6
-	umlal v23.2d, v16.2s, v15.2s
-	umaddl x25, w3, w21, x25
-	umlal v14.2d, v30.2s, v10.2s
-	umaddl x11, w3, w24, x11
-	umlal v18.2d, v30.2s, v1.2s
-	umaddl x2, w2, w19, x12
-	umlal v17.2d, v30.2s, v31.2s
-	umaddl x8, w27, w16, x8
-	umlal v24.2d, v30.2s, v2.2s
-	lsr x12, x3, #32
-	umaddl x10, w26, w4, x10
-	umlal v22.2d, v27.2s, v3.2s
-	lsl w16, w12, #1
-	umaddl x13, w12, w5, x13
-	umlal v11.2d, v16.2s, v0.2s
-	umaddl x17, w16, w19, x17
-	umlal v7.2d, v30.2s, v13.2s
-	ldr x26, [sp, #224]
-	umaddl x20, w3, w26, x20
-	mul v12.2s, v15.2s, v28.2s
-	umaddl x23, w3, w14, x23
-	umlal v20.2d, v9.2s, v1.2s
-	mul w28, w22, w6
-	zip2 v6.2s, v6.2s, v29.2s
-	umlal v19.2d, v27.2s, v5.2s
-	umaddl x25, w12, w15, x25
-	umlal v23.2d, v30.2s, v4.2s
-	umaddl x11, w16, w28, x11
-	add v27.2s, v6.2s, v6.2s
-	umlal v18.2d, v6.2s, v10.2s
-	umaddl x2, w27, w5, x2
-	umlal v24.2d, v6.2s, v31.2s
-	umaddl x8, w3, w22, x8
-	umlal v17.2d, v27.2s, v1.2s
-	umaddl x9, w16, w4, x9
-	umlal v22.2d, v30.2s, v12.2s
-	ldr x22, [sp, #208]
-	umaddl x17, w22, w5, x17
-	umlal v11.2d, v30.2s, v3.2s
-	umaddl x10, w3, w7, x10
-	umlal v7.2d, v27.2s, v2.2s
-	umaddl x20, w16, w21, x20
-	mul v4.2s, v4.2s, v28.2s
-	umaddl x23, w12, w24, x23
-	umlal v20.2d, v16.2s, v10.2s
-	mul w27, w26, w6
-	umlal v14.2d, v27.2s, v5.2s
-	umaddl x25, w22, w19, x25
-	zip1 v16.2s, v25.2s, v8.2s
-	umlal v19.2d, v30.2s, v0.2s
-	umaddl x11, w22, w27, x11
-	umlal v23.2d, v6.2s, v13.2s
-	umaddl x2, w3, w4, x2
-	umlal v17.2d, v16.2s, v10.2s
-	umaddl x3, w12, w26, x8
-	umlal v24.2d, v16.2s, v1.2s
-	umaddl x8, w22, w7, x9
-	umlal v22.2d, v27.2s, v4.2s
-	umaddl x9, w22, w4, x13
-	umlal v11.2d, v6.2s, v12.2s
-	lsr x13, x22, #32
-	umaddl x10, w16, w14, x10
-	umlal v7.2d, v16.2s, v31.2s
-	lsl w16, w13, #1
-	umaddl x20, w22, w15, x20
-	mul v29.2s, v13.2s, v28.2s
-	umaddl x23, w22, w28, x23
-	umlal v20.2d, v30.2s, v5.2s
-	mul w26, w21, w6
-	umlal v14.2d, v16.2s, v0.2s
-	umaddl x25, w13, w5, x25
-	umlal v18.2d, v16.2s, v5.2s
-	umaddl x11, w16, w26, x11
-	zip2 v25.2s, v25.2s, v8.2s
-	umlal v19.2d, v27.2s, v3.2s
-	umaddl x2, w12, w7, x2
-	umlal v23.2d, v16.2s, v2.2s
-	umaddl x3, w22, w21, x3
-	add v27.2s, v25.2s, v25.2s
-	umlal v24.2d, v25.2s, v10.2s
-	umaddl x8, w16, w14, x8
-	umlal v22.2d, v16.2s, v29.2s
-	umaddl x9, w13, w7, x9
-	umlal v11.2d, v16.2s, v4.2s
-	umaddl x12, w16, w4, x17
-	umlal v7.2d, v27.2s, v1.2s
-	umaddl x10, w22, w24, x10
-	mul v2.2s, v2.2s, v28.2s
-	umaddl x17, w16, w19, x20
-	umlal v20.2d, v6.2s, v0.2s
-	mul w20, w15, w6
-	umlal v14.2d, v27.2s, v3.2s
-	umaddl x21, w13, w27, x23
-	umlal v18.2d, v25.2s, v0.2s
-	ldr x23, [sp, #176]
-	umaddl x11, w23, w20, x11
-	umlal v17.2d, v27.2s, v5.2s
-	umaddl x2, w22, w14, x2
-	zip1 v6.2s, v26.2s, v21.2s
-	umlal v19.2d, v16.2s, v12.2s
-	umaddl x3, w13, w15, x3
-	umlal v23.2d, v25.2s, v31.2s
-	umaddl x8, w23, w24, x8
-	umlal v22.2d, v27.2s, v2.2s
-	umaddl x9, w23, w14, x9
-	umlal v11.2d, v25.2s, v29.2s
-	umaddl x12, w23, w7, x12
-	umlal v7.2d, v6.2s, v10.2s
-	umaddl x15, w23, w4, x25
-	mul v30.2s, v31.2s, v28.2s
-	lsr x22, x23, #32
-	umaddl x10, w16, w28, x10
-	umlal v20.2d, v16.2s, v3.2s
-	lsl w16, w22, #1
-	umaddl x17, w23, w5, x17
-	umlal v14.2d, v6.2s, v12.2s
-	mul w6, w19, w6
-	umlal v18.2d, v6.2s, v3.2s
-	umaddl x21, w23, w26, x21
-	umlal v17.2d, v6.2s, v0.2s
-	umaddl x6, w16, w6, x11
-	umlal v24.2d, v6.2s, v5.2s
-	umaddl x2, w13, w24, x2
-	zip2 v16.2s, v26.2s, v21.2s
-	umlal v19.2d, v27.2s, v4.2s
-	umaddl x8, w16, w28, x8
-	umlal v23.2d, v6.2s, v1.2s
-	umaddl x9, w22, w24, x9
-	add v21.2s, v16.2s, v16.2s
-	umlal v22.2d, v6.2s, v30.2s
-	umaddl x11, w16, w14, x12
-	umlal v11.2d, v6.2s, v2.2s
-	umaddl x7, w22, w7, x15
-	mul v1.2s, v1.2s, v28.2s
-	umaddl x3, w23, w19, x3
-	umlal v20.2d, v25.2s, v12.2s
-	umaddl x10, w23, w27, x10
-	lsr x12, x6, #26
-	umlal v14.2d, v21.2s, v4.2s
-	umaddl x13, w22, w20, x21
-	and x6, x6, #0x3ffffff
-	umlal v18.2d, v16.2s, v12.2s
-	lsr x14, x8, #26
-	umaddl x4, w16, w4, x17
-	umlal v17.2d, v21.2s, v3.2s
-	add x9, x9, x14
-	umaddl x2, w23, w28, x2
-	add x12, x13, x12
-	umlal v24.2d, v16.2s, v0.2s
-	lsr x13, x9, #25
-	umaddl x3, w22, w5, x3
-	lsr x5, x12, #25
-	umlal v7.2d, v21.2s, v5.2s
-	add x11, x11, x13
-	umaddl x10, w16, w26, x10
-	and x8, x8, #0x3ffffff
-	umlal v19.2d, v6.2s, v29.2s
-	lsr x13, x11, #26
-	umaddl x2, w22, w27, x2
-	and x12, x12, #0x1ffffff
-	umlal v23.2d, v16.2s, v10.2s
-	add x7, x7, x13
-	add x5, x10, x5
-	usra v18.2d, v14.2d, #26
-	umlal v22.2d, v21.2s, v1.2s
-	lsr x10, x5, #26
-	and x9, x9, #0x1ffffff
-	umlal v11.2d, v16.2s, v30.2s
-	ldr q0, [sp, #160]
-	and v1.16b, v14.16b, v0.16b
-	lsr x13, x7, #25
-	add x2, x2, x10
-	umlal v20.2d, v6.2s, v4.2s
-	add x4, x4, x13
-	lsr x10, x2, #25
-	usra v17.2d, v18.2d, #25
-	umlal v19.2d, v21.2s, v2.2s
-	add x8, x8, x10
-	and x5, x5, #0x3ffffff
-	and v2.16b, v22.16b, v0.16b
-	lsr x10, x4, #26
-	lsr x13, x8, #26
-	usra v11.2d, v22.2d, #26
-	add x3, x3, x10
-	and x10, x11, #0x3ffffff
-	usra v24.2d, v17.2d, #26
-	umlal v20.2d, v16.2s, v29.2s
-	lsr x11, x3, #25
-	and x2, x2, #0x1ffffff
-	ldr q3, [sp, #144]
-	and v4.16b, v18.16b, v3.16b
-	add x6, x6, x11
-	and x7, x7, #0x1ffffff
-	usra v19.2d, v11.2d, #25
-	add x6, x6, x11, lsl #1
-	add x9, x9, x13
-	usra v7.2d, v24.2d, #25
-	add x6, x6, x11, lsl #4
-	and x8, x8, #0x3ffffff
-	and v5.16b, v11.16b, v3.16b
-	lsr x11, x6, #26
-	and x4, x4, #0x3ffffff
-	usra v20.2d, v19.2d, #26
+	lsr x11, x17, #32
+	umlal v22.2d, v23.2s, v29.2s
+	umaddl x22, w24, w16, x22
+	orr x6, x8, x6, lsl #32
 	and x3, x3, #0x1ffffff
-	add x11, x12, x11
-	usra v23.2d, v7.2d, #26
-	and x6, x6, #0x3ffffff
-	orr x2, x5, x2, lsl #32
-	and v6.16b, v19.16b, v0.16b
-	orr x5, x6, x11, lsl #32
-	orr x6, x8, x9, lsl #32
-	usra v1.2d, v20.2d, #25
-	orr x7, x10, x7, lsl #32
+	umlal v6.2d, v16.2s, v19.2s
+	usra v12.2d, v21.2d, #25
+	umaddl x8, w5, w15, x12
 	orr x3, x4, x3, lsl #32
-	stp x5, x2, [x0, #80]
-	ushr v16.2d, v23.2d, #25
-	stp x6, x7, [x0, #96]
-	str x3, [x0, #112]
-	and v17.16b, v17.16b, v0.16b
-	usra v4.2d, v1.2d, #26
-	shl v18.2d, v16.2d, #1
+	umlal v13.2d, v16.2s, v5.2s
+	mov x4, #0x3ffffff
+	umaddl x12, w5, w19, x20
+	umlal v7.2d, v23.2s, v17.2s
+	usra v15.2d, v2.2d, #25
+	mov x20, #0x1ffffff
+	umull x23, w9, w17
+	umlal v22.2d, v3.2s, v10.2s
+	umaddl x26, w21, w10, x26
+	usra v6.2d, v12.2d, #26
+	umaddl x22, w5, w7, x22
+	usra v13.2d, v15.2d, #26
+	ldr x27, [sp, #336]
+	mul w28, w11, w27
+	umlal v7.2d, v16.2s, v29.2s
+	str x20, [sp, #160]
+	lsr x20, x5, #32
+	umull x11, w9, w11
+	usra v22.2d, v6.2d, #25
+	str x3, [sp, #176]
+	lsl w3, w20, #1
+	umaddl x23, w24, w13, x23
+	umaddl x8, w3, w25, x8
+	umaddl x12, w20, w15, x12
+	usra v7.2d, v22.2d, #26
+	umaddl x26, w5, w16, x26
+	umaddl x22, w3, w19, x22
+	str x4, [sp, #208]
+	umull x4, w9, w14
+	ushr v1.2d, v7.2d, #25
+	str x6, [sp, #240]
+	mul w6, w17, w27
+	umaddl x11, w21, w17, x11
+	umaddl x17, w5, w10, x23
+	shl v3.2d, v1.2d, #1
+	shl v4.2d, v1.2d, #4
+	umaddl x23, w20, w7, x26
+	umaddl x8, w2, w14, x8
+	umaddl x12, w2, w25, x12
+	umaddl x22, w2, w15, x22
+	umaddl x4, w24, w28, x4
+	mul w26, w13, w27
+	str x24, [sp, #256]
+	umull x24, w9, w25
+	umaddl x11, w5, w13, x11
+	umaddl x13, w3, w16, x17
+	umaddl x17, w2, w19, x23
+	umaddl x4, w5, w6, x4
+	mul w23, w10, w27
+	str x9, [sp, #272]
+	lsr x9, x2, #32
+	umaddl x24, w21, w14, x24
+	str x21, [sp, #288]
+	lsl w21, w9, #1
+	umaddl x12, w9, w14, x12
+	umaddl x22, w21, w25, x22
+	umaddl x10, w20, w10, x11
+	umaddl x11, w2, w7, x13
+	umaddl x13, w9, w15, x17
+	umaddl x4, w3, w26, x4
+	mul w17, w16, w27
+	umaddl x24, w5, w28, x24
+	umaddl x10, w2, w16, x10
+	umaddl x8, w21, w28, x8
+	ldr x16, [sp, #240]
+	umaddl x22, w16, w14, x22
+	umaddl x11, w21, w19, x11
+	umaddl x13, w16, w25, x13
+	umaddl x4, w2, w23, x4
+	umaddl x24, w20, w6, x24
+	umaddl x10, w9, w7, x10
+	umaddl x11, w16, w15, x11
+	str x20, [sp, #304]
+	ldr x20, [sp, #272]
+	str x3, [sp, #352]
+	umull x3, w20, w15
+	umaddl x4, w21, w17, x4
+	umaddl x8, w16, w6, x8
+	umaddl x12, w16, w28, x12
+	str x21, [sp, #368]
+	lsr x21, x16, #32
+	mul w7, w7, w27
+	str x17, [sp, #384]
+	lsl w17, w21, #1
+	umaddl x13, w21, w14, x13
+	umaddl x24, w2, w26, x24
+	umaddl x10, w16, w19, x10
+	umaddl x11, w17, w25, x11
+	umull x20, w20, w19
+	str x2, [sp, #272]
+	ldr x2, [sp, #256]
+	umaddl x2, w2, w25, x3
+	umaddl x3, w16, w7, x4
+	umaddl x4, w17, w26, x8
+	umaddl x8, w21, w6, x12
+	umaddl x12, w17, w28, x22
+	mul w19, w19, w27
+	ldr x22, [sp, #208]
+	dup v5.2d, x22
+	umaddl x22, w9, w23, x24
+	umaddl x10, w21, w15, x10
+	and v16.16b, v8.16b, v5.16b
+	and v17.16b, v11.16b, v5.16b
+	ldr x24, [sp, #176]
+	umaddl x11, w24, w14, x11
+	and v18.16b, v12.16b, v5.16b
+	and v19.16b, v15.16b, v5.16b
+	str x9, [sp, #208]
+	ldr x9, [sp, #288]
+	umaddl x9, w9, w15, x20
+	usra v16.2d, v13.2d, #25
+	add v1.2d, v17.2d, v1.2d
+	umaddl x2, w5, w14, x2
+	and v17.16b, v22.16b, v5.16b
+	umaddl x3, w17, w19, x3
+	add v1.2d, v1.2d, v3.2d
+	umaddl x4, w24, w23, x4
+	and v3.16b, v16.16b, v5.16b
+	umaddl x8, w24, w26, x8
+	add v1.2d, v1.2d, v4.2d
+	umaddl x12, w24, w6, x12
+	umaddl x13, w24, w28, x13
+	and v4.16b, v1.16b, v5.16b
+	lsr x20, x24, #32
+	mul w15, w15, w27
+	str x17, [sp, #256]
+	lsl w17, w20, #1
+	str x19, [sp, #288]
+	ldr x19, [sp, #384]
+	umaddl x22, w16, w19, x22
+	umaddl x10, w24, w25, x10
+	ldr x16, [sp, #160]
+	dup v20.2d, x16
+	umaddl x5, w5, w25, x9
+	ldr x9, [sp, #352]
+	umaddl x2, w9, w28, x2
+	and v21.16b, v21.16b, v20.16b
+	and v6.16b, v6.16b, v20.16b
+	umaddl x3, w24, w15, x3
+	and v22.16b, v13.16b, v20.16b
+	and v2.16b, v2.16b, v20.16b
+	umaddl x4, w17, w19, x4
+	usra v21.2d, v16.2d, #26
+	sli v18.2d, v6.2d, #32
+	umaddl x8, w20, w23, x8
+	sli v19.2d, v22.2d, #32
+	and v6.16b, v7.16b, v20.16b
+	umaddl x9, w17, w26, x12
+	usra v2.2d, v1.2d, #26
+	umaddl x12, w20, w6, x13
+	sli v3.2d, v21.2d, #32
+	mov d1, v18.d[1]
+	umaddl x11, w17, w28, x11
+	mov d7, v19.d[1]
+	sli v17.2d, v6.2d, #32
+	mul w13, w25, w27
+	ldp d6, d16, [x0, #80]
+	ldr q21, [sp, #320]
+	add d22, d1, d21
+	add d1, d1, d18
+	umaddl x16, w21, w7, x22
+	mov d23, v3.d[1]
+	add d24, d7, d21
+	ldp d25, d26, [x0, #96]
+	ldr d27, [x0, #112]
+	umaddl x10, w20, w14, x10
+	sub d18, d22, d18
+	add d7, d7, d19
+	lsr x22, x4, #26
+	ldr x25, [sp, #304]
+	umaddl x5, w25, w14, x5
+	add d22, d23, d21
+	add d23, d23, d3
+	add x8, x8, x22
+	ldr x14, [sp, #272]
+	umaddl x2, w14, w6, x2
+	sub d19, d24, d19
+	sli v4.2d, v2.2d, #32
+	and x4, x4, #0x3ffffff
+	umaddl x3, w17, w13, x3
+	ldr q2, [sp, #192]
+	add d24, d6, d2
+	sub d3, d22, d3
+	stp d23, d1, [x0, #176]
+	lsr x13, x8, #25
+	ldr x22, [sp, #288]
+	umaddl x16, w24, w22, x16
+	mov d22, v17.d[1]
+	add d28, d16, d21
+	add x9, x9, x13
+	umaddl x5, w14, w28, x5
+	and x13, x3, #0x3ffffff
+	mov d29, v4.d[1]
+	add d30, d25, d21
+	stp d3, d18, [x0, #136]
+	ldr x14, [sp, #368]
+	umaddl x2, w14, w26, x2
+	lsr x3, x3, #26
+	add d31, d22, d21
+	add d22, d22, d17
+	and x8, x8, #0x1ffffff
+	lsr x14, x9, #26
+	umaddl x15, w20, w15, x16
+	add d2, d29, d2
+	add d29, d29, d4
+	and x9, x9, #0x3ffffff
+	add x12, x12, x14
+	ldr x14, [sp, #208]
+	umaddl x5, w14, w6, x5
+	sub d17, d31, d17
+	add d31, d26, d21
+	str d22, [x0, #192]
+	lsr x6, x12, #25
+	ldr x14, [sp, #240]
+	umaddl x2, w14, w23, x2
+	add x3, x15, x3
+	sub d2, d2, d4
+	add d4, d27, d21
+	stp d29, d7, [x0, #160]
+	add x6, x11, x6
+	umaddl x5, w14, w26, x5
+	and x11, x3, #0x1ffffff
+	str d17, [x0, #152]
+	lsr x14, x6, #26
+	ldr x15, [sp, #256]
+	umaddl x2, w15, w19, x2
+	lsr x3, x3, #25
+	zip2 v21.2s, v29.2s, v2.2s
+	zip1 v29.2s, v29.2s, v2.2s
+	stp d2, d19, [x0, #120]
+	add x10, x10, x14
+	umaddl x5, w21, w23, x5
+	zip1 v2.2s, v7.2s, v19.2s
+	and x12, x12, #0x1ffffff
+	lsr x14, x10, #25
+	umaddl x2, w24, w7, x2
+	zip2 v7.2s, v7.2s, v19.2s
+	and x6, x6, #0x3ffffff
+	add x13, x13, x14
+	umaddl x5, w24, w19, x5
+	and x10, x10, #0x1ffffff
+	add x13, x13, x14, lsl #1
+	umaddl x2, w17, w22, x2
+	add x13, x13, x14, lsl #4
+	umaddl x5, w20, w7, x5
+	orr x7, x9, x12, lsl #32
+	lsr x9, x13, #26
+	and x12, x13, #0x3ffffff
+	fmov d19, x7
+	ldp x13, x14, [x0, #80]
+	ldp x15, x16, [x0, #96]
+	add x9, x11, x9
+	add x2, x2, x3
+	zip1 v8.2s, v23.2s, v3.2s
+	ldr x3, [x0, #112]
+	orr x9, x12, x9, lsl #32
+	lsr x11, x2, #26
+	add d26, d26, d19
+	sub d19, d31, d19
+	fmov d31, x9
+	zip2 v3.2s, v23.2s, v3.2s
+	add x5, x5, x11
+	and x2, x2, #0x3ffffff
+	and x11, x5, #0x1ffffff
+	zip1 v23.2s, v1.2s, v18.2s
+	lsr x5, x5, #25
+	add d6, d6, d31
+	sub d24, d24, d31
+	orr x2, x2, x11, lsl #32
+	add x4, x4, x5
+	fmov d31, x2
+	zip2 v1.2s, v1.2s, v18.2s
+	lsr x5, x4, #26
+	zip1 v18.2s, v22.2s, v17.2s
+	and x4, x4, #0x3ffffff
+	zip1 v9.2s, v6.2s, v24.2s
+	add x5, x8, x5
+	zip2 v17.2s, v22.2s, v17.2s
+	orr x6, x6, x10, lsl #32
+	zip2 v6.2s, v6.2s, v24.2s
+	add d16, d16, d31
+	orr x4, x4, x5, lsl #32
+	fmov d22, x6
+	ldr x5, [sp, #144]
+	add x5, x13, x5
+	umull v24.2d, v9.2s, v8.2s
+	sub d28, d28, d31
+	fmov d31, x4
+	add x8, x15, x4
+	sub x5, x5, x9
+	umull v10.2d, v9.2s, v3.2s
+	add v11.2s, v6.2s, v6.2s
+	add d27, d27, d22
+	add x10, x14, x2
+	umull x11, w5, w8
+	lsr x12, x8, #32
+	umull v12.2d, v9.2s, v23.2s
+	add d25, d25, d31
+	sub d30, d30, d31
+	lsr x17, x10, #32
+	umull x19, w5, w12
+	add x20, x16, x7
+	umull v31.2d, v9.2s, v1.2s
+	zip1 v13.2s, v16.2s, v28.2s
+	sub d4, d4, d22
+	ldr x21, [sp, #224]
+	add x14, x14, x21
+	umull x22, w5, w20
+	add x9, x13, x9
+	umlal v24.2d, v11.2s, v7.2s
+	lsr x13, x5, #32
+	sub x2, x14, x2
+	umull x14, w5, w9
+	umlal v10.2d, v6.2s, v8.2s
+	lsl w23, w13, #1
+	add x24, x3, x6
+	umull x25, w5, w10
+	umlal v12.2d, v11.2s, v3.2s
+	umaddl x11, w23, w17, x11
+	lsr x26, x20, #32
+	lsr x28, x9, #32
+	umull v22.2d, v9.2s, v18.2s
+	umaddl x19, w13, w8, x19
+	str x25, [sp, #144]
+	lsr x25, x24, #32
+	add x15, x15, x21
+	umlal v24.2d, v13.2s, v2.2s
+	str x26, [sp, #160]
+	umull x26, w5, w26
+	sub x4, x15, x4
+	add x15, x16, x21
+	umlal v10.2d, v13.2s, v7.2s
+	umaddl x11, w2, w10, x11
+	sub x7, x15, x7
+	add x3, x3, x21
+	umlal v31.2d, v6.2s, v23.2s
+	umaddl x15, w23, w12, x22
+	sub x3, x3, x6
+	umlal v12.2d, v13.2s, v8.2s
+	umaddl x6, w2, w17, x19
+	umull v14.2d, v9.2s, v17.2s
+	mul w16, w25, w27
+	zip2 v16.2s, v16.2s, v28.2s
+	umull v28.2d, v9.2s, v29.2s
+	umull x19, w5, w28
+	umull v15.2d, v9.2s, v21.2s
+	lsr x21, x2, #32
+	umull x22, w5, w24
+	str q20, [sp, #176]
+	add v20.2s, v16.2s, v16.2s
+	umlal v22.2d, v11.2s, v1.2s
+	str x3, [sp, #192]
+	lsl w3, w21, #1
+	umaddl x26, w13, w20, x26
+	umlal v10.2d, v16.2s, v2.2s
+	umaddl x11, w3, w28, x11
+	umlal v24.2d, v20.2s, v21.2s
+	umaddl x15, w2, w8, x15
+	mul v17.2s, v17.2s, v0.2s
+	umaddl x6, w21, w10, x6
+	umlal v31.2d, v13.2s, v3.2s
+	umaddl x14, w23, w16, x14
+	umlal v12.2d, v20.2s, v7.2s
+	str x7, [sp, #208]
+	mul w7, w24, w27
+	str q5, [sp, #224]
+	umull v5.2d, v9.2s, v2.2s
+	umull x25, w5, w25
+	umlal v14.2d, v6.2s, v18.2s
+	umaddl x19, w13, w9, x19
+	umlal v15.2d, v6.2s, v29.2s
+	str x10, [sp, #240]
+	ldr x10, [sp, #160]
+	umaddl x22, w23, w10, x22
+	str q27, [sp, #256]
+	zip1 v27.2s, v25.2s, v30.2s
+	umlal v28.2d, v11.2s, v17.2s
+	umaddl x26, w2, w12, x26
+	umlal v22.2d, v13.2s, v23.2s
+	umaddl x11, w4, w9, x11
+	umlal v24.2d, v27.2s, v29.2s
+	umaddl x15, w3, w17, x15
+	umlal v10.2d, v27.2s, v21.2s
+	umaddl x6, w4, w28, x6
+	mul v18.2s, v18.2s, v0.2s
+	umaddl x14, w2, w7, x14
+	umlal v31.2d, v16.2s, v8.2s
+	str x11, [sp, #272]
+	mul w11, w10, w27
+	umull v9.2d, v9.2s, v7.2s
+	umull x5, w5, w17
+	umlal v12.2d, v27.2s, v2.2s
+	str x17, [sp, #288]
+	ldr x17, [sp, #144]
+	umaddl x17, w23, w28, x17
+	umlal v5.2d, v11.2s, v21.2s
+	umaddl x23, w13, w24, x25
+	umlal v14.2d, v13.2s, v1.2s
+	umaddl x22, w2, w20, x22
+	umlal v28.2d, v13.2s, v18.2s
+	umaddl x19, w2, w16, x19
+	zip2 v25.2s, v25.2s, v30.2s
+	umlal v15.2d, v13.2s, v17.2s
+	umaddl x24, w21, w8, x26
+	umlal v22.2d, v20.2s, v3.2s
+	lsr x25, x4, #32
+	ldr x26, [sp, #240]
+	umaddl x15, w4, w26, x15
+	add v30.2s, v25.2s, v25.2s
+	umlal v10.2d, v25.2s, v29.2s
+	str x8, [sp, #144]
+	lsl w8, w25, #1
+	umaddl x6, w25, w9, x6
+	mul v1.2s, v1.2s, v0.2s
+	umaddl x14, w3, w11, x14
+	umlal v31.2d, v27.2s, v7.2s
+	str x6, [sp, #304]
+	mul w6, w20, w27
+	umlal v9.2d, v6.2s, v2.2s
+	umaddl x5, w13, w26, x5
+	umlal v12.2d, v30.2s, v21.2s
+	umaddl x13, w2, w9, x17
+	umlal v5.2d, v13.2s, v29.2s
+	umaddl x10, w2, w10, x23
+	umlal v14.2d, v16.2s, v23.2s
+	umaddl x17, w3, w12, x22
+	umlal v28.2d, v20.2s, v1.2s
+	umaddl x19, w21, w7, x19
+	umlal v24.2d, v30.2s, v17.2s
+	ldr x22, [sp, #288]
+	umaddl x23, w4, w22, x24
+	zip1 v6.2s, v26.2s, v19.2s
+	umlal v15.2d, v16.2s, v18.2s
+	ldr x24, [sp, #272]
+	umaddl x24, w8, w16, x24
+	umlal v22.2d, v27.2s, v8.2s
+	umaddl x15, w8, w28, x15
+	mul v23.2s, v23.2s, v0.2s
+	umaddl x14, w4, w6, x14
+	umlal v31.2d, v25.2s, v2.2s
+	str x6, [sp, #160]
+	mul w6, w12, w27
+	umlal v9.2d, v13.2s, v21.2s
+	umaddl x2, w2, w28, x5
+	umlal v12.2d, v6.2s, v29.2s
+	umaddl x5, w21, w20, x10
+	umlal v5.2d, v20.2s, v17.2s
+	umaddl x3, w3, w16, x13
+	umlal v14.2d, v27.2s, v3.2s
+	ldr x10, [sp, #144]
+	umaddl x13, w4, w10, x17
+	umlal v28.2d, v27.2s, v23.2s
+	umaddl x17, w4, w11, x19
+	umlal v24.2d, v6.2s, v18.2s
+	umaddl x19, w25, w26, x23
+	umlal v10.2d, v6.2s, v17.2s
+	ldr x20, [sp, #208]
+	umaddl x23, w20, w7, x24
+	zip2 v19.2s, v26.2s, v19.2s
+	umlal v15.2d, v27.2s, v1.2s
+	ldr x24, [sp, #304]
+	umaddl x24, w20, w16, x24
+	umlal v22.2d, v30.2s, v7.2s
+	lsr x26, x20, #32
+	umaddl x15, w20, w9, x15
+	add v20.2s, v19.2s, v19.2s
+	mul v3.2s, v3.2s, v0.2s
+	str x16, [sp, #272]
+	lsl w16, w26, #1
+	umaddl x14, w8, w6, x14
+	umlal v31.2d, v6.2s, v21.2s
+	str x6, [sp, #304]
+	mul w6, w10, w27
+	umlal v9.2d, v16.2s, v29.2s
+	umaddl x2, w21, w9, x2
+	umlal v5.2d, v27.2s, v18.2s
+	umaddl x5, w4, w12, x5
+	umlal v14.2d, v25.2s, v8.2s
+	umaddl x3, w4, w7, x3
+	umlal v28.2d, v30.2s, v3.2s
+	umaddl x12, w8, w22, x13
+	umlal v24.2d, v20.2s, v1.2s
+	ldr x13, [sp, #160]
+	umaddl x17, w25, w13, x17
+	umlal v10.2d, v19.2s, v18.2s
+	umaddl x21, w16, w11, x23
+	umlal v12.2d, v20.2s, v17.2s
+	umaddl x23, w26, w7, x24
+	ldr q16, [sp, #256]
+	zip1 v26.2s, v16.2s, v4.2s
+	umlal v15.2d, v25.2s, v23.2s
+	umaddl x19, w20, w28, x19
+	umlal v22.2d, v6.2s, v2.2s
+	ldr x24, [sp, #272]
+	umaddl x15, w16, w24, x15
+	mul v8.2s, v8.2s, v0.2s
+	umaddl x14, w20, w6, x14
+	umlal v31.2d, v19.2s, v29.2s
+	str x6, [sp, #320]
+	mul w6, w22, w27
+	umlal v9.2d, v27.2s, v17.2s
+	umaddl x2, w4, w24, x2
+	umlal v5.2d, v30.2s, v1.2s
+	umaddl x4, w25, w10, x5
+	umlal v14.2d, v6.2s, v7.2s
+	umaddl x3, w8, w11, x3
+	umlal v24.2d, v26.2s, v23.2s
+	ldr x5, [sp, #240]
+	umaddl x8, w20, w5, x12
+	umlal v10.2d, v26.2s, v1.2s
+	ldr x10, [sp, #192]
+	umaddl x12, w10, w13, x21
+	umlal v12.2d, v26.2s, v18.2s
+	umaddl x21, w10, w11, x23
+	umlal v28.2d, v6.2s, v8.2s
+	ldr x23, [sp, #304]
+	umaddl x17, w20, w23, x17
+	zip2 v4.2s, v16.2s, v4.2s
+	umlal v15.2d, v6.2s, v3.2s
+	umaddl x19, w26, w9, x19
+	umlal v22.2d, v20.2s, v21.2s
+	str x9, [sp, #144]
+	lsr x9, x10, #32
+	umaddl x15, w10, w7, x15
+	add v16.2s, v4.2s, v4.2s
+	mul v7.2s, v7.2s, v0.2s
+	str x11, [sp, #256]
+	lsl w11, w9, #1
+	umaddl x14, w16, w6, x14
+	umlal v31.2d, v26.2s, v17.2s
+	str x6, [sp, #352]
+	mul w6, w5, w27
+	umlal v9.2d, v25.2s, v18.2s
+	umaddl x2, w25, w7, x2
+	umlal v5.2d, v6.2s, v23.2s
+	umaddl x4, w20, w22, x4
+	umlal v24.2d, v16.2s, v3.2s
+	umaddl x3, w20, w13, x3
+	umlal v10.2d, v4.2s, v23.2s
+	umaddl x12, w11, w23, x12
+	umlal v12.2d, v16.2s, v1.2s
+	umaddl x21, w9, w13, x21
+	umlal v14.2d, v19.2s, v2.2s
+	umaddl x8, w16, w28, x8
+	umlal v28.2d, v20.2s, v7.2s
+	ldr x22, [sp, #320]
+	umaddl x17, w26, w22, x17
+	umlal v15.2d, v19.2s, v8.2s
+	umaddl x19, w10, w24, x19
+	umlal v22.2d, v26.2s, v29.2s
+	ldr x25, [sp, #256]
+	umaddl x15, w11, w25, x15
+	usra v10.2d, v24.2d, #26
+	mul v2.2s, v2.2s, v0.2s
+	umaddl x14, w10, w6, x14
+	umlal v31.2d, v4.2s, v18.2s
+	mul w27, w28, w27
+	ldr q18, [sp, #224]
+	and v24.16b, v24.16b, v18.16b
+	umlal v9.2d, v6.2s, v1.2s
+	lsr x24, x12, #26
+	umaddl x2, w20, w25, x2
+	usra v12.2d, v10.2d, #25
+	umlal v5.2d, v20.2s, v3.2s
+	add x20, x21, x24
+	umaddl x4, w26, w5, x4
+	ldr q1, [sp, #176]
+	and v6.16b, v10.16b, v1.16b
+	and x5, x12, #0x3ffffff
+	umlal v14.2d, v26.2s, v21.2s
+	umaddl x3, w16, w23, x3
+	umlal v28.2d, v26.2s, v2.2s
+	lsr x12, x20, #25
+	ldr x16, [sp, #144]
+	umaddl x8, w10, w16, x8
+	umlal v15.2d, v26.2s, v7.2s
+	usra v31.2d, v12.2d, #26
+	ldr x21, [sp, #352]
+	umaddl x17, w10, w21, x17
+	add x12, x15, x12
+	and v20.16b, v12.16b, v18.16b
+	and x15, x20, #0x1ffffff
+	mul v0.2s, v21.2s, v0.2s
+	umaddl x7, w9, w7, x19
+	umlal v22.2d, v16.2s, v17.2s
+	umaddl x14, w11, w27, x14
+	lsr x19, x12, #26
+	umlal v9.2d, v19.2s, v23.2s
+	umaddl x2, w26, w13, x2
+	add x7, x7, x19
+	and v17.16b, v31.16b, v1.16b
+	and x12, x12, #0x3ffffff
+	umlal v5.2d, v26.2s, v8.2s
+	umaddl x4, w10, w28, x4
+	lsr x13, x14, #26
+	and x14, x14, #0x3ffffff
+	umlal v14.2d, v4.2s, v29.2s
+	umaddl x3, w10, w22, x3
+	lsr x19, x7, #25
+	and x7, x7, #0x1ffffff
+	umlal v28.2d, v16.2s, v0.2s
+	usra v22.2d, v31.2d, #25
+	umaddl x6, w9, w6, x17
+	umlal v15.2d, v4.2s, v2.2s
+	ldr x17, [sp, #272]
+	umaddl x8, w11, w17, x8
+	umlal v9.2d, v26.2s, v3.2s
+	umaddl x2, w10, w23, x2
+	add x6, x6, x13
+	umlal v5.2d, v16.2s, v7.2s
+	usra v14.2d, v22.2d, #26
+	umaddl x4, w9, w16, x4
+	add x8, x8, x19
+	lsr x10, x6, #25
+	and v0.16b, v22.16b, v18.16b
+	and v2.16b, v28.16b, v18.16b
+	umaddl x3, w11, w21, x3
+	lsr x11, x8, #26
+	and x6, x6, #0x1ffffff
+	usra v15.2d, v28.2d, #26
+	umaddl x2, w9, w22, x2
+	add x4, x4, x11
+	and x8, x8, #0x3ffffff
+	umlal v9.2d, v4.2s, v8.2s
+	ushr v3.2d, v14.2d, #25
+	add x3, x3, x10
+	lsr x9, x4, #25
+	and v4.16b, v14.16b, v1.16b
+	lsr x10, x3, #26
+	add x11, x14, x9
+	sli v20.2d, v17.2d, #32
+	usra v5.2d, v15.2d, #25
+	and v7.16b, v15.16b, v1.16b
+	add x2, x2, x10
+	add x10, x11, x9, lsl #1
+	shl v16.2d, v3.2d, #1
+	add v2.2d, v2.2d, v3.2d
+	lsr x11, x2, #25
+	add x9, x10, x9, lsl #4
+	shl v3.2d, v3.2d, #4
+	sli v0.2d, v4.2d, #32
+	add x5, x5, x11
+	lsr x10, x9, #26
+	usra v9.2d, v5.2d, #26
+	and v4.16b, v5.16b, v18.16b
+	lsr x11, x5, #26
+	and x3, x3, #0x3ffffff
 	add v2.2d, v2.2d, v16.2d
-	shl v16.2d, v16.2d, #4
-	add v2.2d, v2.2d, v18.2d
-	and v18.16b, v20.16b, v3.16b
-	add v2.2d, v2.2d, v16.2d
-	and v16.16b, v24.16b, v3.16b
-	usra v5.2d, v2.2d, #26
-	and v1.16b, v1.16b, v0.16b
-	and v7.16b, v7.16b, v0.16b
-	and v3.16b, v23.16b, v3.16b
-	and v0.16b, v2.16b, v0.16b
-	sli v6.2d, v18.2d, #32
-	sli v0.2d, v5.2d, #32
-	sli v1.2d, v4.2d, #32
-	sli v17.2d, v16.2d, #32
-	sli v7.2d, v3.2d, #32
-	stp d0, d6, [x0, #40]
-	mov d0, v0.d[1]
-	mov d2, v6.d[1]
-	stp d1, d17, [x0, #56]
-	mov d1, v1.d[1]
-	str d7, [x0, #72]
-	mov d3, v17.d[1]
-	stp d0, d2, [x0, #0]
-	mov d0, v7.d[1]
-	stp d1, d3, [x0, #16]
-	str d0, [x0, #32]
+	and x2, x2, #0x1ffffff
+	add x11, x15, x11
+	mov d5, v20.d[1]
+	and x5, x5, #0x3ffffff
+	and x4, x4, #0x1ffffff
+	mov d16, v0.d[1]
+	str d0, [x0, #72]
+	usra v24.2d, v9.2d, #25
+	add v0.2d, v2.2d, v3.2d
+	add x6, x6, x10
+	and x9, x9, #0x3ffffff
+	and v1.16b, v9.16b, v1.16b
+	orr x6, x9, x6, lsl #32
+	orr x2, x3, x2, lsl #32
+	str d16, [x0, #32]
+	usra v7.2d, v0.2d, #26
+	and v0.16b, v0.16b, v18.16b
+	orr x3, x5, x11, lsl #32
+	orr x5, x12, x7, lsl #32
+	stp x6, x2, [x0, #80]
+	usra v6.2d, v24.2d, #26
+	and v2.16b, v24.16b, v18.16b
+	orr x2, x8, x4, lsl #32
+	stp x3, x5, [x0, #96]
+	sli v4.2d, v1.2d, #32
+	str x2, [x0, #112]
+	sli v0.2d, v7.2d, #32
+	sli v2.2d, v6.2d, #32
+	mov d1, v4.d[1]
+	mov d3, v0.d[1]
+	stp d0, d4, [x0, #40]
+	mov d0, v2.d[1]
+	stp d2, d20, [x0, #56]
+	stp d3, d1, [x0, #0]
+	stp d0, d5, [x0, #16]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
@@ -1874,6 +1970,6 @@ FUNCTION(CRYPTO_NAMESPACE(ge_extensible_add))
 	ldp d10, d11, [sp, #96]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #112]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #128]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #336; .cfi_adjust_cfa_offset -336
+	add sp, sp, #432; .cfi_adjust_cfa_offset -432
 	ret
 END(CRYPTO_NAMESPACE(ge_extensible_add))

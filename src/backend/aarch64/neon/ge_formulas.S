@@ -12,14 +12,15 @@
    C = C + C
    r.f = C + r.g */
 FUNCTION(CRYPTO_NAMESPACE(ge_double))
-	sub sp, sp, #576; .cfi_adjust_cfa_offset 576
+	sub sp, sp, #672; .cfi_adjust_cfa_offset 672
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
 	stp x25, x26, [sp, #48]; .cfi_rel_offset x25, 48; .cfi_rel_offset x26, 56
 	stp x27, x28, [sp, #64]; .cfi_rel_offset x27, 64; .cfi_rel_offset x28, 72
 	stp d8, d9, [sp, #80]; .cfi_rel_offset d8, 80; .cfi_rel_offset d9, 88
-	str d10, [sp, #96]; .cfi_rel_offset d10, 96
+	stp d10, d11, [sp, #96]; .cfi_rel_offset d10, 96; .cfi_rel_offset d11, 104
+	str d12, [sp, #112]; .cfi_rel_offset d12, 112
 	ldp d0, d1, [x1, #0]
 	ldp d2, d3, [x1, #40]
 	mov x2, #0xfffe
@@ -39,643 +40,691 @@ FUNCTION(CRYPTO_NAMESPACE(ge_double))
 	ldp x7, x8, [x1, #40]
 	ldr x9, [x1, #72]
 	zip1 v18.2s, v0.2s, v2.2s
+	zip2 v0.2s, v0.2s, v2.2s
 	ldp x10, x11, [x1, #16]
 	ldp x12, x13, [x1, #56]
-	zip2 v0.2s, v0.2s, v2.2s
-	add v2.2s, v18.2s, v18.2s
+	zip1 v2.2s, v4.2s, v6.2s
+	zip2 v19.2s, v1.2s, v3.2s
+	add v20.2s, v18.2s, v18.2s
+	zip1 v21.2s, v5.2s, v7.2s
 	umull v18.2d, v18.2s, v18.2s
-	zip1 v19.2s, v4.2s, v6.2s
-	zip2 v20.2s, v1.2s, v3.2s
-	umull v21.2d, v2.2s, v0.2s
+	zip2 v4.2s, v4.2s, v6.2s
+	add v6.2s, v0.2s, v0.2s
+	umull v22.2d, v20.2s, v2.2s
+	add v23.2s, v19.2s, v19.2s
+	zip2 v24.2s, v16.2s, v17.2s
 	add x4, x4, x7
 	add x6, x6, x9
-	umull v22.2d, v2.2s, v19.2s
-	zip1 v23.2s, v5.2s, v7.2s
+	umull v25.2d, v20.2s, v21.2s
+	add v26.2s, v4.2s, v4.2s
+	zip1 v1.2s, v1.2s, v3.2s
 	add x5, x5, x8
 	add x7, x10, x12
 	umull x8, w4, w4
-	zip2 v4.2s, v4.2s, v6.2s
-	umull v6.2d, v2.2s, v20.2s
-	lsl w9, w4, #1
-	lsr x4, x4, #32
-	umull v24.2d, v2.2s, v23.2s
-	zip1 v1.2s, v1.2s, v3.2s
-	lsr x10, x5, #32
-	umull x12, w9, w7
-	add x11, x11, x13
-	umull v3.2d, v2.2s, v4.2s
-	zip2 v25.2s, v16.2s, v17.2s
-	lsr x13, x7, #32
-	umull x14, w9, w4
-	lsr x15, x11, #32
-	add v26.2s, v0.2s, v0.2s
-	umull v27.2d, v2.2s, v1.2s
-	lsr x16, x6, #32
-	umull x17, w9, w5
-	add v28.2s, v20.2s, v20.2s
-	umull v29.2d, v2.2s, v25.2s
-	lsl w19, w4, #1
-	umull x20, w9, w13
+	mov x9, #0x26
+	umull v3.2d, v20.2s, v4.2s
 	zip1 v16.2s, v16.2s, v17.2s
-	umlal v6.2d, v26.2s, v1.2s
-	lsl w21, w10, #1
-	umull x22, w9, w11
-	umlal v22.2d, v26.2s, v28.2s
-	add v17.2s, v4.2s, v4.2s
-	umaddl x12, w19, w21, x12
 	zip2 v5.2s, v5.2s, v7.2s
-	umlal v3.2d, v26.2s, v19.2s
-	lsl w23, w13, #1
-	umaddl x4, w19, w4, x17
-	umlal v24.2d, v26.2s, v17.2s
-	umaddl x17, w19, w7, x20
-	mov x20, #0x26
-	umull v7.2d, v2.2s, v16.2s
-	add v30.2s, v5.2s, v5.2s
-	umaddl x22, w19, w23, x22
-	lsl w24, w15, #1
-	movk x20, #0x26, lsl #32
-	umull v2.2d, v2.2s, v5.2s
-	umull x25, w9, w10
-	dup v31.2d, x20
-	umlal v22.2d, v1.2s, v1.2s
-	mov x20, #0x26
-	add v8.2s, v1.2s, v1.2s
-	umlal v27.2d, v26.2s, v0.2s
-	mul w26, w16, w20
-	mul v0.2s, v25.2s, v31.2s
-	umull x27, w9, w15
-	umlal v24.2d, v8.2s, v19.2s
-	umaddl x8, w19, w26, x8
-	umlal v3.2d, v8.2s, v20.2s
-	lsl w28, w5, #1
-	umaddl x12, w5, w5, x12
-	str x3, [sp, #144]
-	mov x3, #0x13
-	umlal v7.2d, v26.2s, v30.2s
-	str x2, [sp, #160]
-	umull x2, w9, w6
-	movk x3, #0x13, lsl #32
-	umlal v18.2d, v26.2s, v0.2s
-	umaddl x17, w28, w10, x17
-	dup v9.2d, x3
-	umlal v2.2d, v26.2s, v23.2s
-	umlal v21.2d, v1.2s, v0.2s
-	umaddl x3, w28, w7, x22
-	mul v1.2s, v16.2s, v9.2s
-	umaddl x22, w19, w5, x25
-	umlal v24.2d, v28.2s, v20.2s
-	mov x25, #0x13
-	umaddl x27, w19, w11, x27
-	umlal v7.2d, v8.2s, v23.2s
-	str x17, [sp, #176]
-	mul w17, w6, w25
-	mul v20.2s, v5.2s, v31.2s
-	umaddl x5, w5, w26, x14
-	umlal v18.2d, v8.2s, v1.2s
-	umaddl x8, w28, w17, x8
-	umlal v2.2d, v8.2s, v4.2s
-	umaddl x2, w19, w24, x2
-	umlal v27.2d, v28.2s, v0.2s
-	umaddl x3, w21, w10, x3
-	umlal v21.2d, v28.2s, v1.2s
-	umull x9, w9, w16
-	umlal v18.2d, v28.2s, v20.2s
-	add v10.2s, v19.2s, v19.2s
-	mul w10, w15, w20
-	mul v9.2s, v23.2s, v9.2s
-	umaddl x14, w28, w13, x27
-	umlal v29.2d, v26.2s, v16.2s
-	umaddl x8, w21, w10, x8
-	umlal v7.2d, v28.2s, v17.2s
-	umaddl x5, w21, w17, x5
-	umlal v2.2d, v28.2s, v19.2s
-	umaddl x4, w21, w26, x4
-	umlal v27.2d, v10.2s, v1.2s
-	lsl w27, w7, #1
-	umaddl x2, w28, w11, x2
-	umlal v18.2d, v10.2s, v9.2s
-	str x25, [sp, #192]
-	mul w25, w11, w25
-	umlal v21.2d, v19.2s, v20.2s
-	umaddl x9, w19, w6, x9
-	mul v26.2s, v4.2s, v31.2s
-	umaddl x8, w27, w25, x8
-	umlal v29.2d, v8.2s, v5.2s
-	umaddl x5, w7, w10, x5
-	umlal v7.2d, v19.2s, v19.2s
-	umaddl x4, w27, w17, x4
-	umlal v22.2d, v17.2s, v0.2s
-	mul w19, w13, w20
-	umlal v6.2d, v19.2s, v0.2s
-	umaddl x22, w7, w26, x22
-	umlal v27.2d, v17.2s, v20.2s
-	umaddl x8, w13, w19, x8
-	add v19.2s, v23.2s, v23.2s
-	umlal v18.2d, v4.2s, v26.2s
-	umaddl x5, w23, w25, x5
-	umlal v3.2d, v23.2s, v0.2s
-	umaddl x4, w23, w10, x4
-	umlal v22.2d, v19.2s, v1.2s
-	umaddl x12, w23, w26, x12
-	umlal v21.2d, v17.2s, v9.2s
-	umaddl x14, w21, w7, x14
-	umlal v24.2d, v30.2s, v0.2s
-	umaddl x2, w21, w23, x2
-	umlal v3.2d, v30.2s, v1.2s
-	lsl w19, w11, #1
-	umaddl x22, w23, w17, x22
-	umlal v22.2d, v5.2s, v20.2s
-	umaddl x12, w19, w17, x12
-	umlal v2.2d, v16.2s, v0.2s
-	ldr x19, [sp, #176]
-	umaddl x19, w11, w26, x19
-	umlal v24.2d, v16.2s, v1.2s
-	usra v21.2d, v18.2d, #26
-	umaddl x12, w15, w10, x12
-	umlal v29.2d, v28.2s, v23.2s
-	mov x23, #0x3ffffff
-	umaddl x19, w24, w17, x19
-	usra v3.2d, v22.2d, #26
-	umlal v6.2d, v17.2s, v1.2s
-	dup v1.2d, x23
-	umlal v7.2d, v25.2s, v0.2s
-	mov x23, #0x1ffffff
-	umaddl x3, w24, w26, x3
-	umlal v27.2d, v23.2s, v9.2s
-	and v0.16b, v22.16b, v1.16b
-	dup v5.2d, x23
-	usra v24.2d, v3.2d, #25
-	umlal v29.2d, v10.2s, v4.2s
-	umaddl x4, w11, w25, x4
-	umlal v6.2d, v23.2s, v20.2s
-	and v4.16b, v18.16b, v1.16b
-	umaddl x3, w6, w17, x3
-	and v3.16b, v3.16b, v5.16b
-	lsr x17, x8, #26
-	umaddl x9, w28, w15, x9
-	usra v2.2d, v24.2d, #26
-	add x5, x5, x17
-	umaddl x2, w7, w7, x2
-	and x7, x8, #0x3ffffff
-	usra v27.2d, v21.2d, #25
-	lsr x8, x12, #26
-	umaddl x10, w11, w10, x22
-	and x12, x12, #0x3ffffff
-	add x8, x19, x8
-	lsr x15, x5, #25
-	umaddl x6, w6, w26, x14
-	and v16.16b, v21.16b, v5.16b
-	usra v7.2d, v2.2d, #25
-	lsr x14, x8, #25
-	add x4, x4, x15
-	umaddl x9, w21, w11, x9
-	usra v6.2d, v27.2d, #26
-	add x3, x3, x14
-	lsr x11, x4, #26
-	umaddl x2, w16, w26, x2
-	and v17.16b, v24.16b, v1.16b
-	lsr x14, x3, #26
-	add x10, x10, x11
-	umaddl x9, w27, w13, x9
-	usra v29.2d, v7.2d, #26
-	add x6, x6, x14
-	lsr x11, x10, #25
-	usra v0.2d, v6.2d, #25
-	lsr x13, x6, #25
-	add x11, x12, x11
-	and v2.16b, v2.16b, v5.16b
-	add x2, x2, x13
-	and x8, x8, #0x1ffffff
-	ushr v18.2d, v29.2d, #25
-	lsr x12, x11, #26
-	and x11, x11, #0x3ffffff
-	usra v3.2d, v0.2d, #26
-	lsr x13, x2, #26
-	add x8, x8, x12
-	and v0.16b, v0.16b, v1.16b
-	add x9, x9, x13
-	and x3, x3, #0x3ffffff
-	shl v19.2d, v18.2d, #1
-	lsr x12, x9, #25
-	and x6, x6, #0x1ffffff
-	add v4.2d, v4.2d, v18.2d
-	add x7, x7, x12
-	and x5, x5, #0x1ffffff
-	shl v18.2d, v18.2d, #4
-	add x7, x7, x12, lsl #1
-	and x2, x2, #0x3ffffff
-	add v4.2d, v4.2d, v19.2d
-	add x7, x7, x12, lsl #4
-	and x9, x9, #0x1ffffff
-	and v7.16b, v7.16b, v1.16b
-	orr x8, x11, x8, lsl #32
-	lsr x11, x7, #26
-	add v4.2d, v4.2d, v18.2d
-	orr x3, x3, x6, lsl #32
-	add x5, x5, x11
-	ldp x6, x11, [x1, #80]
-	ldp x12, x13, [x1, #96]
-	sli v0.2d, v3.2d, #32
-	and x7, x7, #0x3ffffff
-	orr x2, x2, x9, lsl #32
-	ldr x9, [x1, #112]
-	usra v16.2d, v4.2d, #26
-	orr x5, x7, x5, lsl #32
-	and x4, x4, #0x3ffffff
-	sli v17.2d, v2.2d, #32
-	and x7, x10, #0x1ffffff
-	umov x10, v0.d[0]
-	orr x4, x4, x7, lsl #32
-	umov x7, v0.d[1]
-	lsl w14, w6, #1
-	umull x15, w6, w6
-	lsr x6, x6, #32
-	and v2.16b, v4.16b, v1.16b
-	lsr x16, x11, #32
-	umull x17, w14, w12
-	lsr x19, x12, #32
-	and v3.16b, v29.16b, v5.16b
-	umull x21, w14, w6
-	lsr x22, x13, #32
-	sli v2.2d, v16.2d, #32
-	lsr x23, x9, #32
-	umull x24, w14, w11
-	umov x25, v17.d[0]
-	lsl w26, w6, #1
-	umull x27, w14, w19
-	umov x28, v17.d[1]
-	str x4, [sp, #176]
-	lsl w4, w16, #1
-	str x21, [sp, #208]
-	umull x21, w14, w13
-	and v1.16b, v27.16b, v1.16b
-	umaddl x17, w26, w4, x17
-	and v4.16b, v6.16b, v5.16b
-	str x19, [sp, #224]
-	lsl w19, w19, #1
-	umaddl x6, w26, w6, x24
-	sli v7.2d, v3.2d, #32
-	umaddl x24, w26, w12, x27
-	sli v1.2d, v4.2d, #32
-	umaddl x21, w26, w19, x21
-	lsl w27, w22, #1
-	str x19, [sp, #240]
-	umov x19, v2.d[0]
-	str x6, [sp, #256]
-	umull x6, w14, w16
-	str x7, [sp, #272]
-	add x7, x10, x7
-	str x10, [sp, #288]
-	umov x10, v2.d[1]
-	str x20, [sp, #304]
-	mul w20, w23, w20
-	str x28, [sp, #320]
-	add x28, x25, x28
-	str x25, [sp, #336]
-	umov x25, v7.d[0]
-	str x22, [sp, #352]
-	umull x22, w14, w22
-	str x23, [sp, #368]
-	umov x23, v7.d[1]
-	umaddl x15, w26, w20, x15
-	str x4, [sp, #384]
-	ldr x4, [sp, #160]
-	add x7, x7, x4
-	str x27, [sp, #400]
-	umov x27, v1.d[0]
-	str x10, [sp, #416]
-	add x10, x19, x10
-	str x19, [sp, #432]
-	lsl w19, w11, #1
-	umaddl x17, w11, w11, x17
-	add x28, x28, x4
-	str x17, [sp, #448]
-	umov x17, v1.d[1]
-	str x14, [sp, #464]
-	umull x14, w14, w9
-	sub x7, x7, x8
-	add x8, x25, x23
-	mov d3, v2.d[1]
-	umaddl x24, w19, w16, x24
-	sub x3, x28, x3
-	ldr x28, [sp, #144]
-	add x10, x10, x28
-	mov d4, v1.d[1]
-	umaddl x21, w19, w12, x21
-	add x8, x8, x4
-	sub x5, x10, x5
-	mov d5, v0.d[1]
-	umaddl x6, w26, w11, x6
-	add x10, x27, x17
-	sub x2, x8, x2
-	mov d6, v17.d[1]
-	ldr x8, [sp, #192]
-	str x23, [sp, #480]
-	mul w23, w9, w8
-	str x17, [sp, #496]
-	mov w17, w7
-	lsr x7, x7, #32
-	mov d16, v7.d[1]
-	umaddl x22, w26, w13, x22
-	str x25, [sp, #512]
-	mov w25, w3
-	lsr x3, x3, #32
-	umaddl x15, w19, w23, x15
-	str x27, [sp, #528]
-	mov w27, w5
-	add x10, x10, x4
-	ldr x4, [sp, #208]
-	umaddl x4, w11, w20, x4
-	lsr x5, x5, #32
-	mov w11, w2
-	ldr x28, [sp, #400]
-	umaddl x14, w26, w28, x14
-	lsr x28, x17, #26
-	str x24, [sp, #208]
-	lsr x24, x27, #26
-	str x6, [sp, #544]
-	ldr x6, [sp, #384]
-	umaddl x16, w6, w16, x21
-	add x7, x7, x28
-	ldr x21, [sp, #176]
-	sub x10, x10, x21
-	ldr x21, [sp, #464]
-	ldr x28, [sp, #368]
-	umull x21, w21, w28
-	add x5, x5, x24
-	mov w24, w10
-	ldr x28, [sp, #352]
-	str x16, [sp, #176]
-	ldr x16, [sp, #304]
-	mul w28, w28, w16
-	lsr x16, x7, #25
-	lsr x2, x2, #32
-	str x2, [sp, #464]
-	ldr x2, [sp, #224]
-	umaddl x22, w19, w2, x22
-	add x16, x25, x16
-	lsr x25, x5, #25
-	umaddl x15, w6, w28, x15
-	add x24, x24, x25
-	lsr x10, x10, #32
-	umaddl x4, w6, w23, x4
-	lsr x25, x16, #26
-	and x27, x27, #0x3ffffff
-	str x22, [sp, #560]
-	ldr x22, [sp, #256]
-	umaddl x22, w6, w20, x22
-	add x3, x3, x25
-	lsr x25, x24, #26
-	lsl w6, w12, #1
-	umaddl x14, w19, w13, x14
-	add x10, x10, x25
-	mul w8, w13, w8
-	and x17, x17, #0x3ffffff
-	lsr x25, x10, #25
-	umaddl x21, w26, w9, x21
-	lsr x26, x3, #25
-	add x17, x17, x25
-	umaddl x15, w6, w8, x15
-	add x11, x11, x26
-	and x5, x5, #0x1ffffff
-	umaddl x4, w12, w28, x4
-	and x7, x7, #0x1ffffff
-	lsr x25, x17, #26
-	umaddl x22, w6, w23, x22
-	lsr x26, x11, #26
-	and x24, x24, #0x3ffffff
-	str x6, [sp, #192]
-	ldr x6, [sp, #304]
-	mul w6, w2, w6
-	str x19, [sp, #256]
-	ldr x19, [sp, #464]
-	add x19, x19, x26
-	and x16, x16, #0x3ffffff
-	ldr x26, [sp, #544]
-	umaddl x26, w12, w20, x26
-	str x21, [sp, #304]
-	lsr x21, x19, #25
-	and x10, x10, #0x1ffffff
-	umaddl x6, w2, w6, x15
-	add x15, x27, x21
-	and x3, x3, #0x1ffffff
-	ldr x27, [sp, #240]
-	umaddl x4, w27, w8, x4
-	add x15, x15, x21, lsl #1
-	add x7, x7, x25
-	umaddl x22, w27, w28, x22
-	add x15, x15, x21, lsl #4
-	and x17, x17, #0x3ffffff
-	ldr x21, [sp, #448]
-	umaddl x21, w27, w20, x21
-	lsr x25, x15, #26
-	and x11, x11, #0x3ffffff
-	ldr x2, [sp, #384]
-	str x4, [sp, #448]
-	ldr x4, [sp, #560]
-	umaddl x4, w2, w12, x4
-	and x19, x19, #0x1ffffff
-	add x5, x5, x25
-	umaddl x14, w2, w27, x14
-	and x15, x15, #0x3ffffff
-	orr x10, x24, x10, lsl #32
-	lsl w24, w13, #1
-	umaddl x25, w27, w23, x26
-	orr x5, x15, x5, lsl #32
-	umaddl x15, w24, w23, x21
-	orr x7, x17, x7, lsl #32
-	orr x3, x16, x3, lsl #32
-	stp x5, x10, [x0, #0]
-	ldr x5, [sp, #208]
-	umaddl x5, w13, w20, x5
-	ldr x10, [sp, #432]
-	ldr x16, [sp, #144]
-	add x10, x10, x16
-	ldr x17, [sp, #528]
-	ldr x21, [sp, #160]
-	add x17, x17, x21
-	stp x7, x3, [x0, #16]
-	ldr x3, [sp, #352]
-	umaddl x7, w3, w28, x15
-	ldr x15, [sp, #288]
-	add x15, x15, x21
-	ldr x24, [sp, #336]
-	add x24, x24, x21
-	ldr x26, [sp, #400]
-	umaddl x5, w26, w23, x5
-	ldr x27, [sp, #512]
-	add x27, x27, x21
-	ldr x21, [sp, #416]
-	sub x10, x10, x21
-	ldr x21, [sp, #176]
-	umaddl x21, w26, w20, x21
-	ldr x26, [sp, #272]
-	sub x15, x15, x26
-	ldr x26, [sp, #496]
-	sub x17, x17, x26
-	umaddl x8, w13, w8, x22
-	ldr x22, [sp, #320]
-	sub x22, x24, x22
-	ldr x24, [sp, #480]
-	sub x24, x27, x24
-	umaddl x21, w9, w23, x21
-	orr x11, x11, x19, lsl #32
-	lsr x19, x6, #26
-	ldr x23, [sp, #256]
-	ldr x26, [sp, #304]
-	umaddl x3, w23, w3, x26
-	str x11, [x0, #32]
-	ldr x11, [sp, #448]
-	add x11, x11, x19
-	umaddl x12, w12, w12, x14
-	and x6, x6, #0x3ffffff
-	lsr x14, x7, #26
-	umaddl x19, w13, w28, x25
-	and x7, x7, #0x3ffffff
-	add x5, x5, x14
-	lsr x14, x11, #25
-	umaddl x4, w9, w20, x4
-	lsr x9, x5, #25
-	add x8, x8, x14
-	umaddl x2, w2, w13, x3
-	add x3, x21, x9
-	lsr x9, x8, #26
-	ldr x13, [sp, #368]
-	umaddl x12, w13, w20, x12
-	lsr x13, x3, #26
-	add x9, x19, x9
-	ldr x14, [sp, #192]
-	ldr x19, [sp, #224]
-	umaddl x2, w14, w19, x2
-	add x4, x4, x13
-	lsr x13, x9, #25
-	lsr x14, x4, #25
-	add x7, x7, x13
-	add x12, x12, x14
-	and x5, x5, #0x1ffffff
-	lsr x13, x7, #26
-	and x7, x7, #0x3ffffff
-	lsr x14, x12, #26
-	add x5, x5, x13
-	add x2, x2, x14
-	and x3, x3, #0x3ffffff
-	lsr x13, x2, #25
-	and x4, x4, #0x1ffffff
-	add x6, x6, x13
-	and x11, x11, #0x1ffffff
-	add x6, x6, x13, lsl #1
-	and x12, x12, #0x3ffffff
-	add x6, x6, x13, lsl #4
-	and x2, x2, #0x1ffffff
-	orr x5, x7, x5, lsl #32
-	lsr x7, x6, #26
-	add x5, x5, x5
-	orr x3, x3, x4, lsl #32
-	add x4, x5, x15
-	add x3, x3, x3
-	add x5, x11, x7
-	and x6, x6, #0x3ffffff
-	add x3, x3, x22
-	orr x5, x6, x5, lsl #32
-	orr x2, x12, x2, lsl #32
-	add x5, x5, x5
-	and x6, x8, #0x3ffffff
-	and x7, x9, #0x1ffffff
-	add x2, x2, x2
-	add x5, x5, x10
-	mov w8, w4
-	orr x6, x6, x7, lsl #32
+	lsl w10, w4, #1
+	movk x9, #0x26, lsl #32
+	umull v7.2d, v20.2s, v1.2s
+	lsr x12, x6, #32
+	umull x14, w10, w7
+	umlal v22.2d, v6.2s, v23.2s
+	dup v17.2d, x9
+	add v27.2s, v1.2s, v1.2s
+	add v28.2s, v5.2s, v5.2s
 	lsr x4, x4, #32
-	add x2, x2, x24
-	mov w7, w3
-	lsr x3, x3, #32
-	mov w9, w5
-	add x6, x6, x6
-	lsr x5, x5, #32
-	mov w10, w2
-	lsr x11, x8, #26
-	lsr x12, x9, #26
-	add x4, x4, x11
-	add x6, x6, x17
-	add x5, x5, x12
-	mov w11, w6
-	lsr x12, x4, #25
-	lsr x2, x2, #32
-	add x7, x7, x12
-	lsr x12, x5, #25
-	add x11, x11, x12
-	lsr x6, x6, #32
-	lsr x12, x7, #26
+	lsr x9, x5, #32
+	umlal v25.2d, v6.2s, v26.2s
+	lsl w15, w4, #1
+	lsl w16, w9, #1
+	umull x17, w10, w4
+	mul v29.2s, v24.2s, v17.2s
+	mov x19, #0x13
+	add x11, x11, x13
+	umaddl x13, w15, w16, x14
+	umlal v3.2d, v6.2s, v2.2s
+	movk x19, #0x13, lsl #32
+	mov x14, #0x26
+	umull x20, w10, w5
+	umlal v22.2d, v1.2s, v1.2s
+	dup v30.2d, x19
+	lsr x19, x7, #32
+	lsr x21, x11, #32
+	umull v31.2d, v20.2s, v16.2s
+	mul w22, w12, w14
+	lsl w23, w5, #1
+	lsl w24, w19, #1
+	umull v8.2d, v20.2s, v5.2s
+	umull x25, w10, w19
+	lsl w26, w21, #1
+	umull v9.2d, v20.2s, v0.2s
+	mov x27, #0x13
+	umaddl x8, w15, w22, x8
+	umlal v18.2d, v6.2s, v29.2s
+	mul w28, w6, w27
+	umlal v25.2d, v27.2s, v2.2s
+	str x3, [sp, #144]
+	umull x3, w10, w11
+	mul v10.2s, v16.2s, v30.2s
+	umaddl x13, w5, w5, x13
+	umlal v3.2d, v27.2s, v19.2s
+	umaddl x8, w23, w28, x8
+	umlal v31.2d, v6.2s, v28.2s
+	umaddl x4, w15, w4, x20
+	umlal v7.2d, v6.2s, v0.2s
+	umaddl x20, w15, w7, x25
+	umlal v8.2d, v6.2s, v21.2s
+	add v0.2s, v2.2s, v2.2s
+	mul w25, w21, w14
+	umlal v18.2d, v27.2s, v10.2s
+	umaddl x3, w15, w24, x3
+	umlal v9.2d, v1.2s, v29.2s
+	umaddl x17, w5, w22, x17
+	umlal v25.2d, v23.2s, v19.2s
+	umaddl x8, w16, w25, x8
+	mul v11.2s, v5.2s, v17.2s
+	str x2, [sp, #160]
+	umull x2, w10, w9
+	umull v12.2d, v20.2s, v24.2s
+	str x12, [sp, #176]
+	umull x12, w10, w21
+	str x21, [sp, #192]
+	lsl w21, w7, #1
+	umull v19.2d, v20.2s, v19.2s
+	str x27, [sp, #208]
+	mul w27, w11, w27
+	umlal v31.2d, v27.2s, v21.2s
+	str x6, [sp, #224]
+	umull x6, w10, w6
+	umlal v8.2d, v27.2s, v4.2s
+	umaddl x20, w23, w9, x20
+	umlal v7.2d, v23.2s, v29.2s
+	umaddl x3, w23, w7, x3
+	umlal v18.2d, v23.2s, v11.2s
+	umaddl x17, w16, w28, x17
+	umlal v22.2d, v26.2s, v29.2s
+	umaddl x4, w16, w22, x4
+	umlal v9.2d, v23.2s, v10.2s
+	umaddl x8, w21, w27, x8
+	mul v20.2s, v21.2s, v30.2s
+	str x14, [sp, #240]
+	mul w14, w19, w14
+	add v30.2s, v21.2s, v21.2s
+	umlal v12.2d, v6.2s, v16.2s
+	umaddl x2, w15, w5, x2
+	umlal v3.2d, v21.2s, v29.2s
+	umaddl x5, w15, w11, x12
+	umlal v22.2d, v30.2s, v10.2s
+	umaddl x12, w24, w22, x13
+	umlal v19.2d, v6.2s, v1.2s
+	umaddl x6, w15, w26, x6
+	umlal v25.2d, v28.2s, v29.2s
+	umaddl x3, w16, w9, x3
+	umlal v3.2d, v28.2s, v10.2s
+	lsl w9, w11, #1
+	umaddl x13, w7, w25, x17
+	umlal v22.2d, v5.2s, v11.2s
+	umaddl x9, w9, w28, x12
+	umlal v31.2d, v23.2s, v26.2s
+	umaddl x4, w21, w28, x4
+	umlal v8.2d, v23.2s, v2.2s
+	umaddl x12, w11, w22, x20
+	umlal v7.2d, v0.2s, v10.2s
+	mov x17, #0x3ffffff
+	umaddl x8, w19, w14, x8
+	umlal v18.2d, v0.2s, v20.2s
+	dup v1.2d, x17
+	umlal v9.2d, v2.2s, v11.2s
+	usra v3.2d, v22.2d, #26
+	ldr x14, [sp, #192]
+	umaddl x9, w14, w25, x9
+	mul v6.2s, v4.2s, v17.2s
+	and v17.16b, v22.16b, v1.16b
+	mov x17, #0x1ffffff
+	ldr x20, [sp, #176]
+	umull x10, w10, w20
+	umlal v25.2d, v16.2s, v10.2s
+	dup v22.2d, x17
+	umlal v12.2d, v27.2s, v5.2s
+	umaddl x5, w23, w19, x5
+	umlal v31.2d, v2.2s, v2.2s
+	and v5.16b, v3.16b, v22.16b
+	umaddl x6, w23, w11, x6
+	lsr x17, x8, #26
+	umlal v19.2d, v2.2s, v29.2s
+	umaddl x2, w7, w22, x2
+	and x8, x8, #0x3ffffff
+	umlal v7.2d, v26.2s, v11.2s
+	usra v25.2d, v3.2d, #25
+	umaddl x13, w24, w27, x13
+	str x8, [sp, #256]
+	lsr x8, x9, #26
+	umlal v8.2d, v16.2s, v29.2s
+	umaddl x4, w24, w25, x4
 	and x9, x9, #0x3ffffff
+	umlal v18.2d, v4.2s, v6.2s
+	umaddl x12, w26, w28, x12
+	add x13, x13, x17
+	umlal v9.2d, v26.2s, v20.2s
+	umaddl x3, w26, w22, x3
+	lsr x17, x13, #25
+	and v2.16b, v25.16b, v1.16b
+	and x13, x13, #0x1ffffff
+	umlal v12.2d, v23.2s, v21.2s
+	ldr x26, [sp, #224]
+	umaddl x10, w15, w26, x10
+	add x8, x12, x8
+	umlal v19.2d, v26.2s, v10.2s
+	usra v8.2d, v25.2d, #26
+	umaddl x5, w16, w7, x5
+	lsr x12, x8, #25
+	and x8, x8, #0x1ffffff
+	umlal v31.2d, v24.2s, v29.2s
+	and v3.16b, v18.16b, v1.16b
+	umaddl x6, w16, w24, x6
+	umlal v7.2d, v21.2s, v20.2s
+	usra v9.2d, v18.2d, #26
+	umaddl x2, w24, w28, x2
+	umlal v12.2d, v0.2s, v4.2s
+	umaddl x4, w11, w27, x4
+	and v0.16b, v8.16b, v22.16b
+	umlal v19.2d, v21.2s, v11.2s
+	umaddl x3, w26, w28, x3
+	usra v31.2d, v8.2d, #25
+	umaddl x10, w23, w14, x10
+	add x4, x4, x17
+	and v4.16b, v9.16b, v22.16b
+	usra v7.2d, v9.2d, #25
+	umaddl x6, w7, w7, x6
 	add x3, x3, x12
-	lsr x12, x11, #26
-	add x6, x6, x12
-	and x8, x8, #0x3ffffff
-	lsr x12, x3, #25
-	lsr x13, x6, #25
-	add x10, x10, x12
-	add x8, x8, x13
-	and x5, x5, #0x1ffffff
-	and x4, x4, #0x1ffffff
-	lsr x12, x10, #26
-	lsr x13, x8, #26
-	add x2, x2, x12
-	and x11, x11, #0x3ffffff
-	lsr x12, x2, #25
-	and x7, x7, #0x3ffffff
-	add x9, x9, x12
-	and x6, x6, #0x1ffffff
-	add x9, x9, x12, lsl #1
-	and x3, x3, #0x1ffffff
-	add x9, x9, x12, lsl #4
-	add x4, x4, x13
-	lsr x12, x9, #26
-	and x8, x8, #0x3ffffff
-	and x10, x10, #0x3ffffff
-	and x2, x2, #0x1ffffff
-	dup v18.2d, x16
+	lsr x7, x4, #26
+	umaddl x2, w11, w25, x2
+	lsr x12, x3, #26
+	and x3, x3, #0x3ffffff
+	usra v12.2d, v31.2d, #26
+	umaddl x5, w26, w22, x5
+	and v6.16b, v31.16b, v1.16b
+	and x4, x4, #0x3ffffff
+	usra v19.2d, v7.2d, #26
+	umaddl x10, w16, w11, x10
+	add x2, x2, x7
+	sli v2.2d, v0.2d, #32
+	umaddl x6, w20, w22, x6
 	add x5, x5, x12
+	lsr x7, x2, #25
+	and v0.16b, v7.16b, v1.16b
+	ushr v7.2d, v12.2d, #25
+	lsr x11, x5, #25
+	umaddl x10, w21, w19, x10
+	add x7, x9, x7
+	and v16.16b, v12.16b, v22.16b
+	usra v17.2d, v19.2d, #25
+	add x6, x6, x11
+	lsr x9, x7, #26
+	umov x11, v2.d[0]
+	lsr x12, x6, #26
+	add x8, x8, x9
+	umov x9, v2.d[1]
+	and v18.16b, v19.16b, v22.16b
+	ldp x14, x15, [x1, #80]
+	ldp x16, x17, [x1, #96]
+	shl v19.2d, v7.2d, #1
+	add v3.2d, v3.2d, v7.2d
+	and x7, x7, #0x3ffffff
+	add x10, x10, x12
+	ldr x12, [x1, #112]
+	usra v5.2d, v17.2d, #26
+	and v17.16b, v17.16b, v1.16b
+	lsr x19, x10, #25
+	orr x7, x7, x8, lsl #32
+	shl v7.2d, v7.2d, #4
+	sli v6.2d, v16.2d, #32
+	ldr x8, [sp, #256]
+	add x8, x8, x19
+	and x5, x5, #0x1ffffff
+	add v3.2d, v3.2d, v19.2d
+	sli v0.2d, v18.2d, #32
+	add x8, x8, x19, lsl #1
+	add x20, x11, x9
+	sli v17.2d, v5.2d, #32
+	add x8, x8, x19, lsl #4
+	orr x3, x3, x5, lsl #32
+	mov d5, v2.d[1]
+	lsl w5, w14, #1
+	umull x19, w14, w14
+	lsr x14, x14, #32
+	add v3.2d, v3.2d, v7.2d
+	umov x21, v6.d[0]
+	lsr x22, x15, #32
+	umull x23, w5, w16
+	lsr x24, x16, #32
+	umov x25, v6.d[1]
+	umov x26, v0.d[0]
+	lsr x27, x12, #32
+	lsl w28, w14, #1
+	str x9, [sp, #176]
+	umull x9, w5, w14
+	usra v4.2d, v3.2d, #26
+	str x11, [sp, #192]
+	umov x11, v17.d[0]
+	str x4, [sp, #224]
+	lsl w4, w22, #1
+	str x26, [sp, #256]
+	umull x26, w5, w15
+	str x2, [sp, #272]
+	lsr x2, x17, #32
+	str x22, [sp, #288]
+	umov x22, v17.d[1]
+	and v1.16b, v3.16b, v1.16b
+	umaddl x23, w28, w4, x23
+	str x4, [sp, #304]
+	lsl w4, w24, #1
+	str x21, [sp, #320]
+	ldr x21, [sp, #160]
+	add x20, x20, x21
+	str x25, [sp, #336]
+	umov x25, v0.d[1]
+	mov d3, v0.d[1]
+	str x24, [sp, #352]
+	umull x24, w5, w24
+	sli v1.2d, v4.2d, #32
+	str x25, [sp, #368]
+	lsr x25, x8, #26
+	sub x3, x20, x3
+	mov d4, v17.d[1]
+	umull x20, w5, w17
+	str x17, [sp, #384]
+	lsl w17, w2, #1
+	str x22, [sp, #400]
+	add x22, x11, x22
+	mov d7, v6.d[1]
+	str x11, [sp, #416]
+	ldr x11, [sp, #240]
+	str x27, [sp, #432]
+	mul w27, w27, w11
+	add x22, x22, x21
+	add x13, x13, x25
+	umaddl x23, w15, w15, x23
+	sub x7, x22, x7
+	umov x22, v1.d[0]
+	umov x25, v1.d[1]
+	and x8, x8, #0x3ffffff
+	umaddl x19, w28, w27, x19
+	str x17, [sp, #448]
+	lsl w17, w15, #1
+	str x23, [sp, #464]
+	mov w23, w7
+	mov d16, v1.d[1]
+	umaddl x14, w28, w14, x26
+	lsr x7, x7, #32
+	mov w26, w3
+	umaddl x24, w28, w16, x24
+	str x23, [sp, #480]
+	lsr x23, x23, #26
+	str x25, [sp, #496]
+	add x25, x22, x25
+	umaddl x20, w28, w4, x20
+	add x7, x7, x23
+	and x6, x6, #0x3ffffff
+	ldr x23, [sp, #208]
+	str x22, [sp, #512]
+	mul w22, w12, w23
+	and x10, x10, #0x1ffffff
+	orr x8, x8, x13, lsl #32
+	umaddl x9, w15, w27, x9
+	ldr x13, [sp, #320]
+	str x4, [sp, #528]
+	ldr x4, [sp, #336]
+	add x4, x13, x4
+	ldr x13, [sp, #144]
+	add x25, x25, x13
+	umaddl x19, w17, w22, x19
+	orr x6, x6, x10, lsl #32
+	add x4, x4, x21
+	mul w10, w2, w11
+	lsr x13, x7, #25
+	sub x8, x25, x8
+	ldr x25, [sp, #288]
+	str x7, [sp, #544]
+	umull x7, w5, w25
+	add x13, x26, x13
+	lsr x3, x3, #32
+	ldr x26, [sp, #304]
+	umaddl x19, w26, w10, x19
+	str x10, [sp, #560]
+	ldr x10, [sp, #272]
+	and x10, x10, #0x1ffffff
+	str x15, [sp, #272]
+	ldr x15, [sp, #256]
+	str x28, [sp, #576]
+	ldr x28, [sp, #368]
+	add x28, x15, x28
+	umull x15, w5, w2
+	sub x4, x4, x6
+	mov w6, w8
+	str x12, [sp, #592]
+	umull x12, w5, w12
+	str x5, [sp, #608]
+	lsl w5, w16, #1
+	str x2, [sp, #624]
+	lsr x2, x13, #26
+	str x13, [sp, #640]
+	ldr x13, [sp, #384]
+	mul w23, w13, w23
+	add x2, x3, x2
+	ldr x3, [sp, #224]
+	orr x3, x3, x10, lsl #32
+	umaddl x10, w17, w25, x24
+	add x24, x28, x21
+	lsr x8, x8, #32
+	umaddl x20, w17, w16, x20
+	mov w28, w4
+	str x17, [sp, #208]
+	lsr x17, x6, #26
+	umaddl x9, w26, w22, x9
+	str x2, [sp, #224]
+	lsr x2, x2, #25
+	sub x3, x24, x3
+	umaddl x14, w26, w27, x14
+	add x8, x8, x17
+	add x2, x28, x2
+	umaddl x17, w5, w23, x19
+	mov w19, w3
+	lsr x4, x4, #32
+	ldr x24, [sp, #352]
+	mul w11, w24, w11
+	lsr x28, x8, #25
+	str x2, [sp, #240]
+	lsr x2, x2, #26
+	str x23, [sp, #656]
+	ldr x23, [sp, #576]
+	ldr x21, [sp, #272]
+	umaddl x7, w23, w21, x7
+	add x19, x19, x28
+	add x2, x4, x2
+	umaddl x4, w23, w13, x15
+	lsr x3, x3, #32
+	and x6, x6, #0x3ffffff
+	ldr x15, [sp, #528]
+	ldr x21, [sp, #464]
+	umaddl x21, w15, w27, x21
+	lsr x28, x19, #26
+	str x2, [sp, #272]
+	lsr x2, x2, #25
+	ldr x15, [sp, #448]
+	umaddl x12, w23, w15, x12
+	add x3, x3, x28
+	add x6, x6, x2
+	umaddl x20, w26, w25, x20
+	ldr x25, [sp, #480]
+	and x25, x25, #0x3ffffff
+	lsr x28, x3, #25
+	lsl w26, w13, #1
+	ldr x23, [sp, #560]
+	umaddl x9, w16, w23, x9
+	add x6, x6, x2, lsl #1
+	umaddl x21, w26, w22, x21
+	add x25, x25, x28
+	add x2, x6, x2, lsl #4
+	umaddl x6, w5, w22, x14
+	and x8, x8, #0x1ffffff
+	ldr x14, [sp, #544]
+	and x14, x14, #0x1ffffff
+	umaddl x10, w13, w27, x10
+	lsr x26, x25, #26
+	lsr x28, x2, #26
+	umaddl x11, w24, w11, x17
+	and x17, x19, #0x3ffffff
+	ldr x19, [sp, #640]
+	and x19, x19, #0x3ffffff
+	str x5, [sp, #288]
+	ldr x5, [sp, #624]
+	umaddl x21, w5, w23, x21
+	str x19, [sp, #464]
+	ldr x19, [sp, #512]
+	ldr x5, [sp, #144]
+	add x19, x19, x5
+	ldr x5, [sp, #256]
+	str x17, [sp, #480]
+	ldr x17, [sp, #160]
+	add x5, x5, x17
+	str x2, [sp, #256]
+	ldr x2, [sp, #608]
+	str x8, [sp, #512]
+	ldr x8, [sp, #432]
+	umull x2, w2, w8
+	ldr x8, [sp, #416]
+	add x8, x8, x17
+	str x28, [sp, #416]
+	ldr x28, [sp, #192]
+	add x28, x28, x17
+	str x25, [sp, #192]
+	ldr x25, [sp, #208]
+	umaddl x4, w25, w24, x4
+	ldr x24, [sp, #320]
+	add x24, x24, x17
+	ldr x17, [sp, #496]
+	sub x17, x19, x17
+	umaddl x12, w25, w13, x12
+	lsr x19, x11, #26
+	str x17, [sp, #320]
+	ldr x17, [sp, #400]
+	sub x8, x8, x17
+	umaddl x7, w16, w27, x7
+	and x11, x11, #0x3ffffff
+	ldr x17, [sp, #176]
+	sub x17, x28, x17
+	ldr x28, [sp, #528]
+	str x17, [sp, #176]
+	ldr x17, [sp, #656]
+	umaddl x9, w28, w17, x9
+	str x8, [sp, #400]
+	lsr x8, x21, #26
+	str x11, [sp, #496]
+	ldr x11, [sp, #336]
+	sub x11, x24, x11
+	umaddl x6, w28, w23, x6
+	and x21, x21, #0x3ffffff
+	ldr x24, [sp, #368]
+	sub x5, x5, x24
+	umaddl x10, w15, w22, x10
+	add x9, x9, x19
+	and x3, x3, #0x1ffffff
+	umaddl x15, w15, w27, x20
+	lsr x19, x9, #25
+	and x9, x9, #0x1ffffff
+	ldr x20, [sp, #576]
+	ldr x24, [sp, #592]
+	umaddl x2, w20, w24, x2
+	add x8, x10, x8
+	ldr x10, [sp, #224]
+	and x10, x10, #0x1ffffff
+	ldr x20, [sp, #304]
+	umaddl x4, w20, w16, x4
+	str x5, [sp, #224]
+	lsr x5, x8, #25
+	and x8, x8, #0x1ffffff
+	umaddl x12, w20, w28, x12
+	add x14, x14, x26
+	ldr x26, [sp, #192]
+	and x26, x26, #0x3ffffff
+	umaddl x7, w28, w22, x7
+	ldr x28, [sp, #240]
+	and x28, x28, #0x3ffffff
+	str x11, [sp, #192]
+	ldr x11, [sp, #272]
+	and x11, x11, #0x1ffffff
+	umaddl x6, w13, w17, x6
+	ldr x17, [sp, #512]
+	str x9, [sp, #240]
+	ldr x9, [sp, #416]
+	add x9, x17, x9
+	ldr x17, [sp, #256]
+	and x17, x17, #0x3ffffff
+	umaddl x15, w24, w22, x15
+	orr x9, x17, x9, lsl #32
+	ldr x17, [sp, #480]
+	orr x3, x17, x3, lsl #32
+	ldr x17, [sp, #624]
+	umaddl x2, w25, w17, x2
+	add x6, x6, x19
+	orr x14, x26, x14, lsl #32
+	stp x9, x3, [x0, #0]
+	umaddl x3, w16, w16, x12
+	add x5, x15, x5
+	lsr x9, x6, #26
+	umaddl x7, w13, w23, x7
+	lsr x12, x5, #26
+	and x5, x5, #0x3ffffff
+	umaddl x4, w24, w27, x4
+	and x6, x6, #0x3ffffff
+	ldr x15, [sp, #464]
+	orr x10, x15, x10, lsl #32
+	umaddl x2, w20, w13, x2
+	add x7, x7, x9
+	orr x9, x28, x11, lsl #32
+	stp x14, x10, [x0, #16]
+	ldr x10, [sp, #432]
+	umaddl x3, w10, w27, x3
+	add x4, x4, x12
+	lsr x10, x7, #25
+	str x9, [x0, #32]
+	lsr x9, x4, #25
+	ldr x11, [sp, #288]
+	ldr x12, [sp, #352]
+	umaddl x2, w11, w12, x2
+	add x10, x21, x10
+	add x3, x3, x9
+	lsr x9, x10, #26
+	lsr x11, x3, #26
+	add x8, x8, x9
+	and x9, x10, #0x3ffffff
+	add x2, x2, x11
+	lsr x10, x2, #25
+	orr x8, x9, x8, lsl #32
+	ldr x9, [sp, #496]
+	add x9, x9, x10
+	add x8, x8, x8
+	and x4, x4, #0x1ffffff
+	add x9, x9, x10, lsl #1
+	ldr x11, [sp, #400]
+	add x8, x8, x11
+	add x9, x9, x10, lsl #4
+	orr x4, x5, x4, lsl #32
+	mov w5, w8
+	lsr x10, x9, #26
+	add x4, x4, x4
+	lsr x8, x8, #32
+	lsr x11, x5, #26
+	ldr x12, [sp, #240]
+	add x10, x12, x10
 	and x9, x9, #0x3ffffff
+	ldr x12, [sp, #176]
+	add x4, x4, x12
+	add x8, x8, x11
+	and x3, x3, #0x3ffffff
+	and x2, x2, #0x1ffffff
+	orr x9, x9, x10, lsl #32
+	mov w10, w4
+	orr x2, x3, x2, lsl #32
+	add x3, x9, x9
+	lsr x9, x8, #25
+	and x7, x7, #0x1ffffff
+	add x9, x10, x9
+	add x2, x2, x2
+	ldr x10, [sp, #320]
+	add x3, x3, x10
+	lsr x4, x4, #32
+	orr x6, x6, x7, lsl #32
+	ldr x7, [sp, #192]
+	add x2, x2, x7
+	lsr x7, x9, #26
+	mov w10, w3
+	add x4, x4, x7
+	add x6, x6, x6
+	lsr x3, x3, #32
+	mov w7, w2
+	lsr x11, x10, #26
+	lsr x12, x4, #25
+	ldr x13, [sp, #224]
+	add x6, x6, x13
+	add x3, x3, x11
+	add x7, x7, x12
+	mov w11, w6
+	lsr x2, x2, #32
+	lsr x12, x3, #25
+	lsr x13, x7, #26
+	add x11, x11, x12
+	add x2, x2, x13
+	lsr x6, x6, #32
+	and x10, x10, #0x3ffffff
+	lsr x12, x11, #26
+	lsr x13, x2, #25
+	add x6, x6, x12
+	add x10, x10, x13
+	and x5, x5, #0x3ffffff
+	lsr x12, x6, #25
+	add x10, x10, x13, lsl #1
+	add x5, x5, x12
+	add x10, x10, x13, lsl #4
+	ldr x12, [sp, #144]
+	dup v18.2d, x12
+	and x3, x3, #0x1ffffff
+	and x8, x8, #0x1ffffff
 	ldr x12, [sp, #160]
 	dup v19.2d, x12
-	orr x5, x9, x5, lsl #32
+	lsr x12, x5, #26
+	lsr x13, x10, #26
+	add d18, d1, d18
+	and x11, x11, #0x3ffffff
+	and x9, x9, #0x3ffffff
+	add d20, d0, d19
+	add d21, d17, d19
+	and x6, x6, #0x1ffffff
+	and x4, x4, #0x1ffffff
+	add d22, d2, d19
+	add d19, d6, d19
+	add x8, x8, x12
+	and x5, x5, #0x3ffffff
+	and x7, x7, #0x3ffffff
+	and x2, x2, #0x1ffffff
+	sub d18, d18, d16
+	sub d20, d20, d3
+	add x3, x3, x13
+	and x10, x10, #0x3ffffff
+	sub d21, d21, d4
+	sub d22, d22, d5
+	sub d19, d19, d7
+	add d1, d1, d16
+	orr x3, x10, x3, lsl #32
 	orr x6, x11, x6, lsl #32
-	add d18, d2, d18
-	orr x4, x8, x4, lsl #32
-	orr x3, x7, x3, lsl #32
-	stp x5, x6, [x0, #40]
-	add d20, d1, d19
-	orr x2, x10, x2, lsl #32
-	stp x4, x3, [x0, #56]
-	add d21, d0, d19
-	str x2, [x0, #72]
-	add d22, d17, d19
-	add d19, d7, d19
-	sub d18, d18, d3
-	sub d20, d20, d4
-	sub d21, d21, d5
-	sub d22, d22, d6
 	stp d18, d20, [x0, #80]
-	sub d18, d19, d16
-	add d2, d2, d3
+	add d0, d0, d3
+	add d3, d17, d4
+	orr x5, x5, x8, lsl #32
+	orr x4, x9, x4, lsl #32
+	stp x3, x6, [x0, #40]
 	stp d21, d22, [x0, #96]
-	add d1, d1, d4
-	str d18, [x0, #112]
-	add d0, d0, d5
-	add d3, d17, d6
-	stp d2, d1, [x0, #120]
-	add d1, d7, d16
-	stp d0, d3, [x0, #136]
-	str d1, [x0, #152]
+	add d2, d2, d5
+	add d4, d6, d7
+	orr x2, x7, x2, lsl #32
+	stp x5, x4, [x0, #56]
+	str d19, [x0, #112]
+	str x2, [x0, #72]
+	stp d1, d0, [x0, #120]
+	stp d3, d2, [x0, #136]
+	str d4, [x0, #152]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
 	ldp x25, x26, [sp, #48]; .cfi_restore x25; .cfi_restore x26
 	ldp x27, x28, [sp, #64]; .cfi_restore x27; .cfi_restore x28
 	ldp d8, d9, [sp, #80]; .cfi_restore d8; .cfi_restore d9
-	ldr d10, [sp, #96]; .cfi_restore d10
-	add sp, sp, #576; .cfi_adjust_cfa_offset -576
+	ldp d10, d11, [sp, #96]; .cfi_restore d10; .cfi_restore d11
+	ldr d12, [sp, #112]; .cfi_restore d12
+	add sp, sp, #672; .cfi_adjust_cfa_offset -672
 	ret
 END(CRYPTO_NAMESPACE(ge_double))
 
@@ -683,7 +732,7 @@ END(CRYPTO_NAMESPACE(ge_double))
    r.x = p.e * p.f
    r.z = p.f * p.g */
 FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
-	sub sp, sp, #192; .cfi_adjust_cfa_offset 192
+	sub sp, sp, #336; .cfi_adjust_cfa_offset 336
 	stp x19, x20, [sp, #0]; .cfi_rel_offset x19, 0; .cfi_rel_offset x20, 8
 	stp x21, x22, [sp, #16]; .cfi_rel_offset x21, 16; .cfi_rel_offset x22, 24
 	stp x23, x24, [sp, #32]; .cfi_rel_offset x23, 32; .cfi_rel_offset x24, 40
@@ -703,377 +752,406 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	ldr d21, [x1, #72]
 	ldp d22, d23, [x1, #96]
 	ldp d24, d25, [x1, #16]
-	ldr d26, [x1, #112]
+	zip1 v26.2s, v0.2s, v2.2s
+	zip2 v0.2s, v0.2s, v2.2s
+	ldr d2, [x1, #112]
 	ldr d27, [x1, #32]
 	zip1 v28.2s, v4.2s, v6.2s
+	zip2 v4.2s, v4.2s, v6.2s
 	ldp x2, x3, [x1, #96]
 	ldp x4, x5, [x1, #40]
+	zip1 v6.2s, v1.2s, v3.2s
 	zip2 v29.2s, v17.2s, v19.2s
 	ldp x6, x7, [x1, #80]
 	ldr x8, [x1, #112]
-	zip1 v30.2s, v0.2s, v2.2s
+	umull v30.2d, v28.2s, v26.2s
+	add v31.2s, v4.2s, v4.2s
+	zip2 v1.2s, v1.2s, v3.2s
 	ldp x9, x10, [x1, #56]
 	ldr x11, [x1, #72]
+	umull v3.2d, v28.2s, v0.2s
 	zip1 v17.2s, v17.2s, v19.2s
-	umull v19.2d, v28.2s, v29.2s
-	zip2 v0.2s, v0.2s, v2.2s
-	umull v2.2d, v28.2s, v30.2s
-	zip1 v31.2s, v1.2s, v3.2s
-	umull v8.2d, v28.2s, v17.2s
-	umull x12, w4, w2
-	lsr x13, x2, #32
-	umull v9.2d, v28.2s, v0.2s
-	zip2 v1.2s, v1.2s, v3.2s
-	lsr x14, x7, #32
-	umull x15, w4, w13
-	lsr x16, x6, #32
-	umull v3.2d, v28.2s, v31.2s
-	zip1 v10.2s, v20.2s, v21.2s
-	umull x17, w4, w3
-	lsr x19, x3, #32
-	umull v11.2d, v28.2s, v1.2s
-	zip2 v12.2s, v16.2s, v18.2s
-	umull x20, w4, w19
-	lsr x21, x8, #32
-	zip2 v4.2s, v4.2s, v6.2s
-	umull v6.2d, v28.2s, v10.2s
-	lsr x22, x4, #32
-	umull x23, w4, w6
+	zip1 v19.2s, v20.2s, v21.2s
+	umull v8.2d, v28.2s, v6.2s
+	zip2 v9.2s, v16.2s, v18.2s
 	zip2 v20.2s, v20.2s, v21.2s
-	umull v21.2d, v28.2s, v12.2s
-	lsl w24, w22, #1
-	umull x25, w4, w16
-	add v13.2s, v4.2s, v4.2s
-	umlal v19.2d, v4.2s, v17.2s
-	umaddl x12, w24, w14, x12
-	umlal v9.2d, v4.2s, v30.2s
+	umull v21.2d, v28.2s, v1.2s
+	mov x12, #0x13
 	zip1 v16.2s, v16.2s, v18.2s
-	umaddl x15, w22, w2, x15
-	umlal v2.2d, v13.2s, v29.2s
-	umaddl x17, w24, w13, x17
-	umlal v3.2d, v13.2s, v0.2s
-	umull x26, w4, w8
-	mov x27, #0x13
-	umlal v11.2d, v4.2s, v31.2s
-	umaddl x20, w22, w3, x20
-	movk x27, #0x13, lsl #32
-	umull v18.2d, v28.2s, v20.2s
-	umull x28, w4, w7
-	dup v14.2d, x27
-	umull v28.2d, v28.2s, v16.2s
-	mov x27, #0x13
-	zip1 v15.2s, v5.2s, v7.2s
-	umlal v6.2d, v13.2s, v1.2s
+	umull x13, w4, w2
+	lsr x14, x2, #32
+	umlal v30.2d, v31.2s, v29.2s
+	zip1 v18.2s, v5.2s, v7.2s
+	movk x12, #0x13, lsl #32
+	lsr x15, x4, #32
+	umull x16, w4, w14
+	umlal v3.2d, v4.2s, v26.2s
+	dup v10.2d, x12
+	lsr x12, x7, #32
+	lsl w17, w15, #1
+	umlal v8.2d, v31.2s, v0.2s
+	umaddl x13, w17, w12, x13
+	lsr x19, x3, #32
+	lsr x20, x6, #32
+	umull v11.2d, v28.2s, v19.2s
+	umull x21, w4, w3
+	lsr x22, x8, #32
+	mov x23, #0x13
+	umlal v30.2d, v18.2s, v17.2s
+	umaddl x16, w15, w2, x16
+	umlal v3.2d, v18.2s, v29.2s
+	umaddl x13, w5, w7, x13
+	umlal v21.2d, v4.2s, v6.2s
+	umull x24, w4, w19
+	umlal v8.2d, v18.2s, v26.2s
+	umaddl x21, w17, w14, x21
+	umull v12.2d, v28.2s, v20.2s
+	umaddl x16, w5, w12, x16
+	zip2 v5.2s, v5.2s, v7.2s
+	umull v7.2d, v28.2s, v16.2s
+	umull x25, w4, w6
+	umull v13.2d, v28.2s, v9.2s
+	mul w26, w22, w23
+	add v14.2s, v5.2s, v5.2s
+	umlal v11.2d, v31.2s, v1.2s
+	umull x27, w4, w20
+	umlal v3.2d, v5.2s, v17.2s
+	umull x28, w4, w8
+	umlal v30.2d, v14.2s, v9.2s
 	str x11, [sp, #144]
-	mul w11, w21, w27
-	mul v20.2s, v20.2s, v14.2s
-	umull x21, w4, w21
-	umlal v2.2d, v15.2s, v17.2s
-	umaddl x23, w24, w11, x23
-	umlal v9.2d, v15.2s, v29.2s
-	umaddl x25, w22, w6, x25
-	umlal v3.2d, v15.2s, v30.2s
-	umaddl x12, w5, w7, x12
-	umlal v11.2d, v15.2s, v0.2s
-	umaddl x15, w5, w14, x15
-	umlal v18.2d, v4.2s, v10.2s
-	umaddl x17, w5, w2, x17
-	umlal v21.2d, v4.2s, v16.2s
-	umaddl x26, w24, w19, x26
-	umlal v28.2d, v13.2s, v20.2s
-	umaddl x20, w5, w13, x20
-	umlal v6.2d, v15.2s, v31.2s
-	umull x4, w4, w14
-	zip2 v4.2s, v5.2s, v7.2s
-	mul v5.2s, v10.2s, v14.2s
+	lsr x11, x5, #32
+	umaddl x24, w15, w3, x24
+	mul v20.2s, v20.2s, v10.2s
 	str x10, [sp, #160]
-	mul w10, w8, w27
-	umlal v8.2d, v13.2s, v12.2s
-	umaddl x24, w24, w16, x28
-	add v7.2s, v4.2s, v4.2s
-	umlal v18.2d, v15.2s, v1.2s
-	umaddl x23, w5, w10, x23
-	umlal v9.2d, v4.2s, v17.2s
-	lsr x28, x5, #32
-	umaddl x8, w22, w8, x21
-	umlal v2.2d, v7.2s, v12.2s
-	lsl w21, w28, #1
-	umaddl x26, w5, w3, x26
-	umlal v3.2d, v7.2s, v29.2s
-	umaddl x12, w21, w16, x12
-	umlal v11.2d, v4.2s, v30.2s
-	umaddl x15, w28, w7, x15
-	umlal v28.2d, v15.2s, v5.2s
-	umaddl x17, w21, w14, x17
-	umlal v21.2d, v15.2s, v20.2s
-	umaddl x25, w5, w11, x25
-	umlal v6.2d, v7.2s, v0.2s
-	umaddl x20, w28, w2, x20
-	mul v1.2s, v1.2s, v14.2s
+	lsl w10, w11, #1
+	umaddl x21, w5, w2, x21
+	umlal v21.2d, v18.2s, v0.2s
+	umaddl x13, w10, w20, x13
+	umlal v8.2d, v14.2s, v29.2s
+	umaddl x16, w11, w7, x16
+	umull v15.2d, v28.2s, v17.2s
+	umaddl x25, w17, w26, x25
+	umlal v12.2d, v4.2s, v19.2s
 	str x2, [sp, #176]
-	mul w2, w19, w27
-	zip1 v10.2s, v22.2s, v24.2s
-	umlal v8.2d, v15.2s, v16.2s
-	umaddl x4, w22, w7, x4
-	umlal v18.2d, v4.2s, v31.2s
-	umaddl x22, w21, w2, x23
-	umlal v2.2d, v10.2s, v16.2s
-	umaddl x23, w5, w6, x24
-	umlal v9.2d, v10.2s, v12.2s
-	umaddl x12, w9, w6, x12
-	umlal v3.2d, v10.2s, v17.2s
-	umaddl x15, w9, w16, x15
-	umlal v11.2d, v10.2s, v29.2s
-	umaddl x17, w9, w7, x17
-	umlal v28.2d, v7.2s, v1.2s
-	umaddl x8, w5, w19, x8
-	umlal v21.2d, v4.2s, v5.2s
-	umaddl x19, w21, w13, x26
-	umlal v6.2d, v10.2s, v30.2s
-	umaddl x24, w28, w10, x25
-	mul v31.2s, v31.2s, v14.2s
-	mul w25, w3, w27
-	umlal v19.2d, v15.2s, v12.2s
-	umaddl x20, w9, w14, x20
+	mul w2, w8, w23
+	umlal v13.2d, v4.2s, v16.2s
+	str x7, [sp, #192]
+	umull x7, w4, w7
+	str q2, [sp, #208]
+	zip1 v2.2s, v22.2s, v24.2s
+	umlal v7.2d, v31.2s, v20.2s
+	umull x22, w4, w22
+	umlal v11.2d, v18.2s, v6.2s
+	umaddl x27, w15, w6, x27
+	umlal v30.2d, v2.2s, v16.2s
+	umaddl x28, w17, w19, x28
+	umlal v3.2d, v2.2s, v9.2s
+	umaddl x24, w5, w14, x24
+	mul v19.2s, v19.2s, v10.2s
+	umaddl x13, w9, w6, x13
+	umlal v21.2d, v5.2s, v26.2s
+	umaddl x21, w10, w12, x21
+	umull v28.2d, v28.2s, v29.2s
+	umaddl x16, w9, w20, x16
+	umlal v8.2d, v2.2s, v17.2s
+	umaddl x25, w5, w2, x25
+	umlal v15.2d, v31.2s, v9.2s
+	str x13, [sp, #224]
+	mul w13, w19, w23
+	umlal v12.2d, v18.2s, v1.2s
+	umull x4, w4, w12
+	umlal v7.2d, v18.2s, v19.2s
+	umaddl x7, w17, w20, x7
 	zip2 v22.2s, v22.2s, v24.2s
-	umlal v8.2d, v7.2s, v20.2s
-	umaddl x22, w9, w25, x22
-	umlal v18.2d, v10.2s, v0.2s
-	umaddl x4, w5, w16, x4
-	add v7.2s, v22.2s, v22.2s
-	umlal v9.2d, v22.2s, v16.2s
-	umaddl x3, w28, w3, x8
-	umlal v11.2d, v22.2s, v17.2s
-	lsr x5, x9, #32
-	umaddl x8, w21, w11, x23
-	umlal v3.2d, v7.2s, v12.2s
-	lsl w21, w5, #1
-	umaddl x15, w5, w6, x15
-	umlal v28.2d, v10.2s, v31.2s
-	umaddl x17, w21, w16, x17
-	umlal v21.2d, v10.2s, v1.2s
-	ldr x23, [sp, #176]
-	umaddl x19, w9, w23, x19
-	umlal v6.2d, v7.2s, v29.2s
-	umaddl x24, w9, w2, x24
-	mul v0.2s, v0.2s, v14.2s
-	mul w26, w13, w27
-	umlal v19.2d, v4.2s, v16.2s
-	umaddl x20, w5, w7, x20
-	umlal v2.2d, v7.2s, v20.2s
-	umaddl x22, w21, w26, x22
+	umlal v13.2d, v18.2s, v20.2s
+	umaddl x8, w15, w8, x22
+	umlal v11.2d, v14.2s, v0.2s
+	umaddl x17, w5, w3, x28
+	add v24.2s, v22.2s, v22.2s
+	umlal v3.2d, v22.2s, v16.2s
+	umaddl x22, w5, w26, x27
+	mul v1.2s, v1.2s, v10.2s
+	ldr x27, [sp, #176]
+	umaddl x24, w11, w27, x24
+	umlal v21.2d, v2.2s, v29.2s
+	lsr x28, x9, #32
+	ldr x27, [sp, #192]
+	umaddl x21, w9, w27, x21
+	umlal v28.2d, v4.2s, v17.2s
+	str x20, [sp, #240]
+	lsl w20, w28, #1
+	umaddl x16, w28, w6, x16
+	umlal v8.2d, v24.2s, v9.2s
+	umaddl x25, w10, w13, x25
+	umlal v15.2d, v18.2s, v16.2s
+	str x16, [sp, #256]
+	mul w16, w3, w23
+	umlal v12.2d, v5.2s, v6.2s
+	umaddl x4, w15, w27, x4
+	umlal v7.2d, v14.2s, v1.2s
+	umaddl x7, w5, w6, x7
+	umlal v30.2d, v24.2s, v20.2s
+	umaddl x8, w5, w19, x8
 	zip1 v4.2s, v23.2s, v25.2s
-	umlal v8.2d, v10.2s, v5.2s
-	umaddl x4, w28, w6, x4
-	umlal v18.2d, v22.2s, v30.2s
-	umaddl x3, w9, w13, x3
-	umlal v3.2d, v4.2s, v16.2s
-	umaddl x12, w21, w11, x12
-	umlal v11.2d, v4.2s, v12.2s
-	ldr x13, [sp, #160]
-	umaddl x17, w13, w6, x17
-	umlal v28.2d, v7.2s, v0.2s
-	umaddl x8, w9, w10, x8
-	umlal v21.2d, v22.2s, v31.2s
-	umaddl x19, w21, w14, x19
-	umlal v6.2d, v4.2s, v17.2s
-	umaddl x24, w5, w25, x24
-	mul v24.2s, v30.2s, v14.2s
-	mul w28, w23, w27
-	umlal v19.2d, v10.2s, v20.2s
-	umaddl x20, w13, w16, x20
-	umlal v2.2d, v4.2s, v5.2s
-	umaddl x22, w13, w28, x22
-	umlal v9.2d, v4.2s, v20.2s
-	umaddl x4, w9, w11, x4
-	zip2 v23.2s, v23.2s, v25.2s
-	umlal v8.2d, v7.2s, v1.2s
-	umaddl x3, w5, w23, x3
-	umlal v18.2d, v4.2s, v29.2s
-	umaddl x9, w13, w10, x12
-	add v7.2s, v23.2s, v23.2s
-	umlal v11.2d, v23.2s, v16.2s
-	umaddl x12, w13, w11, x15
-	umlal v28.2d, v4.2s, v24.2s
-	lsr x15, x13, #32
-	umaddl x8, w21, w2, x8
-	umlal v21.2d, v4.2s, v0.2s
-	lsl w21, w15, #1
-	umaddl x19, w13, w7, x19
-	umlal v6.2d, v7.2s, v12.2s
-	umaddl x23, w13, w26, x24
-	mul v25.2s, v29.2s, v14.2s
-	mul w24, w14, w27
-	umlal v19.2d, v22.2s, v5.2s
-	umaddl x20, w15, w6, x20
-	umlal v2.2d, v7.2s, v1.2s
-	umaddl x22, w21, w24, x22
-	umlal v9.2d, v23.2s, v5.2s
-	umaddl x4, w5, w10, x4
-	umlal v3.2d, v7.2s, v20.2s
-	umaddl x3, w13, w14, x3
-	zip1 v22.2s, v26.2s, v27.2s
-	umlal v8.2d, v4.2s, v31.2s
-	umaddl x5, w21, w2, x9
-	umlal v18.2d, v23.2s, v17.2s
-	umaddl x9, w15, w10, x12
-	umlal v28.2d, v7.2s, v25.2s
-	umaddl x12, w21, w11, x17
-	umlal v21.2d, v23.2s, v24.2s
-	umaddl x8, w13, w25, x8
-	umlal v6.2d, v22.2s, v16.2s
-	umaddl x14, w21, w16, x19
-	mul v17.2s, v17.2s, v14.2s
-	mul w17, w7, w27
-	umlal v19.2d, v4.2s, v1.2s
-	umaddl x19, w15, w28, x23
-	umlal v2.2d, v22.2s, v31.2s
-	ldr x23, [sp, #144]
-	umaddl x22, w23, w17, x22
-	umlal v9.2d, v22.2s, v1.2s
-	umaddl x4, w13, w2, x4
-	umlal v3.2d, v22.2s, v5.2s
-	umaddl x3, w15, w7, x3
-	umlal v11.2d, v22.2s, v20.2s
-	umaddl x5, w23, w25, x5
-	zip2 v4.2s, v26.2s, v27.2s
-	umlal v8.2d, v7.2s, v0.2s
-	umaddl x7, w23, w2, x9
-	umlal v18.2d, v22.2s, v12.2s
-	umaddl x9, w23, w10, x12
-	add v7.2s, v4.2s, v4.2s
-	umlal v28.2d, v22.2s, v17.2s
-	umaddl x12, w23, w11, x20
-	umlal v21.2d, v22.2s, v25.2s
-	lsr x13, x23, #32
-	umaddl x8, w21, w26, x8
-	mul v26.2s, v12.2s, v14.2s
-	lsl w20, w13, #1
-	umaddl x14, w23, w6, x14
-	umlal v19.2d, v23.2s, v31.2s
-	mul w21, w16, w27
-	umlal v2.2d, v7.2s, v0.2s
-	umaddl x19, w23, w24, x19
-	umlal v9.2d, v4.2s, v31.2s
-	umaddl x21, w20, w21, x22
-	umlal v3.2d, v7.2s, v1.2s
-	umaddl x4, w15, w25, x4
-	umlal v11.2d, v4.2s, v5.2s
-	umaddl x5, w20, w26, x5
-	umlal v6.2d, v7.2s, v20.2s
-	umaddl x7, w13, w25, x7
-	umlal v8.2d, v22.2s, v24.2s
-	umaddl x2, w20, w2, x9
-	umlal v18.2d, v4.2s, v16.2s
-	mov x9, #0x3ffffff
-	umaddl x10, w13, w10, x12
-	umlal v28.2d, v7.2s, v26.2s
-	dup v1.2d, x9
-	usra v9.2d, v2.2d, #26
-	umlal v21.2d, v4.2s, v17.2s
-	umaddl x3, w23, w16, x3
-	umlal v19.2d, v22.2s, v0.2s
-	and v0.16b, v2.16b, v1.16b
-	mov x9, #0x1ffffff
-	umaddl x8, w23, w28, x8
-	lsr x12, x21, #26
-	umlal v8.2d, v7.2s, v25.2s
-	dup v2.2d, x9
-	and x9, x21, #0x3ffffff
-	usra v3.2d, v9.2d, #25
-	lsr x15, x5, #26
-	umaddl x16, w13, w17, x19
-	usra v21.2d, v28.2d, #26
-	add x7, x7, x15
-	umaddl x11, w20, w11, x14
-	and x5, x5, #0x3ffffff
-	umlal v19.2d, v4.2s, v24.2s
-	and v4.16b, v28.16b, v1.16b
-	umaddl x4, w23, w26, x4
-	add x12, x16, x12
-	usra v11.2d, v3.2d, #26
-	lsr x14, x7, #25
-	umaddl x3, w13, w6, x3
-	lsr x6, x12, #25
-	usra v8.2d, v21.2d, #25
-	add x2, x2, x14
-	umaddl x8, w20, w24, x8
-	and x12, x12, #0x1ffffff
-	lsr x14, x2, #26
-	and v5.16b, v21.16b, v2.16b
-	umaddl x4, w13, w28, x4
-	and x7, x7, #0x1ffffff
-	usra v6.2d, v11.2d, #25
-	add x10, x10, x14
-	add x6, x8, x6
-	usra v19.2d, v8.2d, #26
-	lsr x8, x10, #25
-	lsr x13, x6, #26
-	and v7.16b, v9.16b, v2.16b
-	add x8, x11, x8
-	add x4, x4, x13
-	usra v18.2d, v6.2d, #26
-	lsr x11, x4, #25
-	and x6, x6, #0x3ffffff
-	usra v0.2d, v19.2d, #25
-	lsr x13, x8, #26
-	add x5, x5, x11
-	add x3, x3, x13
-	and v16.16b, v8.16b, v1.16b
-	lsr x11, x5, #26
-	ushr v17.2d, v18.2d, #25
-	lsr x13, x3, #25
-	and x2, x2, #0x3ffffff
-	usra v7.2d, v0.2d, #26
-	add x9, x9, x13
-	and x4, x4, #0x1ffffff
-	and v3.16b, v3.16b, v1.16b
-	add x9, x9, x13, lsl #1
-	and x10, x10, #0x1ffffff
-	shl v20.2d, v17.2d, #1
-	add x9, x9, x13, lsl #4
-	add x7, x7, x11
-	add v4.2d, v4.2d, v17.2d
-	lsr x11, x9, #26
-	and x5, x5, #0x3ffffff
-	shl v17.2d, v17.2d, #4
-	and x8, x8, #0x3ffffff
-	and x3, x3, #0x1ffffff
-	add v4.2d, v4.2d, v20.2d
-	add x11, x12, x11
-	and x9, x9, #0x3ffffff
-	and v19.16b, v19.16b, v2.16b
-	orr x9, x9, x11, lsl #32
-	orr x4, x6, x4, lsl #32
-	add v4.2d, v4.2d, v17.2d
-	orr x5, x5, x7, lsl #32
-	orr x2, x2, x10, lsl #32
-	stp x9, x4, [x0, #80]
-	and v17.16b, v11.16b, v2.16b
-	orr x3, x8, x3, lsl #32
-	stp x5, x2, [x0, #96]
-	usra v5.2d, v4.2d, #26
-	str x3, [x0, #112]
-	and v0.16b, v0.16b, v1.16b
-	and v6.16b, v6.16b, v1.16b
-	and v2.16b, v18.16b, v2.16b
-	and v1.16b, v4.16b, v1.16b
-	sli v16.2d, v19.2d, #32
-	sli v1.2d, v5.2d, #32
-	sli v0.2d, v7.2d, #32
-	sli v3.2d, v17.2d, #32
-	sli v6.2d, v2.2d, #32
-	stp d1, d16, [x0, #40]
-	mov d1, v1.d[1]
-	mov d2, v16.d[1]
-	stp d0, d3, [x0, #56]
-	mov d0, v0.d[1]
+	umlal v13.2d, v5.2s, v19.2s
+	umaddl x15, w10, w14, x17
+	umlal v11.2d, v2.2s, v26.2s
+	umaddl x17, w11, w2, x22
+	mul v6.2s, v6.2s, v10.2s
+	umaddl x19, w9, w12, x24
+	umlal v21.2d, v22.2s, v17.2s
+	ldr x22, [sp, #224]
+	umaddl x22, w20, w26, x22
+	umlal v28.2d, v18.2s, v9.2s
+	ldr x24, [sp, #240]
+	umaddl x21, w20, w24, x21
+	umlal v8.2d, v4.2s, v16.2s
+	umaddl x25, w9, w16, x25
+	umlal v15.2d, v14.2s, v20.2s
+	str x16, [sp, #224]
+	mul w16, w14, w23
+	umlal v12.2d, v2.2s, v0.2s
+	umaddl x4, w5, w24, x4
+	umlal v7.2d, v2.2s, v6.2s
+	umaddl x3, w11, w3, x8
+	umlal v30.2d, v4.2s, v19.2s
+	umaddl x5, w10, w26, x7
+	umlal v3.2d, v4.2s, v20.2s
+	ldr x7, [sp, #176]
+	umaddl x8, w9, w7, x15
+	zip2 v18.2s, v23.2s, v25.2s
+	umlal v13.2d, v2.2s, v1.2s
+	umaddl x10, w9, w13, x17
+	umlal v11.2d, v24.2s, v29.2s
+	umaddl x15, w28, w27, x19
+	add v23.2s, v18.2s, v18.2s
+	mul v0.2s, v0.2s, v10.2s
+	ldr x17, [sp, #160]
+	umaddl x19, w17, w2, x22
+	umlal v21.2d, v4.2s, v9.2s
+	ldr x22, [sp, #256]
+	umaddl x22, w17, w26, x22
+	umlal v28.2d, v5.2s, v16.2s
+	lsr x27, x17, #32
+	umaddl x21, w17, w6, x21
+	umlal v15.2d, v2.2s, v19.2s
+	str x26, [sp, #256]
+	lsl w26, w27, #1
+	umaddl x25, w20, w16, x25
+	umlal v12.2d, v22.2s, v26.2s
+	str x16, [sp, #272]
+	mul w16, w7, w23
+	umlal v7.2d, v24.2s, v0.2s
+	umaddl x4, w11, w6, x4
+	umlal v30.2d, v23.2s, v1.2s
+	umaddl x3, w9, w14, x3
+	umlal v3.2d, v18.2s, v19.2s
+	umaddl x5, w9, w2, x5
+	umlal v8.2d, v23.2s, v20.2s
+	umaddl x8, w20, w12, x8
+	ldr q5, [sp, #208]
+	zip1 v25.2s, v5.2s, v27.2s
+	umlal v13.2d, v22.2s, v6.2s
+	ldr x11, [sp, #224]
+	umaddl x10, w28, w11, x10
+	umlal v11.2d, v4.2s, v17.2s
+	umaddl x14, w26, w13, x19
+	mul v26.2s, v26.2s, v10.2s
+	umaddl x19, w27, w2, x22
+	umlal v21.2d, v18.2s, v16.2s
+	umaddl x15, w17, w24, x15
+	umlal v28.2d, v2.2s, v20.2s
+	ldr x22, [sp, #256]
+	umaddl x21, w26, w22, x21
+	umlal v15.2d, v24.2s, v1.2s
+	umaddl x25, w17, w16, x25
+	umlal v12.2d, v4.2s, v29.2s
+	str x16, [sp, #288]
+	mul w16, w12, w23
+	umlal v30.2d, v25.2s, v6.2s
+	umaddl x4, w9, w22, x4
+	umlal v3.2d, v25.2s, v1.2s
+	umaddl x3, w28, w7, x3
+	umlal v8.2d, v25.2s, v19.2s
+	umaddl x5, w20, w13, x5
+	umlal v7.2d, v4.2s, v26.2s
+	ldr x7, [sp, #192]
+	umaddl x8, w17, w7, x8
+	zip2 v2.2s, v5.2s, v27.2s
+	umlal v13.2d, v4.2s, v0.2s
+	ldr x9, [sp, #144]
+	umaddl x14, w9, w11, x14
+	umlal v11.2d, v23.2s, v9.2s
+	umaddl x19, w9, w13, x19
+	add v5.2s, v2.2s, v2.2s
+	mul v24.2s, v29.2s, v10.2s
+	ldr x20, [sp, #272]
+	umaddl x10, w17, w20, x10
+	umlal v21.2d, v25.2s, v20.2s
+	umaddl x15, w27, w6, x15
+	umlal v28.2d, v22.2s, v19.2s
+	str x6, [sp, #176]
+	lsr x6, x9, #32
+	umaddl x21, w9, w2, x21
+	umlal v15.2d, v4.2s, v6.2s
+	str x13, [sp, #208]
+	lsl w13, w6, #1
+	umaddl x25, w26, w16, x25
+	umlal v30.2d, v5.2s, v0.2s
+	str x16, [sp, #304]
+	mul w16, w7, w23
+	umlal v3.2d, v2.2s, v6.2s
+	umaddl x4, w28, w2, x4
+	umlal v8.2d, v5.2s, v1.2s
+	umaddl x3, w17, w12, x3
+	umlal v12.2d, v18.2s, v17.2s
+	umaddl x5, w17, w11, x5
+	umlal v7.2d, v23.2s, v24.2s
+	umaddl x12, w13, w20, x14
+	umlal v13.2d, v18.2s, v26.2s
+	umaddl x14, w6, w11, x19
+	umlal v11.2d, v25.2s, v16.2s
+	mov x19, #0x3ffffff
+	umaddl x8, w26, w24, x8
+	mul v17.2s, v17.2s, v10.2s
+	dup v22.2d, x19
+	usra v3.2d, v30.2d, #26
+	umlal v21.2d, v2.2s, v19.2s
+	ldr x19, [sp, #288]
+	umaddl x10, w27, w19, x10
+	umlal v28.2d, v4.2s, v1.2s
+	umaddl x15, w9, w22, x15
+	and v1.16b, v30.16b, v22.16b
+	mov x28, #0x1ffffff
+	umlal v15.2d, v23.2s, v0.2s
+	ldr x22, [sp, #208]
+	umaddl x21, w13, w22, x21
+	usra v8.2d, v3.2d, #25
+	umlal v12.2d, v25.2s, v9.2s
+	umaddl x25, w9, w16, x25
+	umlal v7.2d, v25.2s, v17.2s
+	mul w23, w24, w23
+	umlal v13.2d, v25.2s, v24.2s
+	str x16, [sp, #320]
+	lsr x16, x12, #26
+	umaddl x4, w17, w22, x4
+	mul v4.2s, v9.2s, v10.2s
+	usra v21.2d, v8.2d, #26
+	add x14, x14, x16
+	umaddl x3, w27, w7, x3
+	and v19.16b, v8.16b, v22.16b
+	and x7, x12, #0x3ffffff
+	umlal v11.2d, v5.2s, v20.2s
+	umaddl x5, w26, w20, x5
+	umlal v28.2d, v18.2s, v6.2s
+	lsr x12, x14, #25
+	ldr x16, [sp, #176]
+	umaddl x8, w9, w16, x8
+	umlal v15.2d, v25.2s, v26.2s
+	ldr x17, [sp, #304]
+	umaddl x10, w9, w17, x10
+	add x12, x21, x12
+	and x14, x14, #0x1ffffff
+	umlal v12.2d, v2.2s, v16.2s
+	umaddl x2, w6, w2, x15
+	umlal v7.2d, v5.2s, v4.2s
+	usra v11.2d, v21.2d, #25
+	umaddl x15, w13, w23, x25
+	lsr x21, x12, #26
+	umlal v13.2d, v2.2s, v17.2s
+	dup v4.2d, x28
+	add x2, x2, x21
+	and x12, x12, #0x3ffffff
+	umlal v28.2d, v25.2s, v0.2s
+	umaddl x4, w27, w11, x4
+	lsr x11, x15, #26
+	and x15, x15, #0x3ffffff
+	umlal v15.2d, v5.2s, v24.2s
+	usra v12.2d, v11.2d, #26
+	umaddl x3, w9, w24, x3
+	lsr x21, x2, #25
+	and v0.16b, v3.16b, v4.16b
+	and v3.16b, v7.16b, v22.16b
+	umaddl x5, w9, w19, x5
+	and v5.16b, v21.16b, v4.16b
+	and x2, x2, #0x1ffffff
+	usra v13.2d, v7.2d, #26
+	ldr x22, [sp, #320]
+	umaddl x10, w6, w22, x10
+	and v6.16b, v11.16b, v22.16b
+	umlal v28.2d, v2.2s, v26.2s
+	ushr v2.2d, v12.2d, #25
+	ldr x22, [sp, #256]
+	umaddl x8, w13, w22, x8
+	and v7.16b, v12.16b, v4.16b
+	umaddl x4, w9, w20, x4
+	add x9, x10, x11
+	sli v19.2d, v5.2d, #32
+	usra v15.2d, v13.2d, #25
+	and v5.16b, v13.16b, v4.16b
+	umaddl x3, w6, w16, x3
+	add x8, x8, x21
+	lsr x10, x9, #25
+	shl v16.2d, v2.2d, #1
+	add v3.2d, v3.2d, v2.2d
+	umaddl x5, w13, w17, x5
+	lsr x11, x8, #26
+	and x9, x9, #0x1ffffff
+	shl v2.2d, v2.2d, #4
+	umaddl x4, w6, w19, x4
+	add x3, x3, x11
+	sli v6.2d, v7.2d, #32
+	and x6, x8, #0x3ffffff
+	usra v28.2d, v15.2d, #26
+	add x5, x5, x10
+	and v7.16b, v15.16b, v22.16b
+	lsr x8, x3, #25
+	add v3.2d, v3.2d, v16.2d
+	lsr x10, x5, #26
+	add x11, x15, x8
+	mov d16, v19.d[1]
+	add x4, x4, x10
+	add x10, x11, x8, lsl #1
+	mov d17, v6.d[1]
 	str d6, [x0, #72]
-	mov d3, v3.d[1]
-	stp d1, d2, [x0, #0]
-	mov d1, v6.d[1]
-	stp d0, d3, [x0, #16]
-	str d1, [x0, #32]
+	usra v1.2d, v28.2d, #25
+	add v2.2d, v3.2d, v2.2d
+	lsr x11, x4, #25
+	add x8, x10, x8, lsl #4
+	and v3.16b, v28.16b, v4.16b
+	add x7, x7, x11
+	lsr x10, x8, #26
+	str d17, [x0, #32]
+	usra v5.2d, v2.2d, #26
+	and v2.16b, v2.16b, v22.16b
+	lsr x11, x7, #26
+	and x5, x5, #0x3ffffff
+	usra v0.2d, v1.2d, #26
+	and v1.16b, v1.16b, v22.16b
+	and x4, x4, #0x1ffffff
+	add x11, x14, x11
+	sli v7.2d, v3.2d, #32
+	and x7, x7, #0x3ffffff
+	and x3, x3, #0x1ffffff
+	sli v2.2d, v5.2d, #32
+	add x9, x9, x10
+	and x8, x8, #0x3ffffff
+	sli v1.2d, v0.2d, #32
+	orr x8, x8, x9, lsl #32
+	orr x4, x5, x4, lsl #32
+	mov d0, v7.d[1]
+	orr x5, x7, x11, lsl #32
+	orr x2, x12, x2, lsl #32
+	stp x8, x4, [x0, #80]
+	mov d3, v2.d[1]
+	orr x3, x6, x3, lsl #32
+	stp d2, d7, [x0, #40]
+	stp x5, x2, [x0, #96]
+	mov d2, v1.d[1]
+	stp d1, d19, [x0, #56]
+	str x3, [x0, #112]
+	stp d3, d0, [x0, #0]
+	stp d2, d16, [x0, #16]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
@@ -1083,7 +1161,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_projective))
 	ldp d10, d11, [sp, #96]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #112]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #128]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #192; .cfi_adjust_cfa_offset -192
+	add sp, sp, #336; .cfi_adjust_cfa_offset -336
 	ret
 END(CRYPTO_NAMESPACE(ge_to_projective))
 
@@ -1092,7 +1170,7 @@ END(CRYPTO_NAMESPACE(ge_to_projective))
    r.x = p.e * p.f
    r.z = p.f * p.g */
 FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
-	sub sp, sp, #272; .cfi_adjust_cfa_offset 272
+	sub sp, sp, #288; .cfi_adjust_cfa_offset 288
 	stp d8, d9, [sp, #0]; .cfi_rel_offset d8, 0; .cfi_rel_offset d9, 8
 	stp d10, d11, [sp, #16]; .cfi_rel_offset d10, 16; .cfi_rel_offset d11, 24
 	stp d12, d13, [sp, #32]; .cfi_rel_offset d12, 32; .cfi_rel_offset d13, 40
@@ -1106,399 +1184,409 @@ FUNCTION(CRYPTO_NAMESPACE(ge_to_extended))
 	ldr d19, [x1, #112]
 	ldp d20, d21, [x1, #16]
 	ldr d22, [x1, #32]
-	zip1 v23.2s, v2.2s, v4.2s
-	zip2 v24.2s, v17.2s, v17.2s
-	zip1 v25.2s, v0.2s, v0.2s
-	zip1 v17.2s, v17.2s, v17.2s
-	umull v26.2d, v23.2s, v24.2s
+	zip1 v23.2s, v0.2s, v0.2s
 	zip2 v0.2s, v0.2s, v0.2s
-	umull v27.2d, v23.2s, v25.2s
-	zip1 v28.2s, v1.2s, v1.2s
-	umull v29.2d, v23.2s, v17.2s
-	umull v30.2d, v23.2s, v0.2s
+	zip1 v24.2s, v2.2s, v4.2s
+	zip2 v25.2s, v2.2s, v4.2s
+	zip1 v26.2s, v1.2s, v1.2s
+	zip2 v27.2s, v17.2s, v17.2s
+	umull v28.2d, v24.2s, v23.2s
+	add v29.2s, v25.2s, v25.2s
 	zip2 v1.2s, v1.2s, v1.2s
-	umull v31.2d, v23.2s, v28.2s
-	zip1 v8.2s, v18.2s, v18.2s
-	umull v9.2d, v23.2s, v1.2s
-	zip2 v10.2s, v16.2s, v16.2s
-	zip2 v11.2s, v2.2s, v4.2s
-	umull v12.2d, v23.2s, v8.2s
+	umull v30.2d, v24.2s, v0.2s
+	zip1 v17.2s, v17.2s, v17.2s
+	zip1 v31.2s, v18.2s, v18.2s
+	umull v8.2d, v24.2s, v26.2s
+	zip2 v9.2s, v16.2s, v16.2s
 	zip2 v18.2s, v18.2s, v18.2s
-	umull v13.2d, v23.2s, v10.2s
-	add v14.2s, v11.2s, v11.2s
-	umlal v26.2d, v11.2s, v17.2s
-	umlal v30.2d, v11.2s, v25.2s
-	zip1 v16.2s, v16.2s, v16.2s
-	umlal v27.2d, v14.2s, v24.2s
-	umlal v31.2d, v14.2s, v0.2s
+	umull v10.2d, v24.2s, v1.2s
 	mov x2, #0x13
-	umlal v9.2d, v11.2s, v28.2s
+	zip1 v16.2s, v16.2s, v16.2s
+	umlal v28.2d, v29.2s, v27.2s
+	zip1 v11.2s, v3.2s, v5.2s
 	movk x2, #0x13, lsl #32
-	umull v15.2d, v23.2s, v18.2s
-	str q4, [sp, #144]
-	dup v4.2d, x2
-	umull v23.2d, v23.2s, v16.2s
-	str q2, [sp, #160]
-	zip1 v2.2s, v3.2s, v5.2s
-	umlal v12.2d, v14.2s, v1.2s
-	mul v18.2s, v18.2s, v4.2s
-	umlal v27.2d, v2.2s, v17.2s
-	umlal v30.2d, v2.2s, v24.2s
-	umlal v31.2d, v2.2s, v25.2s
-	umlal v9.2d, v2.2s, v0.2s
-	umlal v15.2d, v11.2s, v8.2s
-	umlal v13.2d, v11.2s, v16.2s
-	umlal v23.2d, v14.2s, v18.2s
-	umlal v12.2d, v2.2s, v28.2s
-	zip2 v11.2s, v3.2s, v5.2s
-	mul v8.2s, v8.2s, v4.2s
-	umlal v29.2d, v14.2s, v10.2s
-	add v14.2s, v11.2s, v11.2s
-	umlal v15.2d, v2.2s, v1.2s
-	umlal v30.2d, v11.2s, v17.2s
-	umlal v27.2d, v14.2s, v10.2s
-	umlal v31.2d, v14.2s, v24.2s
-	umlal v9.2d, v11.2s, v25.2s
-	umlal v23.2d, v2.2s, v8.2s
-	umlal v13.2d, v2.2s, v18.2s
-	umlal v12.2d, v14.2s, v0.2s
-	mul v1.2s, v1.2s, v4.2s
-	str q3, [sp, #176]
-	zip1 v3.2s, v20.2s, v6.2s
-	umlal v29.2d, v2.2s, v16.2s
-	umlal v15.2d, v11.2s, v28.2s
-	umlal v27.2d, v3.2s, v16.2s
-	umlal v30.2d, v3.2s, v10.2s
-	umlal v31.2d, v3.2s, v17.2s
-	umlal v9.2d, v3.2s, v24.2s
-	umlal v23.2d, v14.2s, v1.2s
-	umlal v13.2d, v11.2s, v8.2s
-	umlal v12.2d, v3.2s, v25.2s
-	mul v28.2s, v28.2s, v4.2s
-	umlal v26.2d, v2.2s, v10.2s
-	zip2 v2.2s, v20.2s, v6.2s
-	umlal v29.2d, v14.2s, v18.2s
-	umlal v15.2d, v3.2s, v0.2s
-	add v14.2s, v2.2s, v2.2s
-	umlal v30.2d, v2.2s, v16.2s
-	umlal v9.2d, v2.2s, v17.2s
-	umlal v31.2d, v14.2s, v10.2s
-	umlal v23.2d, v3.2s, v28.2s
-	umlal v13.2d, v3.2s, v1.2s
-	umlal v12.2d, v14.2s, v24.2s
-	mul v0.2s, v0.2s, v4.2s
-	umlal v26.2d, v11.2s, v16.2s
-	umlal v27.2d, v14.2s, v18.2s
-	zip1 v11.2s, v21.2s, v7.2s
-	umlal v29.2d, v3.2s, v8.2s
-	umlal v15.2d, v2.2s, v25.2s
-	umlal v31.2d, v11.2s, v16.2s
-	umlal v9.2d, v11.2s, v10.2s
-	umlal v23.2d, v14.2s, v0.2s
-	umlal v13.2d, v2.2s, v28.2s
-	umlal v12.2d, v11.2s, v17.2s
-	mul v25.2s, v25.2s, v4.2s
-	umlal v26.2d, v3.2s, v18.2s
-	umlal v27.2d, v11.2s, v8.2s
-	umlal v30.2d, v11.2s, v18.2s
-	zip2 v3.2s, v21.2s, v7.2s
-	umlal v29.2d, v14.2s, v1.2s
-	umlal v15.2d, v11.2s, v24.2s
-	add v14.2s, v3.2s, v3.2s
-	umlal v9.2d, v3.2s, v16.2s
-	umlal v23.2d, v11.2s, v25.2s
-	umlal v13.2d, v11.2s, v0.2s
-	umlal v12.2d, v14.2s, v10.2s
-	mul v24.2s, v24.2s, v4.2s
-	umlal v26.2d, v2.2s, v8.2s
-	umlal v27.2d, v14.2s, v1.2s
-	umlal v30.2d, v3.2s, v8.2s
-	umlal v31.2d, v14.2s, v18.2s
-	zip1 v2.2s, v22.2s, v19.2s
-	umlal v29.2d, v11.2s, v28.2s
-	umlal v15.2d, v3.2s, v17.2s
-	umlal v23.2d, v14.2s, v24.2s
-	umlal v13.2d, v3.2s, v25.2s
-	umlal v12.2d, v2.2s, v16.2s
-	mul v17.2s, v17.2s, v4.2s
-	umlal v26.2d, v11.2s, v1.2s
-	umlal v27.2d, v2.2s, v28.2s
-	umlal v30.2d, v2.2s, v1.2s
-	umlal v31.2d, v2.2s, v8.2s
-	umlal v9.2d, v2.2s, v18.2s
-	zip2 v11.2s, v22.2s, v19.2s
-	umlal v29.2d, v14.2s, v0.2s
-	umlal v15.2d, v2.2s, v10.2s
-	add v14.2s, v11.2s, v11.2s
-	umlal v23.2d, v2.2s, v17.2s
-	umlal v13.2d, v2.2s, v24.2s
-	mul v10.2s, v10.2s, v4.2s
-	umlal v26.2d, v3.2s, v28.2s
-	umlal v27.2d, v14.2s, v0.2s
-	umlal v30.2d, v11.2s, v28.2s
-	umlal v31.2d, v14.2s, v1.2s
-	umlal v9.2d, v11.2s, v8.2s
-	umlal v12.2d, v14.2s, v18.2s
-	umlal v29.2d, v2.2s, v25.2s
-	umlal v15.2d, v11.2s, v16.2s
+	umlal v30.2d, v25.2s, v23.2s
+	dup v12.2d, x2
+	umlal v8.2d, v29.2s, v0.2s
+	umull v13.2d, v24.2s, v31.2s
+	umlal v28.2d, v11.2s, v17.2s
+	umlal v30.2d, v11.2s, v27.2s
+	umlal v10.2d, v25.2s, v26.2s
+	umlal v8.2d, v11.2s, v23.2s
+	umull v14.2d, v24.2s, v18.2s
+	zip2 v15.2s, v3.2s, v5.2s
+	str q3, [sp, #144]
+	umull v3.2d, v24.2s, v16.2s
+	str q4, [sp, #160]
+	umull v4.2d, v24.2s, v9.2s
+	str q5, [sp, #176]
+	add v5.2s, v15.2s, v15.2s
+	umlal v13.2d, v29.2s, v1.2s
+	umlal v30.2d, v15.2s, v17.2s
+	umlal v28.2d, v5.2s, v9.2s
+	mul v18.2s, v18.2s, v12.2s
+	umlal v10.2d, v11.2s, v0.2s
+	umlal v8.2d, v5.2s, v27.2s
+	str q2, [sp, #192]
+	umull v2.2d, v24.2s, v17.2s
+	umlal v14.2d, v25.2s, v31.2s
+	umlal v4.2d, v25.2s, v16.2s
+	str q19, [sp, #208]
+	zip1 v19.2s, v20.2s, v6.2s
+	umlal v3.2d, v29.2s, v18.2s
+	umlal v13.2d, v11.2s, v26.2s
+	umlal v28.2d, v19.2s, v16.2s
+	umlal v30.2d, v19.2s, v9.2s
+	mul v31.2s, v31.2s, v12.2s
+	umlal v10.2d, v15.2s, v23.2s
+	umull v24.2d, v24.2s, v27.2s
+	umlal v8.2d, v19.2s, v17.2s
+	umlal v2.2d, v29.2s, v9.2s
+	umlal v14.2d, v11.2s, v1.2s
+	umlal v3.2d, v11.2s, v31.2s
+	zip2 v29.2s, v20.2s, v6.2s
+	umlal v4.2d, v11.2s, v18.2s
+	umlal v13.2d, v5.2s, v0.2s
+	str q20, [sp, #224]
+	add v20.2s, v29.2s, v29.2s
+	umlal v30.2d, v29.2s, v16.2s
+	mul v1.2s, v1.2s, v12.2s
+	umlal v10.2d, v19.2s, v27.2s
+	umlal v24.2d, v25.2s, v17.2s
+	umlal v8.2d, v20.2s, v9.2s
+	umlal v2.2d, v11.2s, v16.2s
+	umlal v14.2d, v15.2s, v26.2s
+	umlal v3.2d, v5.2s, v1.2s
+	umlal v28.2d, v20.2s, v18.2s
+	zip1 v25.2s, v21.2s, v7.2s
+	umlal v4.2d, v15.2s, v31.2s
+	umlal v13.2d, v19.2s, v23.2s
+	mul v26.2s, v26.2s, v12.2s
+	umlal v10.2d, v29.2s, v17.2s
+	umlal v24.2d, v11.2s, v9.2s
+	umlal v8.2d, v25.2s, v16.2s
+	umlal v2.2d, v5.2s, v18.2s
+	umlal v14.2d, v19.2s, v0.2s
+	umlal v3.2d, v19.2s, v26.2s
+	umlal v28.2d, v25.2s, v31.2s
+	umlal v30.2d, v25.2s, v18.2s
+	zip2 v5.2s, v21.2s, v7.2s
+	umlal v4.2d, v19.2s, v1.2s
+	umlal v13.2d, v20.2s, v27.2s
+	add v11.2s, v5.2s, v5.2s
+	mul v0.2s, v0.2s, v12.2s
+	umlal v10.2d, v25.2s, v9.2s
+	umlal v24.2d, v15.2s, v16.2s
+	umlal v2.2d, v19.2s, v31.2s
+	umlal v14.2d, v29.2s, v23.2s
+	umlal v3.2d, v20.2s, v0.2s
+	umlal v28.2d, v11.2s, v1.2s
+	umlal v30.2d, v5.2s, v31.2s
+	umlal v8.2d, v11.2s, v18.2s
+	ldr q15, [sp, #208]
+	str q21, [sp, #240]
+	zip1 v21.2s, v22.2s, v15.2s
+	umlal v4.2d, v29.2s, v26.2s
+	umlal v13.2d, v25.2s, v17.2s
+	mul v23.2s, v23.2s, v12.2s
+	umlal v10.2d, v5.2s, v16.2s
+	umlal v24.2d, v19.2s, v18.2s
+	umlal v2.2d, v20.2s, v1.2s
+	umlal v14.2d, v25.2s, v27.2s
+	umlal v28.2d, v21.2s, v26.2s
+	umlal v30.2d, v21.2s, v1.2s
+	umlal v8.2d, v21.2s, v31.2s
+	umlal v3.2d, v25.2s, v23.2s
+	zip2 v19.2s, v22.2s, v15.2s
+	umlal v4.2d, v25.2s, v0.2s
+	umlal v13.2d, v11.2s, v9.2s
+	add v20.2s, v19.2s, v19.2s
+	mul v27.2s, v27.2s, v12.2s
+	umlal v10.2d, v21.2s, v18.2s
+	umlal v24.2d, v29.2s, v31.2s
+	umlal v2.2d, v25.2s, v26.2s
+	umlal v28.2d, v20.2s, v0.2s
+	umlal v30.2d, v19.2s, v26.2s
+	umlal v8.2d, v20.2s, v1.2s
+	umlal v14.2d, v5.2s, v17.2s
+	umlal v3.2d, v11.2s, v27.2s
+	umlal v4.2d, v5.2s, v23.2s
+	umlal v13.2d, v21.2s, v16.2s
 	mov x2, #0x3ffffff
-	umlal v23.2d, v14.2s, v10.2s
-	dup v1.2d, x2
-	usra v30.2d, v27.2d, #26
-	umlal v13.2d, v11.2s, v17.2s
-	umlal v26.2d, v2.2s, v0.2s
-	and v0.16b, v27.16b, v1.16b
+	mul v17.2s, v17.2s, v12.2s
+	dup v29.2d, x2
+	usra v30.2d, v28.2d, #26
+	umlal v10.2d, v19.2s, v31.2s
+	umlal v24.2d, v25.2s, v1.2s
+	and v1.16b, v28.16b, v29.16b
 	mov x2, #0x1ffffff
-	umlal v29.2d, v14.2s, v24.2s
-	dup v2.2d, x2
-	usra v31.2d, v30.2d, #25
-	usra v13.2d, v23.2d, #26
-	umlal v26.2d, v11.2s, v25.2s
-	and v3.16b, v23.16b, v1.16b
-	usra v9.2d, v31.2d, #26
-	usra v29.2d, v13.2d, #25
-	and v16.16b, v13.16b, v2.16b
-	usra v12.2d, v9.2d, #25
-	usra v26.2d, v29.2d, #26
-	and v17.16b, v30.16b, v2.16b
-	usra v15.2d, v12.2d, #26
-	usra v0.2d, v26.2d, #25
-	and v18.16b, v29.16b, v1.16b
-	ushr v23.2d, v15.2d, #25
-	usra v17.2d, v0.2d, #26
-	and v24.16b, v31.16b, v1.16b
-	shl v25.2d, v23.2d, #1
-	add v3.2d, v3.2d, v23.2d
-	shl v23.2d, v23.2d, #4
-	add v3.2d, v3.2d, v25.2d
-	and v25.16b, v26.16b, v2.16b
-	add v3.2d, v3.2d, v23.2d
-	and v23.16b, v9.16b, v2.16b
-	usra v16.2d, v3.2d, #26
-	and v0.16b, v0.16b, v1.16b
-	and v26.16b, v12.16b, v1.16b
-	ldp d27, d28, [x1, #40]
-	and v29.16b, v15.16b, v2.16b
-	ldp d30, d31, [x1, #56]
-	ldr d8, [x1, #72]
-	and v3.16b, v3.16b, v1.16b
-	sli v18.2d, v25.2d, #32
-	sli v3.2d, v16.2d, #32
+	umlal v2.2d, v11.2s, v0.2s
+	dup v25.2d, x2
+	usra v8.2d, v30.2d, #25
+	umlal v14.2d, v21.2s, v9.2s
+	umlal v3.2d, v21.2s, v17.2s
+	and v28.16b, v30.16b, v25.16b
+	umlal v4.2d, v21.2s, v27.2s
+	mul v30.2s, v9.2s, v12.2s
+	usra v10.2d, v8.2d, #26
+	and v31.16b, v8.16b, v29.16b
+	umlal v13.2d, v20.2s, v18.2s
+	umlal v24.2d, v5.2s, v26.2s
+	umlal v2.2d, v21.2s, v23.2s
+	and v5.16b, v10.16b, v25.16b
+	umlal v14.2d, v19.2s, v16.2s
+	umlal v3.2d, v20.2s, v30.2s
+	usra v13.2d, v10.2d, #25
+	umlal v4.2d, v19.2s, v17.2s
+	umlal v24.2d, v21.2s, v0.2s
+	umlal v2.2d, v20.2s, v27.2s
+	usra v14.2d, v13.2d, #26
+	and v0.16b, v13.16b, v29.16b
+	and v16.16b, v3.16b, v29.16b
+	usra v4.2d, v3.2d, #26
+	umlal v24.2d, v19.2s, v23.2s
+	ushr v3.2d, v14.2d, #25
+	and v17.16b, v14.16b, v25.16b
+	sli v31.2d, v5.2d, #32
+	ldp d5, d18, [x1, #40]
+	usra v2.2d, v4.2d, #25
+	and v4.16b, v4.16b, v25.16b
+	ldp d19, d20, [x1, #56]
+	ldr d21, [x1, #72]
+	shl v23.2d, v3.2d, #1
+	add v16.2d, v16.2d, v3.2d
+	shl v3.2d, v3.2d, #4
 	sli v0.2d, v17.2d, #32
-	ldr q16, [sp, #160]
-	zip1 v17.2s, v16.2s, v27.2s
-	zip1 v25.2s, v28.2s, v5.2s
-	stp d3, d18, [x0, #120]
-	zip2 v5.2s, v28.2s, v5.2s
-	ldr q9, [sp, #144]
-	zip2 v10.2s, v27.2s, v9.2s
-	umull v11.2d, v17.2s, v25.2s
-	zip1 v12.2s, v30.2s, v6.2s
-	umull v13.2d, v17.2s, v5.2s
-	zip2 v6.2s, v30.2s, v6.2s
-	umull v14.2d, v17.2s, v10.2s
-	umull v15.2d, v17.2s, v12.2s
-	str q18, [sp, #192]
-	zip1 v18.2s, v31.2s, v7.2s
-	str q3, [sp, #208]
-	umull v3.2d, v17.2s, v6.2s
-	zip2 v7.2s, v31.2s, v7.2s
+	usra v24.2d, v2.2d, #26
+	and v2.16b, v2.16b, v29.16b
+	add v16.2d, v16.2d, v23.2d
+	ldr q17, [sp, #192]
+	zip1 v23.2s, v17.2s, v5.2s
+	ldr q26, [sp, #176]
+	zip2 v27.2s, v18.2s, v26.2s
+	str d0, [x0, #152]
+	zip1 v30.2s, v19.2s, v6.2s
+	zip2 v6.2s, v19.2s, v6.2s
+	zip1 v8.2s, v20.2s, v7.2s
+	zip1 v26.2s, v18.2s, v26.2s
+	umull v9.2d, v23.2s, v27.2s
+	umull v10.2d, v23.2s, v30.2s
+	zip2 v7.2s, v20.2s, v7.2s
+	ldr q11, [sp, #160]
+	zip2 v13.2s, v5.2s, v11.2s
+	umull v14.2d, v23.2s, v6.2s
+	str q0, [sp, #176]
+	zip1 v0.2s, v21.2s, v15.2s
+	zip2 v15.2s, v21.2s, v15.2s
+	zip2 v17.2s, v17.2s, v5.2s
+	str q22, [sp, #192]
+	umull v22.2d, v23.2s, v8.2s
+	zip1 v5.2s, v5.2s, v11.2s
+	umull v11.2d, v23.2s, v7.2s
+	usra v1.2d, v24.2d, #25
+	add v3.2d, v16.2d, v3.2d
+	add v16.2s, v17.2s, v17.2s
+	str q21, [sp, #160]
+	umull v21.2d, v23.2s, v0.2s
+	and v24.16b, v24.16b, v25.16b
+	umlal v14.2d, v17.2s, v30.2s
+	usra v4.2d, v3.2d, #26
+	and v3.16b, v3.16b, v29.16b
+	umlal v10.2d, v16.2s, v27.2s
+	str q25, [sp, #208]
+	ldr q25, [sp, #144]
+	str q20, [sp, #256]
+	zip1 v20.2s, v25.2s, v18.2s
+	usra v28.2d, v1.2d, #26
+	umlal v22.2d, v16.2s, v6.2s
+	and v1.16b, v1.16b, v29.16b
+	sli v2.2d, v24.2d, #32
+	umlal v11.2d, v17.2s, v8.2s
+	sli v3.2d, v4.2d, #32
+	umlal v14.2d, v20.2s, v27.2s
+	sli v1.2d, v28.2d, #32
+	umlal v10.2d, v20.2s, v26.2s
+	umlal v22.2d, v20.2s, v30.2s
+	stp d3, d2, [x0, #120]
+	zip2 v4.2s, v25.2s, v18.2s
+	umull v18.2d, v23.2s, v15.2s
+	stp d1, d31, [x0, #136]
+	umull v24.2d, v23.2s, v5.2s
+	add v25.2s, v4.2s, v4.2s
+	umull v28.2d, v23.2s, v13.2s
+	umlal v14.2d, v4.2s, v26.2s
+	umlal v10.2d, v25.2s, v13.2s
+	umlal v21.2d, v16.2s, v7.2s
+	mul v15.2s, v15.2s, v12.2s
+	umlal v11.2d, v20.2s, v6.2s
+	umlal v22.2d, v25.2s, v27.2s
+	umull v23.2d, v23.2s, v26.2s
+	umlal v18.2d, v17.2s, v0.2s
+	str q31, [sp, #144]
+	ldr q31, [sp, #224]
+	str q1, [sp, #272]
+	zip1 v1.2s, v31.2s, v19.2s
+	umlal v28.2d, v17.2s, v5.2s
+	umlal v24.2d, v16.2s, v15.2s
+	umlal v10.2d, v1.2s, v5.2s
+	umlal v14.2d, v1.2s, v13.2s
+	umlal v21.2d, v20.2s, v8.2s
+	mul v0.2s, v0.2s, v12.2s
+	umlal v11.2d, v4.2s, v30.2s
+	umlal v22.2d, v1.2s, v26.2s
+	umlal v23.2d, v16.2s, v13.2s
+	umlal v18.2d, v20.2s, v7.2s
+	umlal v24.2d, v20.2s, v0.2s
+	zip2 v16.2s, v31.2s, v19.2s
+	umlal v28.2d, v20.2s, v15.2s
+	umlal v21.2d, v25.2s, v6.2s
+	add v19.2s, v16.2s, v16.2s
+	umlal v14.2d, v16.2s, v5.2s
+	mul v7.2s, v7.2s, v12.2s
+	umlal v11.2d, v1.2s, v27.2s
+	umlal v9.2d, v17.2s, v26.2s
+	umlal v22.2d, v19.2s, v13.2s
+	umlal v23.2d, v20.2s, v5.2s
+	umlal v18.2d, v4.2s, v8.2s
+	umlal v24.2d, v25.2s, v7.2s
+	umlal v10.2d, v19.2s, v15.2s
+	ldr q17, [sp, #240]
+	ldr q31, [sp, #256]
 	str q2, [sp, #224]
-	umull v2.2d, v17.2s, v18.2s
-	str q1, [sp, #240]
-	zip1 v1.2s, v8.2s, v19.2s
-	str q22, [sp, #256]
-	umull v22.2d, v17.2s, v7.2s
-	zip2 v19.2s, v8.2s, v19.2s
-	zip2 v16.2s, v16.2s, v27.2s
-	str q8, [sp, #160]
-	umull v8.2d, v17.2s, v1.2s
-	zip1 v27.2s, v27.2s, v9.2s
-	umull v9.2d, v17.2s, v19.2s
-	str q21, [sp, #144]
-	add v21.2s, v16.2s, v16.2s
-	umlal v13.2d, v16.2s, v25.2s
-	umlal v3.2d, v16.2s, v12.2s
-	sli v24.2d, v23.2d, #32
-	umlal v15.2d, v21.2s, v5.2s
-	sli v26.2d, v29.2d, #32
-	umlal v2.2d, v21.2s, v6.2s
-	umlal v22.2d, v16.2s, v18.2s
-	stp d0, d24, [x0, #136]
-	ldr q23, [sp, #176]
-	zip1 v29.2s, v23.2s, v28.2s
-	umull v17.2d, v17.2s, v27.2s
-	str d26, [x0, #152]
-	umlal v8.2d, v21.2s, v7.2s
-	umlal v15.2d, v29.2s, v25.2s
-	umlal v3.2d, v29.2s, v5.2s
-	umlal v2.2d, v29.2s, v12.2s
-	mul v19.2s, v19.2s, v4.2s
-	umlal v22.2d, v29.2s, v6.2s
-	umlal v9.2d, v16.2s, v1.2s
-	umlal v14.2d, v16.2s, v27.2s
-	umlal v17.2d, v21.2s, v19.2s
-	umlal v8.2d, v29.2s, v18.2s
-	zip2 v16.2s, v23.2s, v28.2s
-	mul v1.2s, v1.2s, v4.2s
-	umlal v11.2d, v21.2s, v10.2s
-	add v21.2s, v16.2s, v16.2s
-	umlal v9.2d, v29.2s, v7.2s
-	umlal v3.2d, v16.2s, v25.2s
-	umlal v15.2d, v21.2s, v10.2s
-	umlal v2.2d, v21.2s, v5.2s
-	umlal v22.2d, v16.2s, v12.2s
-	umlal v17.2d, v29.2s, v1.2s
-	umlal v14.2d, v29.2s, v19.2s
-	umlal v8.2d, v21.2s, v6.2s
-	mul v7.2s, v7.2s, v4.2s
-	zip1 v23.2s, v20.2s, v30.2s
-	umlal v11.2d, v29.2s, v27.2s
-	umlal v9.2d, v16.2s, v18.2s
-	umlal v15.2d, v23.2s, v27.2s
-	umlal v3.2d, v23.2s, v10.2s
-	umlal v2.2d, v23.2s, v25.2s
-	umlal v22.2d, v23.2s, v5.2s
-	umlal v17.2d, v21.2s, v7.2s
-	umlal v14.2d, v16.2s, v1.2s
-	umlal v8.2d, v23.2s, v12.2s
-	mul v18.2s, v18.2s, v4.2s
-	umlal v13.2d, v29.2s, v10.2s
-	zip2 v20.2s, v20.2s, v30.2s
-	umlal v11.2d, v21.2s, v19.2s
-	umlal v9.2d, v23.2s, v6.2s
-	add v21.2s, v20.2s, v20.2s
-	umlal v3.2d, v20.2s, v27.2s
-	umlal v22.2d, v20.2s, v25.2s
-	umlal v2.2d, v21.2s, v10.2s
-	umlal v17.2d, v23.2s, v18.2s
-	umlal v14.2d, v23.2s, v7.2s
-	umlal v8.2d, v21.2s, v5.2s
-	mul v6.2s, v6.2s, v4.2s
-	umlal v13.2d, v16.2s, v27.2s
-	umlal v15.2d, v21.2s, v19.2s
-	ldr q16, [sp, #144]
-	zip1 v28.2s, v16.2s, v31.2s
-	umlal v11.2d, v23.2s, v1.2s
-	umlal v9.2d, v20.2s, v12.2s
-	umlal v2.2d, v28.2s, v27.2s
-	umlal v22.2d, v28.2s, v10.2s
-	umlal v17.2d, v21.2s, v6.2s
-	umlal v14.2d, v20.2s, v18.2s
-	umlal v8.2d, v28.2s, v25.2s
-	mul v29.2s, v12.2s, v4.2s
-	umlal v13.2d, v23.2s, v19.2s
-	umlal v15.2d, v28.2s, v1.2s
-	umlal v3.2d, v28.2s, v19.2s
-	zip2 v16.2s, v16.2s, v31.2s
-	umlal v11.2d, v21.2s, v7.2s
-	umlal v9.2d, v28.2s, v5.2s
-	add v21.2s, v16.2s, v16.2s
-	umlal v22.2d, v16.2s, v27.2s
-	umlal v17.2d, v28.2s, v29.2s
-	umlal v14.2d, v28.2s, v6.2s
-	umlal v8.2d, v21.2s, v10.2s
-	mul v5.2s, v5.2s, v4.2s
-	umlal v13.2d, v20.2s, v1.2s
-	umlal v15.2d, v21.2s, v7.2s
-	umlal v3.2d, v16.2s, v1.2s
-	umlal v2.2d, v21.2s, v19.2s
-	ldr q20, [sp, #256]
-	ldr q23, [sp, #160]
-	zip1 v30.2s, v20.2s, v23.2s
-	umlal v11.2d, v28.2s, v18.2s
-	umlal v9.2d, v16.2s, v25.2s
-	umlal v17.2d, v21.2s, v5.2s
-	umlal v14.2d, v16.2s, v29.2s
-	umlal v8.2d, v30.2s, v27.2s
-	mul v25.2s, v25.2s, v4.2s
-	umlal v13.2d, v28.2s, v7.2s
-	umlal v15.2d, v30.2s, v18.2s
-	umlal v3.2d, v30.2s, v7.2s
-	umlal v2.2d, v30.2s, v1.2s
-	umlal v22.2d, v30.2s, v19.2s
-	zip2 v20.2s, v20.2s, v23.2s
-	umlal v11.2d, v21.2s, v6.2s
-	umlal v9.2d, v30.2s, v10.2s
-	add v21.2s, v20.2s, v20.2s
-	umlal v17.2d, v30.2s, v25.2s
-	umlal v14.2d, v30.2s, v5.2s
-	mul v4.2s, v10.2s, v4.2s
-	umlal v13.2d, v16.2s, v18.2s
-	umlal v15.2d, v21.2s, v6.2s
-	umlal v3.2d, v20.2s, v18.2s
-	umlal v2.2d, v21.2s, v7.2s
-	umlal v22.2d, v20.2s, v1.2s
-	umlal v8.2d, v21.2s, v19.2s
-	umlal v11.2d, v30.2s, v29.2s
-	umlal v9.2d, v20.2s, v27.2s
-	usra v3.2d, v15.2d, #26
-	umlal v17.2d, v21.2s, v4.2s
-	umlal v14.2d, v20.2s, v25.2s
-	ldr q1, [sp, #240]
-	and v4.16b, v15.16b, v1.16b
-	umlal v13.2d, v30.2s, v6.2s
-	usra v2.2d, v3.2d, #25
-	umlal v11.2d, v21.2s, v5.2s
-	and v5.16b, v17.16b, v1.16b
-	usra v14.2d, v17.2d, #26
-	usra v22.2d, v2.2d, #26
-	umlal v13.2d, v20.2s, v29.2s
-	ldr q6, [sp, #224]
-	and v3.16b, v3.16b, v6.16b
-	usra v11.2d, v14.2d, #25
-	usra v8.2d, v22.2d, #25
-	and v7.16b, v14.16b, v6.16b
-	usra v13.2d, v11.2d, #26
-	usra v9.2d, v8.2d, #26
-	and v16.16b, v11.16b, v1.16b
-	usra v4.2d, v13.2d, #25
-	ushr v17.2d, v9.2d, #25
-	and v2.16b, v2.16b, v1.16b
-	usra v3.2d, v4.2d, #26
-	shl v18.2d, v17.2d, #1
+	zip1 v2.2s, v17.2s, v31.2s
+	umlal v28.2d, v4.2s, v0.2s
+	umlal v21.2d, v1.2s, v30.2s
+	mul v8.2s, v8.2s, v12.2s
+	umlal v11.2d, v16.2s, v26.2s
+	umlal v9.2d, v20.2s, v13.2s
+	umlal v22.2d, v2.2s, v5.2s
+	umlal v23.2d, v25.2s, v15.2s
+	umlal v18.2d, v1.2s, v6.2s
+	umlal v24.2d, v1.2s, v8.2s
+	umlal v10.2d, v2.2s, v0.2s
+	umlal v14.2d, v2.2s, v15.2s
+	zip2 v17.2s, v17.2s, v31.2s
+	umlal v28.2d, v1.2s, v7.2s
+	umlal v21.2d, v19.2s, v27.2s
+	add v20.2s, v17.2s, v17.2s
+	mul v6.2s, v6.2s, v12.2s
+	umlal v11.2d, v2.2s, v13.2s
+	umlal v9.2d, v4.2s, v5.2s
+	umlal v23.2d, v1.2s, v0.2s
+	umlal v18.2d, v16.2s, v30.2s
+	umlal v24.2d, v19.2s, v6.2s
+	umlal v10.2d, v20.2s, v7.2s
+	umlal v14.2d, v17.2s, v0.2s
+	umlal v22.2d, v20.2s, v15.2s
+	ldr q4, [sp, #192]
+	ldr q25, [sp, #160]
+	zip1 v31.2s, v4.2s, v25.2s
+	umlal v28.2d, v16.2s, v8.2s
+	umlal v21.2d, v2.2s, v26.2s
+	mul v30.2s, v30.2s, v12.2s
+	umlal v11.2d, v17.2s, v5.2s
+	umlal v9.2d, v1.2s, v15.2s
+	umlal v23.2d, v19.2s, v7.2s
+	umlal v18.2d, v2.2s, v27.2s
+	umlal v10.2d, v31.2s, v8.2s
+	umlal v14.2d, v31.2s, v7.2s
+	umlal v22.2d, v31.2s, v0.2s
+	umlal v24.2d, v2.2s, v30.2s
+	zip2 v1.2s, v4.2s, v25.2s
+	umlal v28.2d, v2.2s, v6.2s
+	umlal v21.2d, v20.2s, v13.2s
+	add v4.2s, v1.2s, v1.2s
+	mul v19.2s, v27.2s, v12.2s
+	umlal v11.2d, v31.2s, v15.2s
+	umlal v9.2d, v16.2s, v0.2s
+	umlal v23.2d, v2.2s, v8.2s
+	umlal v10.2d, v4.2s, v6.2s
+	umlal v14.2d, v1.2s, v8.2s
+	umlal v22.2d, v4.2s, v7.2s
+	umlal v18.2d, v17.2s, v26.2s
+	umlal v24.2d, v20.2s, v19.2s
+	umlal v28.2d, v17.2s, v30.2s
+	umlal v21.2d, v31.2s, v5.2s
+	usra v14.2d, v10.2d, #26
+	mul v16.2s, v26.2s, v12.2s
+	umlal v11.2d, v1.2s, v0.2s
+	and v0.16b, v10.16b, v29.16b
+	umlal v9.2d, v2.2s, v7.2s
+	usra v22.2d, v14.2d, #25
+	umlal v23.2d, v20.2s, v6.2s
+	ldr q2, [sp, #208]
+	and v7.16b, v14.16b, v2.16b
+	umlal v18.2d, v31.2s, v13.2s
+	umlal v24.2d, v31.2s, v16.2s
+	umlal v28.2d, v31.2s, v19.2s
+	usra v11.2d, v22.2d, #26
+	and v20.16b, v22.16b, v29.16b
+	mul v22.2s, v13.2s, v12.2s
+	umlal v21.2d, v4.2s, v15.2s
+	umlal v9.2d, v17.2s, v8.2s
+	and v17.16b, v11.16b, v2.16b
+	umlal v23.2d, v31.2s, v30.2s
+	umlal v18.2d, v1.2s, v5.2s
+	umlal v24.2d, v4.2s, v22.2s
+	usra v21.2d, v11.2d, #25
+	umlal v28.2d, v1.2s, v16.2s
+	umlal v9.2d, v31.2s, v6.2s
+	umlal v23.2d, v4.2s, v19.2s
+	usra v18.2d, v21.2d, #26
+	and v4.16b, v21.16b, v29.16b
+	and v5.16b, v24.16b, v29.16b
+	usra v28.2d, v24.2d, #26
+	umlal v9.2d, v1.2s, v30.2s
+	ushr v1.2d, v18.2d, #25
+	and v6.16b, v18.16b, v2.16b
+	sli v20.2d, v17.2d, #32
+	usra v23.2d, v28.2d, #25
+	and v16.16b, v28.16b, v2.16b
+	shl v17.2d, v1.2d, #1
+	add v5.2d, v5.2d, v1.2d
+	shl v1.2d, v1.2d, #4
+	sli v4.2d, v6.2d, #32
+	usra v9.2d, v23.2d, #26
+	and v6.16b, v23.16b, v29.16b
 	add v5.2d, v5.2d, v17.2d
-	shl v17.2d, v17.2d, #4
-	add v5.2d, v5.2d, v18.2d
-	and v18.16b, v13.16b, v6.16b
-	add v5.2d, v5.2d, v17.2d
-	and v17.16b, v22.16b, v6.16b
-	usra v7.2d, v5.2d, #26
-	and v4.16b, v4.16b, v1.16b
-	and v19.16b, v8.16b, v1.16b
-	and v6.16b, v9.16b, v6.16b
-	and v1.16b, v5.16b, v1.16b
-	sli v16.2d, v18.2d, #32
-	sli v1.2d, v7.2d, #32
-	sli v4.2d, v3.2d, #32
-	sli v2.2d, v17.2d, #32
-	sli v19.2d, v6.2d, #32
-	stp d1, d16, [x0, #0]
-	ldr q3, [sp, #208]
 	mov d3, v3.d[1]
-	ldr q5, [sp, #192]
+	ldr q17, [sp, #224]
+	mov d17, v17.d[1]
+	ldr q18, [sp, #272]
+	mov d18, v18.d[1]
+	str d4, [x0, #32]
+	usra v0.2d, v9.2d, #25
+	add v1.2d, v5.2d, v1.2d
+	and v2.16b, v9.16b, v2.16b
+	ldr q5, [sp, #144]
 	mov d5, v5.d[1]
-	stp d4, d2, [x0, #16]
-	mov d0, v0.d[1]
-	str d19, [x0, #32]
-	mov d6, v24.d[1]
-	stp d3, d5, [x0, #40]
-	mov d3, v26.d[1]
-	mov d1, v1.d[1]
-	stp d0, d6, [x0, #56]
-	mov d0, v16.d[1]
-	str d3, [x0, #72]
-	mov d3, v4.d[1]
+	stp d3, d17, [x0, #40]
+	usra v16.2d, v1.2d, #26
+	and v1.16b, v1.16b, v29.16b
+	usra v7.2d, v0.2d, #26
+	and v0.16b, v0.16b, v29.16b
+	stp d18, d5, [x0, #56]
+	sli v6.2d, v2.2d, #32
+	ldr q2, [sp, #176]
 	mov d2, v2.d[1]
-	stp d1, d0, [x0, #80]
-	mov d0, v19.d[1]
-	stp d3, d2, [x0, #96]
-	str d0, [x0, #112]
+	sli v1.2d, v16.2d, #32
+	mov d3, v20.d[1]
+	sli v0.2d, v7.2d, #32
+	mov d4, v4.d[1]
+	str d2, [x0, #72]
+	mov d2, v6.d[1]
+	mov d5, v1.d[1]
+	stp d1, d6, [x0, #0]
+	str d4, [x0, #112]
+	mov d1, v0.d[1]
+	stp d0, d20, [x0, #16]
+	stp d5, d2, [x0, #80]
+	stp d1, d3, [x0, #96]
 	ldp d8, d9, [sp, #0]; .cfi_restore d8; .cfi_restore d9
 	ldp d10, d11, [sp, #16]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #32]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #48]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #272; .cfi_adjust_cfa_offset -272
+	add sp, sp, #288; .cfi_adjust_cfa_offset -288
 	ret
 END(CRYPTO_NAMESPACE(ge_to_extended))
 
@@ -1514,550 +1602,556 @@ END(CRYPTO_NAMESPACE(ge_to_extended))
    r.f = D - C
    r.g = D + C */
 FUNCTION(CRYPTO_NAMESPACE(ge_add_cached))
-	sub sp, sp, #288; .cfi_adjust_cfa_offset 288
+	sub sp, sp, #320; .cfi_adjust_cfa_offset 320
 	stp d8, d9, [sp, #0]; .cfi_rel_offset d8, 0; .cfi_rel_offset d9, 8
 	stp d10, d11, [sp, #16]; .cfi_rel_offset d10, 16; .cfi_rel_offset d11, 24
 	stp d12, d13, [sp, #32]; .cfi_rel_offset d12, 32; .cfi_rel_offset d13, 40
 	stp d14, d15, [sp, #48]; .cfi_rel_offset d14, 48; .cfi_rel_offset d15, 56
 	mov x3, #0xffda
-	ldp d0, d1, [x2, #56]
-	ldp d2, d3, [x2, #16]
-	movk x3, #0x7ff, lsl #16
-	ldp d4, d5, [x2, #40]
-	ldp d6, d7, [x2, #0]
-	movk x3, #0xfffe, lsl #32
+	ldp d0, d1, [x1, #40]
+	ldp d2, d3, [x2, #56]
 	mov x4, #0xfffe
-	ldr d16, [x2, #72]
-	ldr d17, [x2, #32]
-	ldp d18, d19, [x1, #40]
-	movk x3, #0x3ff, lsl #48
+	movk x3, #0x7ff, lsl #16
+	ldp d4, d5, [x2, #16]
+	ldp d6, d7, [x2, #40]
 	movk x4, #0x7ff, lsl #16
-	ldp d20, d21, [x1, #56]
-	dup v22.2d, x3
+	movk x3, #0xfffe, lsl #32
+	ldp d16, d17, [x1, #0]
+	ldp d18, d19, [x2, #0]
 	movk x4, #0xfffe, lsl #32
-	ldr d23, [x1, #72]
-	ldp d24, d25, [x1, #0]
+	movk x3, #0x3ff, lsl #48
 	movk x4, #0x3ff, lsl #48
-	dup v26.2d, x4
-	ldp d27, d28, [x1, #16]
+	ldr d20, [x2, #72]
+	ldr d21, [x2, #32]
+	dup v22.2d, x3
+	ldp d23, d24, [x1, #56]
+	ldp d25, d26, [x1, #16]
+	dup v27.2d, x4
+	ldr d28, [x1, #72]
 	ldr d29, [x1, #32]
-	add d30, d18, d22
-	add d31, d19, d26
-	sub d30, d30, d24
-	add d18, d18, d24
-	sub d24, d31, d25
-	add d19, d19, d25
-	add d25, d20, d26
-	add d20, d20, d27
-	zip1 v31.2s, v30.2s, v18.2s
-	zip1 v8.2s, v4.2s, v6.2s
-	sub d25, d25, d27
-	zip2 v4.2s, v4.2s, v6.2s
-	umull v6.2d, v31.2s, v8.2s
-	zip1 v27.2s, v5.2s, v7.2s
-	umull v9.2d, v31.2s, v4.2s
-	add d10, d21, d26
-	zip2 v5.2s, v5.2s, v7.2s
-	umull v7.2d, v31.2s, v27.2s
-	zip1 v11.2s, v0.2s, v2.2s
-	zip2 v0.2s, v0.2s, v2.2s
-	umull v2.2d, v31.2s, v5.2s
-	umull v12.2d, v31.2s, v11.2s
-	zip1 v13.2s, v1.2s, v3.2s
-	umull v14.2d, v31.2s, v0.2s
-	zip2 v1.2s, v1.2s, v3.2s
-	umull v3.2d, v31.2s, v13.2s
-	zip1 v15.2s, v16.2s, v17.2s
-	str q22, [sp, #144]
-	umull v22.2d, v31.2s, v1.2s
-	zip2 v16.2s, v16.2s, v17.2s
-	zip2 v17.2s, v30.2s, v18.2s
-	umull v18.2d, v31.2s, v15.2s
-	umull v30.2d, v31.2s, v16.2s
-	sub d31, d10, d28
-	add v10.2s, v17.2s, v17.2s
-	umlal v9.2d, v17.2s, v8.2s
-	umlal v14.2d, v17.2s, v11.2s
-	add d21, d21, d28
-	umlal v12.2d, v10.2s, v5.2s
-	add d28, d23, d26
-	umlal v3.2d, v10.2s, v0.2s
-	add d23, d23, d29
+	add d30, d0, d22
+	add d0, d0, d16
+	add d31, d1, d27
+	sub d16, d30, d16
+	zip2 v30.2s, v7.2s, v19.2s
+	zip1 v8.2s, v2.2s, v4.2s
+	sub d31, d31, d17
+	zip1 v9.2s, v16.2s, v0.2s
+	zip2 v2.2s, v2.2s, v4.2s
+	zip1 v4.2s, v3.2s, v5.2s
+	add d1, d1, d17
+	umull v17.2d, v9.2s, v8.2s
+	zip2 v3.2s, v3.2s, v5.2s
+	zip1 v5.2s, v7.2s, v19.2s
+	umull v7.2d, v9.2s, v2.2s
+	zip1 v19.2s, v20.2s, v21.2s
+	add d10, d23, d27
+	zip2 v0.2s, v16.2s, v0.2s
+	umull v16.2d, v9.2s, v4.2s
+	zip2 v11.2s, v6.2s, v18.2s
+	umull v12.2d, v9.2s, v3.2s
+	zip2 v20.2s, v20.2s, v21.2s
+	zip1 v6.2s, v6.2s, v18.2s
+	add v18.2s, v0.2s, v0.2s
+	umull v21.2d, v9.2s, v19.2s
+	sub d10, d10, d25
+	umlal v7.2d, v0.2s, v8.2s
+	add d23, d23, d25
+	add d25, d24, d27
 	mov x5, #0x13
-	umlal v22.2d, v17.2s, v13.2s
-	sub d28, d28, d29
+	umlal v17.2d, v18.2s, v30.2s
+	add d24, d24, d26
+	add d13, d28, d27
 	movk x5, #0x13, lsl #32
-	umlal v18.2d, v10.2s, v1.2s
-	dup v29.2d, x5
-	str q26, [sp, #160]
-	zip1 v26.2s, v24.2s, v19.2s
-	umlal v30.2d, v17.2s, v15.2s
-	umlal v7.2d, v10.2s, v4.2s
-	umlal v12.2d, v26.2s, v27.2s
-	umlal v14.2d, v26.2s, v5.2s
-	umlal v3.2d, v26.2s, v11.2s
-	mul v16.2s, v16.2s, v29.2s
-	umlal v22.2d, v26.2s, v0.2s
-	umlal v18.2d, v26.2s, v13.2s
-	mul v15.2s, v15.2s, v29.2s
-	zip2 v19.2s, v24.2s, v19.2s
-	umlal v6.2d, v10.2s, v16.2s
-	umlal v30.2d, v26.2s, v1.2s
-	add v24.2s, v19.2s, v19.2s
-	umlal v9.2d, v26.2s, v16.2s
-	umlal v14.2d, v19.2s, v27.2s
-	umlal v12.2d, v24.2s, v4.2s
-	umlal v3.2d, v24.2s, v5.2s
-	umlal v22.2d, v19.2s, v11.2s
-	umlal v6.2d, v26.2s, v15.2s
-	umlal v18.2d, v24.2s, v0.2s
-	mul v1.2s, v1.2s, v29.2s
-	umlal v2.2d, v17.2s, v27.2s
-	zip1 v17.2s, v25.2s, v20.2s
-	umlal v7.2d, v26.2s, v8.2s
-	umlal v30.2d, v19.2s, v13.2s
-	umlal v12.2d, v17.2s, v8.2s
-	umlal v14.2d, v17.2s, v4.2s
-	umlal v3.2d, v17.2s, v27.2s
-	umlal v22.2d, v17.2s, v5.2s
-	umlal v6.2d, v24.2s, v1.2s
-	umlal v9.2d, v19.2s, v15.2s
-	umlal v18.2d, v17.2s, v11.2s
-	mul v10.2s, v13.2s, v29.2s
-	umlal v2.2d, v26.2s, v4.2s
-	zip2 v20.2s, v25.2s, v20.2s
-	umlal v7.2d, v24.2s, v16.2s
-	umlal v30.2d, v17.2s, v0.2s
-	add v24.2s, v20.2s, v20.2s
-	umlal v14.2d, v20.2s, v8.2s
-	umlal v22.2d, v20.2s, v27.2s
-	umlal v3.2d, v24.2s, v4.2s
-	umlal v6.2d, v17.2s, v10.2s
-	umlal v9.2d, v17.2s, v1.2s
-	umlal v18.2d, v24.2s, v5.2s
-	mul v0.2s, v0.2s, v29.2s
-	umlal v2.2d, v19.2s, v8.2s
-	umlal v12.2d, v24.2s, v16.2s
-	zip1 v19.2s, v31.2s, v21.2s
-	umlal v7.2d, v17.2s, v15.2s
-	umlal v30.2d, v20.2s, v11.2s
-	umlal v3.2d, v19.2s, v8.2s
-	umlal v22.2d, v19.2s, v4.2s
-	umlal v6.2d, v24.2s, v0.2s
-	umlal v9.2d, v20.2s, v10.2s
-	umlal v18.2d, v19.2s, v27.2s
-	mul v25.2s, v11.2s, v29.2s
-	umlal v2.2d, v17.2s, v16.2s
-	umlal v12.2d, v19.2s, v15.2s
-	umlal v14.2d, v19.2s, v16.2s
-	zip2 v17.2s, v31.2s, v21.2s
-	umlal v7.2d, v24.2s, v1.2s
-	umlal v30.2d, v19.2s, v5.2s
-	add v21.2s, v17.2s, v17.2s
-	umlal v22.2d, v17.2s, v8.2s
-	umlal v6.2d, v19.2s, v25.2s
-	umlal v9.2d, v19.2s, v0.2s
-	umlal v18.2d, v21.2s, v4.2s
-	mul v5.2s, v5.2s, v29.2s
-	umlal v2.2d, v20.2s, v15.2s
-	umlal v12.2d, v21.2s, v1.2s
-	umlal v14.2d, v17.2s, v15.2s
-	umlal v3.2d, v21.2s, v16.2s
-	zip1 v20.2s, v28.2s, v23.2s
-	umlal v7.2d, v19.2s, v10.2s
-	umlal v30.2d, v17.2s, v27.2s
-	umlal v6.2d, v21.2s, v5.2s
-	umlal v9.2d, v17.2s, v25.2s
-	umlal v18.2d, v20.2s, v8.2s
-	mul v24.2s, v27.2s, v29.2s
-	umlal v2.2d, v19.2s, v1.2s
-	umlal v12.2d, v20.2s, v10.2s
-	umlal v14.2d, v20.2s, v1.2s
-	umlal v3.2d, v20.2s, v15.2s
-	umlal v22.2d, v20.2s, v16.2s
-	zip2 v19.2s, v28.2s, v23.2s
-	umlal v7.2d, v21.2s, v0.2s
-	umlal v30.2d, v20.2s, v4.2s
-	add v21.2s, v19.2s, v19.2s
-	umlal v6.2d, v20.2s, v24.2s
-	umlal v9.2d, v20.2s, v5.2s
-	mul v4.2s, v4.2s, v29.2s
-	umlal v2.2d, v17.2s, v10.2s
-	umlal v12.2d, v21.2s, v0.2s
-	umlal v14.2d, v19.2s, v10.2s
-	umlal v3.2d, v21.2s, v1.2s
-	umlal v22.2d, v19.2s, v15.2s
-	umlal v18.2d, v21.2s, v16.2s
-	umlal v7.2d, v20.2s, v25.2s
-	mov x5, #0x3ffffff
-	umlal v30.2d, v19.2s, v8.2s
-	dup v1.2d, x5
-	umlal v6.2d, v21.2s, v4.2s
-	usra v14.2d, v12.2d, #26
-	umlal v9.2d, v19.2s, v24.2s
-	mov x5, #0x1ffffff
-	umlal v2.2d, v20.2s, v0.2s
-	and v0.16b, v12.16b, v1.16b
-	dup v4.2d, x5
-	umlal v7.2d, v21.2s, v5.2s
-	usra v3.2d, v14.2d, #25
-	usra v9.2d, v6.2d, #26
-	umlal v2.2d, v19.2s, v25.2s
-	and v5.16b, v6.16b, v1.16b
-	usra v22.2d, v3.2d, #26
-	usra v7.2d, v9.2d, #25
-	and v6.16b, v9.16b, v4.16b
-	usra v18.2d, v22.2d, #25
-	usra v2.2d, v7.2d, #26
-	and v16.16b, v14.16b, v4.16b
-	usra v30.2d, v18.2d, #26
-	usra v0.2d, v2.2d, #25
-	and v7.16b, v7.16b, v1.16b
-	ushr v17.2d, v30.2d, #25
-	usra v16.2d, v0.2d, #26
-	and v3.16b, v3.16b, v1.16b
-	shl v19.2d, v17.2d, #1
-	add v5.2d, v5.2d, v17.2d
-	shl v17.2d, v17.2d, #4
-	add v5.2d, v5.2d, v19.2d
-	and v2.16b, v2.16b, v4.16b
-	add v5.2d, v5.2d, v17.2d
-	and v17.16b, v22.16b, v4.16b
-	usra v6.2d, v5.2d, #26
-	and v0.16b, v0.16b, v1.16b
-	and v18.16b, v18.16b, v1.16b
-	ldp d19, d20, [x2, #120]
-	and v21.16b, v30.16b, v4.16b
-	ldp d22, d23, [x2, #136]
-	ldr d24, [x2, #152]
-	and v5.16b, v5.16b, v1.16b
-	ldp d25, d26, [x2, #96]
-	ldp d27, d28, [x2, #80]
-	sli v7.2d, v2.2d, #32
-	ldp d2, d30, [x1, #80]
-	ldr d31, [x2, #112]
-	sli v5.2d, v6.2d, #32
-	ldp d6, d8, [x1, #120]
-	ldp d9, d10, [x1, #96]
-	sli v0.2d, v16.2d, #32
-	ldp d16, d11, [x1, #136]
-	ldr d12, [x1, #112]
-	sli v3.2d, v17.2d, #32
-	ldr d17, [x1, #152]
-	sli v18.2d, v21.2d, #32
-	zip2 v21.2s, v20.2s, v28.2s
-	zip1 v13.2s, v19.2s, v27.2s
-	zip1 v14.2s, v2.2s, v6.2s
-	zip1 v15.2s, v22.2s, v25.2s
-	zip2 v22.2s, v22.2s, v25.2s
-	umull v25.2d, v14.2s, v13.2s
-	str q18, [sp, #176]
-	umull v18.2d, v14.2s, v15.2s
-	str q3, [sp, #192]
-	zip1 v3.2s, v23.2s, v26.2s
-	str q0, [sp, #208]
-	umull v0.2d, v14.2s, v22.2s
-	zip2 v23.2s, v23.2s, v26.2s
-	umull v26.2d, v14.2s, v3.2s
-	zip2 v19.2s, v19.2s, v27.2s
-	zip2 v27.2s, v24.2s, v31.2s
-	str q7, [sp, #224]
-	umull v7.2d, v14.2s, v23.2s
-	zip2 v2.2s, v2.2s, v6.2s
-	umull v6.2d, v14.2s, v19.2s
-	zip1 v20.2s, v20.2s, v28.2s
-	umull v28.2d, v14.2s, v27.2s
-	str q5, [sp, #240]
-	add v5.2s, v2.2s, v2.2s
-	str q4, [sp, #256]
-	umull v4.2d, v14.2s, v21.2s
-	umlal v0.2d, v2.2s, v15.2s
-	zip1 v24.2s, v24.2s, v31.2s
-	umlal v18.2d, v5.2s, v21.2s
-	umlal v26.2d, v5.2s, v22.2s
-	umull v31.2d, v14.2s, v24.2s
-	mul v27.2s, v27.2s, v29.2s
-	umull v14.2d, v14.2s, v20.2s
-	str q1, [sp, #272]
-	zip1 v1.2s, v30.2s, v8.2s
-	umlal v7.2d, v2.2s, v3.2s
-	umlal v6.2d, v2.2s, v13.2s
-	umlal v18.2d, v1.2s, v20.2s
-	umlal v0.2d, v1.2s, v21.2s
-	umlal v25.2d, v5.2s, v27.2s
-	umlal v26.2d, v1.2s, v15.2s
-	umlal v31.2d, v5.2s, v23.2s
-	umlal v14.2d, v5.2s, v19.2s
-	mul v5.2s, v24.2s, v29.2s
-	umlal v7.2d, v1.2s, v22.2s
-	umlal v6.2d, v1.2s, v27.2s
-	zip2 v30.2s, v30.2s, v8.2s
-	umlal v28.2d, v2.2s, v24.2s
-	umlal v25.2d, v1.2s, v5.2s
-	add v24.2s, v30.2s, v30.2s
-	umlal v4.2d, v2.2s, v20.2s
-	umlal v0.2d, v30.2s, v20.2s
-	umlal v18.2d, v24.2s, v19.2s
-	umlal v26.2d, v24.2s, v21.2s
-	umlal v31.2d, v1.2s, v3.2s
-	mul v2.2s, v23.2s, v29.2s
-	umlal v14.2d, v1.2s, v13.2s
-	umlal v7.2d, v30.2s, v15.2s
-	umlal v6.2d, v30.2s, v5.2s
-	zip1 v8.2s, v9.2s, v16.2s
-	umlal v25.2d, v24.2s, v2.2s
-	umlal v28.2d, v1.2s, v23.2s
-	umlal v18.2d, v8.2s, v13.2s
-	umlal v0.2d, v8.2s, v19.2s
-	umlal v26.2d, v8.2s, v20.2s
-	umlal v4.2d, v1.2s, v19.2s
-	mul v1.2s, v3.2s, v29.2s
-	umlal v31.2d, v24.2s, v22.2s
-	umlal v14.2d, v24.2s, v27.2s
-	umlal v7.2d, v8.2s, v21.2s
-	umlal v25.2d, v8.2s, v1.2s
-	zip2 v16.2s, v9.2s, v16.2s
-	umlal v6.2d, v8.2s, v2.2s
-	umlal v28.2d, v30.2s, v3.2s
-	add v3.2s, v16.2s, v16.2s
-	umlal v0.2d, v16.2s, v13.2s
-	umlal v4.2d, v30.2s, v13.2s
-	umlal v26.2d, v3.2s, v19.2s
-	mul v23.2s, v22.2s, v29.2s
-	umlal v31.2d, v8.2s, v15.2s
-	umlal v14.2d, v8.2s, v5.2s
-	umlal v7.2d, v16.2s, v20.2s
-	umlal v25.2d, v3.2s, v23.2s
-	umlal v18.2d, v3.2s, v27.2s
-	zip1 v24.2s, v10.2s, v11.2s
-	umlal v6.2d, v16.2s, v1.2s
-	umlal v28.2d, v8.2s, v22.2s
-	umlal v26.2d, v24.2s, v13.2s
-	umlal v4.2d, v8.2s, v27.2s
-	mul v22.2s, v15.2s, v29.2s
-	umlal v31.2d, v3.2s, v21.2s
-	umlal v14.2d, v3.2s, v2.2s
+	zip1 v14.2s, v31.2s, v1.2s
+	umlal v16.2d, v18.2s, v2.2s
+	sub d25, d25, d26
+	dup v26.2d, x5
+	umlal v12.2d, v0.2s, v4.2s
+	sub d13, d13, d29
+	add d28, d28, d29
+	umlal v7.2d, v14.2s, v30.2s
+	umlal v17.2d, v14.2s, v5.2s
+	umlal v16.2d, v14.2s, v8.2s
+	umull v29.2d, v9.2s, v20.2s
+	zip2 v1.2s, v31.2s, v1.2s
+	umull v31.2d, v9.2s, v6.2s
+	umull v15.2d, v9.2s, v11.2s
+	str q27, [sp, #144]
+	add v27.2s, v1.2s, v1.2s
+	umlal v21.2d, v18.2s, v3.2s
+	umlal v7.2d, v1.2s, v5.2s
+	umlal v17.2d, v27.2s, v11.2s
+	mul v20.2s, v20.2s, v26.2s
+	umlal v12.2d, v14.2s, v2.2s
+	umlal v16.2d, v27.2s, v30.2s
+	str q22, [sp, #160]
+	umull v22.2d, v9.2s, v5.2s
+	umlal v29.2d, v0.2s, v19.2s
+	umlal v15.2d, v0.2s, v6.2s
+	str q13, [sp, #176]
+	zip1 v13.2s, v10.2s, v23.2s
+	umlal v31.2d, v18.2s, v20.2s
+	umlal v21.2d, v14.2s, v4.2s
+	umlal v17.2d, v13.2s, v6.2s
+	umlal v7.2d, v13.2s, v11.2s
+	mul v19.2s, v19.2s, v26.2s
+	umlal v12.2d, v1.2s, v8.2s
+	umull v9.2d, v9.2s, v30.2s
+	umlal v16.2d, v13.2s, v5.2s
+	umlal v22.2d, v18.2s, v11.2s
+	umlal v29.2d, v14.2s, v3.2s
+	umlal v31.2d, v14.2s, v19.2s
+	zip2 v18.2s, v10.2s, v23.2s
+	umlal v15.2d, v14.2s, v20.2s
+	umlal v21.2d, v27.2s, v2.2s
+	add v23.2s, v18.2s, v18.2s
+	umlal v7.2d, v18.2s, v6.2s
+	mul v3.2s, v3.2s, v26.2s
+	umlal v12.2d, v13.2s, v30.2s
+	umlal v9.2d, v0.2s, v5.2s
+	umlal v16.2d, v23.2s, v11.2s
+	umlal v22.2d, v14.2s, v6.2s
+	umlal v29.2d, v1.2s, v4.2s
+	umlal v31.2d, v27.2s, v3.2s
+	umlal v17.2d, v23.2s, v20.2s
+	zip1 v0.2s, v25.2s, v24.2s
+	umlal v15.2d, v1.2s, v19.2s
+	umlal v21.2d, v13.2s, v8.2s
+	mul v4.2s, v4.2s, v26.2s
+	umlal v12.2d, v18.2s, v5.2s
+	umlal v9.2d, v14.2s, v11.2s
+	umlal v16.2d, v0.2s, v6.2s
+	umlal v22.2d, v27.2s, v20.2s
+	umlal v29.2d, v13.2s, v2.2s
+	umlal v31.2d, v13.2s, v4.2s
+	umlal v17.2d, v0.2s, v19.2s
+	umlal v7.2d, v0.2s, v20.2s
+	zip2 v24.2s, v25.2s, v24.2s
+	umlal v15.2d, v13.2s, v3.2s
+	umlal v21.2d, v23.2s, v30.2s
+	add v25.2s, v24.2s, v24.2s
+	mul v2.2s, v2.2s, v26.2s
+	umlal v12.2d, v0.2s, v11.2s
+	umlal v9.2d, v1.2s, v6.2s
+	umlal v22.2d, v13.2s, v19.2s
+	umlal v29.2d, v18.2s, v8.2s
+	umlal v31.2d, v23.2s, v2.2s
+	umlal v17.2d, v25.2s, v3.2s
 	umlal v7.2d, v24.2s, v19.2s
-	umlal v25.2d, v24.2s, v22.2s
-	umlal v18.2d, v24.2s, v5.2s
-	umlal v0.2d, v24.2s, v27.2s
-	zip2 v3.2s, v10.2s, v11.2s
-	umlal v6.2d, v24.2s, v23.2s
-	umlal v28.2d, v16.2s, v15.2s
-	add v30.2s, v3.2s, v3.2s
-	umlal v4.2d, v16.2s, v5.2s
-	mul v16.2s, v21.2s, v29.2s
-	umlal v31.2d, v24.2s, v20.2s
-	umlal v14.2d, v24.2s, v1.2s
-	umlal v7.2d, v3.2s, v13.2s
-	umlal v25.2d, v30.2s, v16.2s
-	umlal v18.2d, v30.2s, v2.2s
-	umlal v0.2d, v3.2s, v5.2s
-	umlal v26.2d, v30.2s, v27.2s
-	zip1 v8.2s, v12.2s, v17.2s
-	umlal v6.2d, v3.2s, v22.2s
-	umlal v28.2d, v24.2s, v21.2s
-	mul v21.2s, v20.2s, v29.2s
-	umlal v4.2d, v24.2s, v2.2s
-	umlal v31.2d, v30.2s, v19.2s
-	umlal v14.2d, v30.2s, v23.2s
-	umlal v25.2d, v8.2s, v21.2s
-	umlal v18.2d, v8.2s, v1.2s
-	umlal v0.2d, v8.2s, v2.2s
-	umlal v26.2d, v8.2s, v5.2s
-	umlal v7.2d, v8.2s, v27.2s
-	zip2 v17.2s, v12.2s, v17.2s
-	umlal v6.2d, v8.2s, v16.2s
-	umlal v28.2d, v3.2s, v20.2s
-	add v20.2s, v17.2s, v17.2s
-	mul v24.2s, v19.2s, v29.2s
-	umlal v4.2d, v3.2s, v1.2s
-	umlal v31.2d, v8.2s, v13.2s
-	umlal v14.2d, v8.2s, v22.2s
-	umlal v18.2d, v20.2s, v23.2s
-	umlal v0.2d, v17.2s, v1.2s
-	umlal v26.2d, v20.2s, v2.2s
-	umlal v7.2d, v17.2s, v5.2s
-	umlal v25.2d, v20.2s, v24.2s
-	umlal v6.2d, v17.2s, v21.2s
-	umlal v28.2d, v8.2s, v19.2s
-	usra v0.2d, v18.2d, #26
-	umlal v4.2d, v8.2s, v23.2s
-	umlal v31.2d, v20.2s, v27.2s
-	ldr q1, [sp, #272]
-	and v2.16b, v18.16b, v1.16b
-	umlal v14.2d, v20.2s, v16.2s
-	usra v6.2d, v25.2d, #26
-	usra v26.2d, v0.2d, #25
-	umlal v28.2d, v17.2s, v13.2s
-	umlal v4.2d, v17.2s, v22.2s
-	and v3.16b, v25.16b, v1.16b
-	ldr q5, [sp, #256]
-	and v0.16b, v0.16b, v5.16b
-	usra v7.2d, v26.2d, #26
-	usra v14.2d, v6.2d, #25
-	and v6.16b, v6.16b, v5.16b
-	usra v31.2d, v7.2d, #25
-	usra v4.2d, v14.2d, #26
-	and v16.16b, v26.16b, v1.16b
-	usra v28.2d, v31.2d, #26
-	usra v2.2d, v4.2d, #25
-	and v7.16b, v7.16b, v5.16b
-	ushr v17.2d, v28.2d, #25
-	usra v0.2d, v2.2d, #26
-	and v2.16b, v2.16b, v1.16b
-	shl v18.2d, v17.2d, #1
-	add v3.2d, v3.2d, v17.2d
-	shl v17.2d, v17.2d, #4
-	add v3.2d, v3.2d, v18.2d
-	and v18.16b, v31.16b, v1.16b
-	add v3.2d, v3.2d, v17.2d
-	sli v2.2d, v0.2d, #32
-	usra v6.2d, v3.2d, #26
-	sli v16.2d, v7.2d, #32
-	and v0.16b, v3.16b, v1.16b
-	and v3.16b, v28.16b, v5.16b
-	sli v0.2d, v6.2d, #32
-	and v1.16b, v14.16b, v1.16b
-	and v4.16b, v4.16b, v5.16b
-	sli v18.2d, v3.2d, #32
-	sli v1.2d, v4.2d, #32
-	ldr q3, [sp, #240]
-	mov d4, v3.d[1]
-	ldr q5, [sp, #224]
-	mov d6, v5.d[1]
-	ldr q7, [sp, #208]
-	mov d17, v7.d[1]
-	ldr q19, [sp, #192]
-	mov d20, v19.d[1]
-	ldr q21, [sp, #176]
-	mov d22, v21.d[1]
-	mov d23, v0.d[1]
-	mov d24, v1.d[1]
-	mov d25, v2.d[1]
-	mov d26, v16.d[1]
-	mov d27, v18.d[1]
-	ldr q28, [sp, #144]
-	add d28, d4, d28
-	ldr q29, [sp, #160]
-	add d30, d6, d29
-	add d31, d17, d29
+	umlal v16.2d, v25.2s, v20.2s
+	ldr q1, [sp, #176]
+	zip1 v27.2s, v1.2s, v28.2s
+	umlal v15.2d, v18.2s, v4.2s
+	umlal v21.2d, v0.2s, v5.2s
+	mul v8.2s, v8.2s, v26.2s
+	umlal v12.2d, v24.2s, v6.2s
+	umlal v9.2d, v13.2s, v20.2s
+	umlal v22.2d, v23.2s, v3.2s
+	umlal v29.2d, v0.2s, v30.2s
+	umlal v17.2d, v27.2s, v4.2s
+	umlal v7.2d, v27.2s, v3.2s
+	umlal v16.2d, v27.2s, v19.2s
+	umlal v31.2d, v0.2s, v8.2s
+	zip2 v1.2s, v1.2s, v28.2s
+	umlal v15.2d, v0.2s, v2.2s
+	umlal v21.2d, v25.2s, v11.2s
+	add v23.2s, v1.2s, v1.2s
+	mul v28.2s, v30.2s, v26.2s
+	umlal v12.2d, v27.2s, v20.2s
+	umlal v9.2d, v18.2s, v19.2s
+	umlal v22.2d, v0.2s, v4.2s
+	umlal v17.2d, v23.2s, v2.2s
+	umlal v7.2d, v1.2s, v4.2s
+	umlal v16.2d, v23.2s, v3.2s
+	umlal v29.2d, v24.2s, v5.2s
+	umlal v31.2d, v25.2s, v28.2s
+	umlal v15.2d, v24.2s, v8.2s
+	mov x5, #0x3ffffff
+	umlal v21.2d, v27.2s, v6.2s
+	dup v18.2d, x5
+	mul v5.2s, v5.2s, v26.2s
+	usra v7.2d, v17.2d, #26
+	umlal v12.2d, v1.2s, v19.2s
+	mov x5, #0x1ffffff
+	umlal v9.2d, v0.2s, v3.2s
+	and v0.16b, v17.16b, v18.16b
+	dup v3.2d, x5
+	umlal v22.2d, v25.2s, v2.2s
+	usra v16.2d, v7.2d, #25
+	umlal v29.2d, v27.2s, v11.2s
+	umlal v31.2d, v27.2s, v5.2s
+	and v7.16b, v7.16b, v3.16b
+	umlal v15.2d, v27.2s, v28.2s
+	mul v17.2s, v11.2s, v26.2s
+	usra v12.2d, v16.2d, #26
+	and v16.16b, v16.16b, v18.16b
+	umlal v21.2d, v23.2s, v20.2s
+	umlal v9.2d, v24.2s, v4.2s
+	umlal v22.2d, v27.2s, v8.2s
+	and v4.16b, v12.16b, v3.16b
+	umlal v29.2d, v1.2s, v6.2s
+	umlal v31.2d, v23.2s, v17.2s
+	usra v21.2d, v12.2d, #25
+	umlal v15.2d, v1.2s, v5.2s
+	umlal v9.2d, v27.2s, v2.2s
+	umlal v22.2d, v23.2s, v28.2s
+	usra v29.2d, v21.2d, #26
+	and v2.16b, v21.16b, v18.16b
+	and v5.16b, v31.16b, v18.16b
+	usra v15.2d, v31.2d, #26
+	umlal v9.2d, v1.2s, v8.2s
+	ushr v1.2d, v29.2d, #25
+	and v6.16b, v29.16b, v3.16b
+	sli v16.2d, v4.2d, #32
+	ldp d4, d17, [x2, #120]
+	usra v22.2d, v15.2d, #25
+	and v19.16b, v15.16b, v3.16b
+	ldp d20, d21, [x2, #136]
+	ldp d23, d24, [x2, #80]
+	shl v25.2d, v1.2d, #1
+	add v5.2d, v5.2d, v1.2d
+	ldp d27, d28, [x2, #96]
+	ldp d29, d30, [x1, #80]
+	shl v1.2d, v1.2d, #4
+	sli v2.2d, v6.2d, #32
+	ldp d6, d31, [x1, #120]
+	ldr d8, [x2, #152]
+	usra v9.2d, v22.2d, #26
+	and v22.16b, v22.16b, v18.16b
+	ldr d10, [x2, #112]
+	ldp d11, d12, [x1, #96]
+	add v5.2d, v5.2d, v25.2d
+	ldp d25, d13, [x1, #136]
+	ldr d14, [x1, #112]
+	zip2 v15.2s, v17.2s, v24.2s
+	str q2, [sp, #176]
+	zip1 v2.2s, v4.2s, v23.2s
+	str q16, [sp, #192]
+	ldr d16, [x1, #152]
+	str q14, [sp, #208]
+	zip1 v14.2s, v20.2s, v27.2s
+	zip2 v20.2s, v20.2s, v27.2s
+	zip1 v27.2s, v29.2s, v6.2s
+	str q16, [sp, #224]
+	zip1 v16.2s, v21.2s, v28.2s
+	zip2 v21.2s, v21.2s, v28.2s
+	zip2 v4.2s, v4.2s, v23.2s
+	umull v23.2d, v27.2s, v14.2s
+	zip1 v17.2s, v17.2s, v24.2s
+	zip1 v24.2s, v8.2s, v10.2s
+	umull v28.2d, v27.2s, v20.2s
+	zip2 v8.2s, v8.2s, v10.2s
+	usra v0.2d, v9.2d, #25
+	zip2 v6.2s, v29.2s, v6.2s
+	umull v29.2d, v27.2s, v16.2s
+	add v1.2d, v5.2d, v1.2d
+	umull v5.2d, v27.2s, v21.2s
+	and v9.16b, v9.16b, v3.16b
+	add v10.2s, v6.2s, v6.2s
+	str q3, [sp, #240]
+	umull v3.2d, v27.2s, v2.2s
+	usra v7.2d, v0.2d, #26
+	umlal v28.2d, v6.2s, v14.2s
+	usra v19.2d, v1.2d, #26
+	and v0.16b, v0.16b, v18.16b
+	umlal v23.2d, v10.2s, v15.2s
+	str q12, [sp, #256]
+	zip1 v12.2s, v30.2s, v31.2s
+	and v1.16b, v1.16b, v18.16b
+	str q18, [sp, #272]
+	umull v18.2d, v27.2s, v4.2s
+	sli v22.2d, v9.2d, #32
+	sli v0.2d, v7.2d, #32
+	umlal v29.2d, v10.2s, v20.2s
+	sli v1.2d, v19.2d, #32
+	mul v7.2s, v8.2s, v26.2s
+	umlal v23.2d, v12.2s, v17.2s
+	umlal v28.2d, v12.2s, v15.2s
+	umull v19.2d, v27.2s, v24.2s
+	zip2 v30.2s, v30.2s, v31.2s
+	umull v31.2d, v27.2s, v17.2s
+	umlal v5.2d, v6.2s, v16.2s
+	add v9.2s, v30.2s, v30.2s
+	umlal v18.2d, v6.2s, v2.2s
+	umlal v3.2d, v10.2s, v7.2s
+	umlal v29.2d, v12.2s, v14.2s
+	str q0, [sp, #288]
+	mul v0.2s, v24.2s, v26.2s
+	umull v8.2d, v27.2s, v8.2s
+	umlal v23.2d, v9.2s, v4.2s
+	umlal v28.2d, v30.2s, v17.2s
+	umull v27.2d, v27.2s, v15.2s
+	umlal v19.2d, v10.2s, v21.2s
+	umlal v31.2d, v10.2s, v4.2s
+	zip1 v10.2s, v11.2s, v25.2s
+	umlal v5.2d, v12.2s, v20.2s
+	umlal v3.2d, v12.2s, v0.2s
+	umlal v18.2d, v12.2s, v7.2s
+	umlal v29.2d, v9.2s, v15.2s
+	str q22, [sp, #304]
+	mul v22.2s, v21.2s, v26.2s
+	umlal v8.2d, v6.2s, v24.2s
+	umlal v23.2d, v10.2s, v2.2s
+	umlal v28.2d, v10.2s, v4.2s
+	umlal v27.2d, v6.2s, v17.2s
+	umlal v19.2d, v12.2s, v16.2s
+	zip2 v6.2s, v11.2s, v25.2s
+	umlal v31.2d, v12.2s, v2.2s
+	umlal v5.2d, v30.2s, v14.2s
+	add v24.2s, v6.2s, v6.2s
+	umlal v3.2d, v9.2s, v22.2s
+	umlal v18.2d, v30.2s, v0.2s
+	umlal v29.2d, v10.2s, v17.2s
+	mul v25.2s, v16.2s, v26.2s
+	umlal v8.2d, v12.2s, v21.2s
+	umlal v28.2d, v6.2s, v2.2s
+	umlal v27.2d, v12.2s, v4.2s
+	umlal v19.2d, v9.2s, v20.2s
+	umlal v23.2d, v24.2s, v7.2s
+	umlal v31.2d, v9.2s, v7.2s
+	ldr q21, [sp, #256]
+	zip1 v9.2s, v21.2s, v13.2s
+	umlal v5.2d, v10.2s, v15.2s
+	umlal v3.2d, v10.2s, v25.2s
+	umlal v18.2d, v10.2s, v22.2s
+	umlal v29.2d, v24.2s, v4.2s
+	mul v11.2s, v20.2s, v26.2s
+	umlal v8.2d, v30.2s, v16.2s
+	umlal v27.2d, v30.2s, v2.2s
+	umlal v19.2d, v10.2s, v14.2s
+	umlal v23.2d, v9.2s, v0.2s
+	umlal v28.2d, v9.2s, v7.2s
+	zip2 v16.2s, v21.2s, v13.2s
+	umlal v31.2d, v10.2s, v0.2s
+	umlal v5.2d, v6.2s, v17.2s
+	add v21.2s, v16.2s, v16.2s
+	umlal v3.2d, v24.2s, v11.2s
+	umlal v18.2d, v6.2s, v25.2s
+	umlal v29.2d, v9.2s, v2.2s
+	mul v30.2s, v14.2s, v26.2s
+	umlal v8.2d, v10.2s, v20.2s
+	umlal v27.2d, v10.2s, v7.2s
+	umlal v23.2d, v21.2s, v22.2s
+	umlal v28.2d, v16.2s, v0.2s
+	umlal v19.2d, v24.2s, v15.2s
+	umlal v31.2d, v24.2s, v22.2s
+	ldr q20, [sp, #208]
+	ldr q24, [sp, #224]
+	zip1 v10.2s, v20.2s, v24.2s
+	umlal v5.2d, v9.2s, v4.2s
+	umlal v3.2d, v9.2s, v30.2s
+	umlal v18.2d, v9.2s, v11.2s
+	mul v12.2s, v15.2s, v26.2s
+	umlal v29.2d, v21.2s, v7.2s
+	umlal v8.2d, v6.2s, v14.2s
+	umlal v23.2d, v10.2s, v25.2s
+	umlal v28.2d, v10.2s, v22.2s
+	umlal v27.2d, v6.2s, v0.2s
+	umlal v19.2d, v9.2s, v17.2s
+	zip2 v6.2s, v20.2s, v24.2s
+	umlal v31.2d, v9.2s, v25.2s
+	umlal v5.2d, v16.2s, v2.2s
+	add v20.2s, v6.2s, v6.2s
+	umlal v3.2d, v21.2s, v12.2s
+	umlal v18.2d, v16.2s, v30.2s
+	mul v24.2s, v17.2s, v26.2s
+	umlal v29.2d, v10.2s, v0.2s
+	umlal v8.2d, v9.2s, v15.2s
+	umlal v23.2d, v20.2s, v11.2s
+	umlal v28.2d, v6.2s, v25.2s
+	umlal v27.2d, v9.2s, v22.2s
+	umlal v19.2d, v21.2s, v4.2s
+	umlal v31.2d, v21.2s, v11.2s
+	umlal v5.2d, v10.2s, v7.2s
+	umlal v3.2d, v10.2s, v24.2s
+	usra v28.2d, v23.2d, #26
+	umlal v18.2d, v10.2s, v12.2s
+	ldr q21, [sp, #272]
+	and v23.16b, v23.16b, v21.16b
+	mul v26.2s, v4.2s, v26.2s
+	umlal v29.2d, v20.2s, v22.2s
+	ldr q22, [sp, #240]
+	and v9.16b, v28.16b, v22.16b
+	umlal v8.2d, v16.2s, v17.2s
+	umlal v27.2d, v16.2s, v25.2s
+	umlal v19.2d, v10.2s, v2.2s
+	umlal v31.2d, v10.2s, v30.2s
+	usra v29.2d, v28.2d, #25
+	umlal v5.2d, v6.2s, v0.2s
+	umlal v3.2d, v20.2s, v26.2s
+	umlal v18.2d, v6.2s, v24.2s
+	and v0.16b, v29.16b, v21.16b
+	umlal v8.2d, v10.2s, v4.2s
+	umlal v27.2d, v10.2s, v11.2s
+	usra v5.2d, v29.2d, #26
+	umlal v19.2d, v20.2s, v7.2s
+	and v4.16b, v3.16b, v21.16b
+	umlal v31.2d, v20.2s, v12.2s
+	usra v18.2d, v3.2d, #26
+	umlal v8.2d, v6.2s, v2.2s
+	and v2.16b, v5.16b, v22.16b
+	umlal v27.2d, v6.2s, v30.2s
+	usra v19.2d, v5.2d, #25
+	and v3.16b, v18.16b, v22.16b
+	usra v31.2d, v18.2d, #25
+	usra v8.2d, v19.2d, #26
+	and v5.16b, v19.16b, v21.16b
+	usra v27.2d, v31.2d, #26
+	sli v0.2d, v2.2d, #32
+	and v2.16b, v31.16b, v21.16b
+	mov d6, v1.d[1]
+	ushr v7.2d, v8.2d, #25
+	and v16.16b, v8.16b, v22.16b
+	usra v23.2d, v27.2d, #25
 	umov x5, v0.d[0]
-	umov x6, v1.d[0]
-	umov x7, v2.d[0]
-	umov x8, v16.d[0]
-	umov x9, v18.d[0]
+	and v17.16b, v27.16b, v22.16b
+	sli v5.2d, v16.2d, #32
+	shl v16.2d, v7.2d, #1
+	add v4.2d, v4.2d, v7.2d
+	usra v9.2d, v23.2d, #26
+	and v18.16b, v23.16b, v21.16b
 	add x5, x5, x5
-	add d8, d20, d29
-	add x7, x7, x7
+	shl v7.2d, v7.2d, #4
+	sli v2.2d, v17.2d, #32
+	add v4.2d, v4.2d, v16.2d
+	umov x6, v5.d[0]
+	sli v18.2d, v9.2d, #32
+	ldr q16, [sp, #304]
+	mov d17, v16.d[1]
+	add v4.2d, v4.2d, v7.2d
+	umov x7, v2.d[0]
+	add x5, x5, x4
 	add x6, x6, x6
-	add d29, d22, d29
-	add x8, x8, x8
-	add x9, x9, x9
-	sub d28, d28, d3
-	add x7, x7, x4
-	add x8, x8, x4
-	sub d30, d30, d5
+	ldr q7, [sp, #288]
+	mov d19, v7.d[1]
+	ldr q20, [sp, #192]
+	mov d22, v20.d[1]
+	usra v3.2d, v4.2d, #26
+	umov x8, v18.d[0]
+	add x6, x6, x4
+	and v4.16b, v4.16b, v21.16b
+	umov x9, v18.d[1]
+	add x7, x7, x7
 	umov x10, v0.d[1]
-	add x3, x5, x3
-	add x5, x9, x4
-	umov x9, v2.d[1]
-	add x4, x6, x4
-	stp d28, d30, [x0, #0]
-	umov x6, v16.d[1]
-	umov x11, v18.d[1]
-	sub x3, x3, x10
-	sub x7, x7, x9
-	umov x9, v1.d[1]
-	sub x6, x8, x6
-	mov w8, w3
-	sub d28, d31, d7
-	mov w10, w7
-	sub x5, x5, x11
-	sub d30, d8, d19
-	lsr x7, x7, #32
-	mov w11, w6
-	sub d29, d29, d21
-	lsr x6, x6, #32
-	lsr x3, x3, #32
-	stp d28, d30, [x0, #16]
-	mov w12, w5
-	lsr x13, x8, #26
-	str d29, [x0, #32]
-	lsr x14, x10, #26
+	umov x11, v5.d[1]
+	add x7, x7, x4
+	sli v4.2d, v3.2d, #32
+	add x8, x8, x8
+	umov x12, v2.d[1]
+	add x4, x8, x4
+	ldr q3, [sp, #176]
+	mov d21, v3.d[1]
+	mov d23, v2.d[1]
 	sub x4, x4, x9
-	add x7, x7, x14
-	add x3, x3, x13
-	mov w9, w4
-	lsr x5, x5, #32
-	lsr x13, x7, #25
-	lsr x14, x3, #25
-	add x11, x11, x13
-	add x9, x9, x14
+	sub x5, x5, x10
+	mov d24, v18.d[1]
+	mov d25, v0.d[1]
+	umov x8, v4.d[0]
+	umov x9, v4.d[1]
+	sub x6, x6, x11
+	sub x7, x7, x12
+	mov w10, w4
 	lsr x4, x4, #32
-	and x8, x8, #0x3ffffff
-	lsr x13, x11, #26
-	lsr x14, x9, #26
-	add x6, x6, x13
-	add x4, x4, x14
-	and x10, x10, #0x3ffffff
-	lsr x13, x4, #25
-	lsr x14, x6, #25
-	add x10, x10, x13
-	add x12, x12, x14
-	and x3, x3, #0x1ffffff
-	and x7, x7, #0x1ffffff
+	mov d26, v4.d[1]
+	mov d27, v5.d[1]
+	mov w11, w5
+	lsr x5, x5, #32
+	ldr q28, [sp, #160]
+	add d28, d6, d28
+	ldr q29, [sp, #144]
+	add d30, d17, d29
+	add x8, x8, x8
+	mov w12, w6
+	add d31, d19, d29
+	add d8, d22, d29
 	lsr x13, x10, #26
-	lsr x14, x12, #26
-	and x9, x9, #0x3ffffff
-	add x5, x5, x14
-	and x11, x11, #0x3ffffff
-	lsr x14, x5, #25
-	and x4, x4, #0x1ffffff
-	add x8, x8, x14
-	and x6, x6, #0x1ffffff
-	add x8, x8, x14, lsl #1
-	add x7, x7, x13
-	add x8, x8, x14, lsl #4
-	and x10, x10, #0x3ffffff
-	lsr x13, x8, #26
-	and x12, x12, #0x3ffffff
-	and x5, x5, #0x1ffffff
+	add x3, x8, x3
+	add d29, d21, d29
+	sub d28, d28, d1
+	add x4, x4, x13
+	sub x3, x3, x9
+	sub d30, d30, d16
+	sub d31, d31, d7
+	lsr x8, x4, #25
+	mov w9, w3
+	sub d8, d8, d20
+	sub d29, d29, d3
+	add x8, x11, x8
+	lsr x3, x3, #32
+	stp d28, d30, [x0, #0]
+	lsr x11, x8, #26
+	lsr x13, x9, #26
+	stp d31, d8, [x0, #16]
+	str d29, [x0, #32]
+	add x5, x5, x11
 	add x3, x3, x13
-	add d0, d0, d0
-	and x8, x8, #0x3ffffff
-	orr x4, x9, x4, lsl #32
-	add d1, d1, d1
-	orr x3, x8, x3, lsl #32
-	orr x7, x10, x7, lsl #32
+	lsr x11, x5, #25
+	mov w13, w7
+	add x11, x12, x11
+	lsr x6, x6, #32
+	lsr x12, x3, #25
+	lsr x14, x11, #26
+	add x12, x13, x12
+	add x6, x6, x14
+	lsr x7, x7, #32
+	and x9, x9, #0x3ffffff
+	lsr x13, x12, #26
+	lsr x14, x6, #25
+	add x7, x7, x13
+	add x9, x9, x14
+	and x10, x10, #0x3ffffff
+	lsr x13, x7, #25
+	add x9, x9, x14, lsl #1
+	add x10, x10, x13
+	add x9, x9, x14, lsl #4
+	and x3, x3, #0x1ffffff
+	add d4, d4, d4
 	add d2, d2, d2
-	orr x6, x11, x6, lsl #32
-	orr x5, x12, x5, lsl #32
-	stp x3, x4, [x0, #40]
-	add d16, d16, d16
-	stp x7, x6, [x0, #56]
-	str x5, [x0, #72]
+	and x4, x4, #0x1ffffff
+	lsr x13, x10, #26
 	add d18, d18, d18
-	add d0, d0, d23
-	add d1, d1, d24
-	add d2, d2, d25
-	add d16, d16, d26
-	stp d0, d1, [x0, #80]
-	add d0, d18, d27
-	add d1, d4, d3
-	stp d2, d16, [x0, #96]
-	add d2, d6, d5
-	str d0, [x0, #112]
-	add d0, d17, d7
-	add d3, d20, d19
-	stp d1, d2, [x0, #120]
-	add d1, d22, d21
-	stp d0, d3, [x0, #136]
-	str d1, [x0, #152]
+	add d0, d0, d0
+	lsr x14, x9, #26
+	and x12, x12, #0x3ffffff
+	add d5, d5, d5
+	and x8, x8, #0x3ffffff
+	and x7, x7, #0x1ffffff
+	add d4, d4, d26
+	and x5, x5, #0x1ffffff
+	add x4, x4, x13
+	add d2, d2, d23
+	add d18, d18, d24
+	and x10, x10, #0x3ffffff
+	and x11, x11, #0x3ffffff
+	add d0, d0, d25
+	add d5, d5, d27
+	and x6, x6, #0x1ffffff
+	add x3, x3, x14
+	add d1, d6, d1
+	add d6, d17, d16
+	stp d4, d2, [x0, #80]
+	and x9, x9, #0x3ffffff
+	add d2, d19, d7
+	add d4, d22, d20
+	orr x7, x12, x7, lsl #32
+	stp d18, d0, [x0, #96]
+	str d5, [x0, #112]
+	add d0, d21, d3
+	orr x3, x9, x3, lsl #32
+	orr x4, x10, x4, lsl #32
+	stp d1, d6, [x0, #120]
+	orr x5, x8, x5, lsl #32
+	orr x6, x11, x6, lsl #32
+	stp x3, x7, [x0, #40]
+	stp d2, d4, [x0, #136]
+	stp x4, x5, [x0, #56]
+	str x6, [x0, #72]
+	str d0, [x0, #152]
 	ldp d8, d9, [sp, #0]; .cfi_restore d8; .cfi_restore d9
 	ldp d10, d11, [sp, #16]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #32]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #48]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #288; .cfi_adjust_cfa_offset -288
+	add sp, sp, #320; .cfi_adjust_cfa_offset -320
 	ret
 END(CRYPTO_NAMESPACE(ge_add_cached))

@@ -33,1204 +33,1237 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_step))
 	stp d14, d15, [sp, #128]; .cfi_rel_offset d14, 128; .cfi_rel_offset d15, 136
 	mov x2, #0xffda
 	mov x3, #0xfffe
-	ldp x4, x5, [x0, #40]
-	ldp x6, x7, [x0, #56]
+	ldp d0, d1, [x0, #56]
+	ldp d2, d3, [x0, #96]
 	movk x2, #0x7ff, lsl #16
 	movk x3, #0x7ff, lsl #16
-	ldr x8, [x0, #72]
-	ldp x9, x10, [x0, #80]
-	ldp d0, d1, [x0, #56]
+	ldp d4, d5, [x0, #40]
+	ldp d6, d7, [x0, #80]
 	movk x2, #0xfffe, lsl #32
 	movk x3, #0xfffe, lsl #32
-	ldp d2, d3, [x0, #40]
+	ldr d16, [x0, #72]
+	ldr d17, [x0, #112]
+	ldp d18, d19, [x0, #120]
 	movk x2, #0x3ff, lsl #48
 	movk x3, #0x3ff, lsl #48
-	ldr d4, [x0, #72]
+	ldp x4, x5, [x0, #40]
+	ldp d20, d21, [x0, #160]
+	dup v22.2d, x2
+	ldp d23, d24, [x0, #136]
+	dup v25.2d, x3
+	add d26, d0, d2
+	add d27, d1, d3
+	ldp d28, d29, [x0, #176]
+	ldr d30, [x0, #152]
+	add d31, d5, d7
+	add d8, d4, d22
+	ldr d9, [x0, #192]
+	ldp x6, x7, [x0, #56]
+	add d0, d0, d25
+	add d1, d1, d25
+	ldr x8, [x0, #72]
+	ldp x9, x10, [x0, #80]
+	add d10, d18, d22
+	add d5, d5, d25
 	ldp x11, x12, [x0, #96]
-	dup v5.2d, x2
-	ldp d6, d7, [x0, #80]
 	ldr x13, [x0, #112]
-	ldp d16, d17, [x0, #96]
-	dup v18.2d, x3
-	ldr d19, [x0, #112]
+	sub d0, d0, d2
+	add d2, d18, d20
 	ldp x14, x15, [x0, #120]
 	ldp x16, x17, [x0, #136]
-	add x19, x4, x9
-	add x20, x5, x10
-	add d20, d0, d18
-	ldr x21, [x0, #152]
-	ldp x22, x23, [x0, #160]
-	add d21, d1, d18
-	ldp x24, x25, [x0, #176]
-	ldr x26, [x0, #192]
+	sub d18, d10, d20
+	sub d1, d1, d3
+	ldr x19, [x0, #152]
+	ldp x20, x21, [x0, #160]
+	sub d3, d5, d7
+	add d5, d19, d25
+	ldp x22, x23, [x0, #176]
+	ldr x24, [x0, #192]
+	zip1 v7.2s, v2.2s, v18.2s
+	add d20, d16, d25
+	add x25, x4, x9
+	add x26, x5, x10
+	add d19, d19, d21
+	sub d5, d5, d21
 	add x27, x6, x11
 	add x28, x7, x12
-	add d22, d3, d18
+	zip2 v21.2s, v3.2s, v31.2s
+	sub d20, d20, d17
 	str x13, [sp, #144]
 	add x13, x8, x13
-	sub d20, d20, d16
-	sub d21, d21, d17
-	add d0, d0, d16
-	str x22, [sp, #160]
-	add x22, x14, x22
-	str x23, [sp, #176]
-	add x23, x15, x23
-	add d1, d1, d17
-	str x24, [sp, #192]
-	add x24, x16, x24
-	str x25, [sp, #208]
-	add x25, x17, x25
-	sub d16, d22, d7
-	str x26, [sp, #224]
-	add x26, x21, x26
-	ldp d17, d22, [x0, #120]
-	add d3, d3, d7
+	zip1 v10.2s, v0.2s, v26.2s
+	add d16, d16, d17
+	str x20, [sp, #160]
+	add x20, x14, x20
+	str x21, [sp, #176]
+	add x21, x15, x21
+	zip2 v0.2s, v0.2s, v26.2s
+	zip1 v3.2s, v3.2s, v31.2s
+	umull v17.2d, v7.2s, v21.2s
+	str x22, [sp, #192]
+	add x22, x16, x22
+	str x23, [sp, #208]
+	add x23, x17, x23
+	umull v26.2d, v7.2s, v10.2s
+	zip1 v31.2s, v1.2s, v27.2s
+	sub d8, d8, d6
+	str x24, [sp, #224]
+	add x24, x19, x24
+	umull v11.2d, v7.2s, v0.2s
+	zip2 v1.2s, v1.2s, v27.2s
+	zip1 v27.2s, v20.2s, v16.2s
 	cmp w1, #0
-	csel x19, x22, x19, ne
-	csel x20, x23, x20, ne
-	csel x22, x24, x27, ne
-	csel x23, x25, x28, ne
-	csel x13, x26, x13, ne
-	add d7, d4, d18
-	ldp d23, d24, [x0, #136]
-	ldr d25, [x0, #152]
-	ldp d26, d27, [x0, #160]
-	add d4, d4, d19
-	ldp d28, d29, [x0, #176]
-	sub d7, d7, d19
-	ldr d19, [x0, #192]
-	add d30, d2, d5
-	add d31, d17, d5
-	add d8, d22, d18
-	lsl w24, w19, #1
-	lsr x25, x19, #32
-	umull x19, w19, w19
-	add d17, d17, d26
-	lsr x26, x20, #32
-	umull x27, w24, w22
-	lsr x28, x22, #32
-	add d22, d22, d27
-	str x21, [sp, #240]
-	umull x21, w24, w28
-	str x17, [sp, #256]
-	lsr x17, x23, #32
-	sub d30, d30, d6
-	str x16, [sp, #272]
-	umull x16, w24, w23
-	str x15, [sp, #288]
-	lsr x15, x13, #32
-	sub d26, d31, d26
-	str x14, [sp, #304]
-	lsl w14, w25, #1
-	str x12, [sp, #320]
-	umull x12, w24, w17
-	sub d27, d8, d27
-	str x11, [sp, #336]
-	lsl w11, w26, #1
-	str x10, [sp, #352]
-	umull x10, w24, w13
-	add d2, d2, d6
-	umaddl x27, w14, w11, x27
-	add d6, d23, d18
-	str x9, [sp, #368]
-	lsl w9, w28, #1
-	umaddl x21, w14, w22, x21
+	csel x20, x20, x25, ne
+	csel x21, x21, x26, ne
+	csel x22, x22, x27, ne
+	csel x23, x23, x28, ne
+	csel x13, x24, x13, ne
+	umull v12.2d, v7.2s, v31.2s
+	add d4, d4, d6
+	add d6, d23, d25
+	zip2 v2.2s, v2.2s, v18.2s
+	umull v18.2d, v7.2s, v1.2s
+	zip2 v16.2s, v20.2s, v16.2s
+	umull v20.2d, v7.2s, v27.2s
+	zip2 v13.2s, v8.2s, v4.2s
 	add d23, d23, d28
-	umaddl x16, w14, w9, x16
-	zip1 v31.2s, v17.2s, v26.2s
-	str x8, [sp, #384]
-	lsl w8, w17, #1
-	umaddl x12, w14, w23, x12
+	add v14.2s, v2.2s, v2.2s
+	umlal v11.2d, v2.2s, v10.2s
 	sub d6, d6, d28
-	umaddl x10, w14, w8, x10
-	zip1 v28.2s, v30.2s, v2.2s
-	str x7, [sp, #400]
-	mov x7, #0x26
-	str x6, [sp, #416]
-	umull x6, w24, w15
-	zip2 v2.2s, v30.2s, v2.2s
-	str x5, [sp, #432]
-	mul w5, w15, w7
-	umull v30.2d, v31.2s, v28.2s
-	add d8, d24, d18
-	umaddl x27, w20, w20, x27
-	zip1 v9.2s, v16.2s, v3.2s
-	umull v10.2d, v31.2s, v2.2s
-	str x3, [sp, #448]
-	lsl w3, w20, #1
-	umaddl x19, w14, w5, x19
-	zip2 v3.2s, v16.2s, v3.2s
-	umaddl x21, w3, w26, x21
-	zip1 v16.2s, v20.2s, v0.2s
-	umull v11.2d, v31.2s, v9.2s
-	umaddl x16, w3, w22, x16
-	zip2 v0.2s, v20.2s, v0.2s
-	umull v20.2d, v31.2s, v3.2s
-	umaddl x12, w3, w28, x12
-	umull v12.2d, v31.2s, v16.2s
-	zip1 v13.2s, v21.2s, v1.2s
-	umaddl x10, w3, w23, x10
-	umull v14.2d, v31.2s, v0.2s
-	zip2 v1.2s, v21.2s, v1.2s
-	str x4, [sp, #464]
-	mov x4, #0x13
-	umaddl x6, w14, w13, x6
-	umull v21.2d, v31.2s, v13.2s
-	zip1 v15.2s, v7.2s, v4.2s
-	str x2, [sp, #480]
-	mul w2, w13, w4
-	str q5, [sp, #496]
-	umull v5.2d, v31.2s, v1.2s
-	zip2 v4.2s, v7.2s, v4.2s
-	str x15, [sp, #512]
-	umull x15, w24, w25
-	zip2 v7.2s, v17.2s, v26.2s
-	umull v17.2d, v31.2s, v15.2s
-	umaddl x16, w11, w26, x16
-	umull v26.2d, v31.2s, v4.2s
+	mov x24, #0x13
+	umull v28.2d, v7.2s, v16.2s
+	zip1 v4.2s, v8.2s, v4.2s
+	add d8, d24, d25
+	umlal v26.2d, v14.2s, v21.2s
+	movk x24, #0x13, lsl #32
 	add d24, d24, d29
-	umaddl x12, w11, w22, x12
-	add v31.2s, v7.2s, v7.2s
-	umlal v10.2d, v7.2s, v28.2s
-	umaddl x10, w11, w9, x10
-	umlal v14.2d, v7.2s, v16.2s
+	add d15, d30, d25
+	lsl w25, w20, #1
+	umull x26, w20, w20
+	str q22, [sp, #240]
+	zip1 v22.2s, v19.2s, v5.2s
+	umlal v12.2d, v14.2s, v0.2s
+	str q25, [sp, #256]
+	dup v25.2d, x24
 	sub d29, d8, d29
-	umaddl x19, w3, w2, x19
-	umlal v12.2d, v31.2s, v3.2s
-	add d8, d25, d18
-	str x13, [sp, #528]
-	mul w13, w17, w7
-	umlal v21.2d, v31.2s, v0.2s
-	add d25, d25, d19
-	umaddl x3, w3, w17, x6
-	umlal v5.2d, v7.2s, v13.2s
+	lsr x20, x20, #32
+	lsr x24, x21, #32
+	umlal v18.2d, v2.2s, v31.2s
+	add d30, d30, d9
+	sub d8, d15, d9
+	umull x27, w25, w22
+	lsl w28, w20, #1
+	str x19, [sp, #272]
+	lsl w19, w24, #1
+	umlal v11.2d, v22.2s, v21.2s
+	str x17, [sp, #288]
+	lsr x17, x22, #32
+	str x16, [sp, #304]
+	umull x16, w25, w23
+	str x15, [sp, #320]
+	lsr x15, x13, #32
+	umlal v26.2d, v22.2s, v3.2s
+	umaddl x27, w28, w19, x27
+	str x12, [sp, #336]
+	mov x12, #0x26
+	str x14, [sp, #352]
+	lsl w14, w17, #1
+	zip2 v5.2s, v19.2s, v5.2s
+	umlal v12.2d, v22.2s, v10.2s
+	str x11, [sp, #368]
+	umull x11, w25, w17
+	str x10, [sp, #384]
+	lsr x10, x23, #32
+	str x9, [sp, #400]
+	lsl w9, w21, #1
+	umlal v20.2d, v14.2s, v1.2s
+	str x8, [sp, #416]
+	mul w8, w15, w12
+	str x7, [sp, #432]
+	lsl w7, w10, #1
+	add v19.2s, v5.2s, v5.2s
+	umlal v18.2d, v22.2s, v0.2s
+	umaddl x27, w21, w21, x27
+	umlal v11.2d, v5.2s, v3.2s
+	umaddl x11, w28, w22, x11
+	str x6, [sp, #448]
 	mov x6, #0x13
-	sub d19, d8, d19
-	umaddl x19, w11, w13, x19
-	movk x6, #0x13, lsl #32
-	umlal v17.2d, v31.2s, v1.2s
-	umaddl x15, w20, w5, x15
-	zip1 v8.2s, v22.2s, v27.2s
-	str q18, [sp, #544]
-	dup v18.2d, x6
-	umlal v26.2d, v7.2s, v15.2s
-	umlal v11.2d, v31.2s, v2.2s
-	umaddl x6, w22, w22, x10
-	umlal v12.2d, v8.2s, v9.2s
-	umaddl x3, w11, w23, x3
-	lsl w10, w22, #1
-	umlal v14.2d, v8.2s, v3.2s
-	str x4, [sp, #560]
-	mul w4, w23, w4
-	umlal v21.2d, v8.2s, v16.2s
-	umaddl x15, w11, w2, x15
-	umlal v5.2d, v8.2s, v0.2s
-	umaddl x19, w10, w4, x19
-	mul v4.2s, v4.2s, v18.2s
-	umaddl x3, w10, w28, x3
-	umlal v17.2d, v8.2s, v13.2s
-	str x3, [sp, #576]
-	umull x3, w24, w20
-	mul v15.2s, v15.2s, v18.2s
-	str x7, [sp, #592]
-	mul w7, w28, w7
-	zip2 v22.2s, v22.2s, v27.2s
-	umlal v26.2d, v8.2s, v1.2s
-	umaddl x15, w22, w13, x15
-	umlal v30.2d, v31.2s, v4.2s
-	umaddl x7, w28, w7, x19
-	add v27.2s, v22.2s, v22.2s
-	umlal v10.2d, v8.2s, v4.2s
-	umaddl x3, w14, w25, x3
-	umlal v14.2d, v22.2s, v9.2s
-	umaddl x15, w9, w4, x15
-	umlal v12.2d, v27.2s, v2.2s
-	umaddl x19, w9, w5, x27
-	umlal v21.2d, v27.2s, v3.2s
-	umull x24, w24, w26
-	umlal v5.2d, v22.2s, v16.2s
-	umaddl x3, w11, w5, x3
-	umlal v17.2d, v27.2s, v0.2s
-	lsl w11, w23, #1
-	umaddl x14, w14, w20, x24
-	umlal v30.2d, v8.2s, v15.2s
-	umaddl x11, w11, w2, x19
-	mul v1.2s, v1.2s, v18.2s
-	umaddl x19, w23, w5, x21
-	umlal v26.2d, v22.2s, v13.2s
-	umaddl x11, w17, w13, x11
-	zip1 v31.2s, v23.2s, v6.2s
-	umlal v20.2d, v7.2s, v9.2s
-	umaddl x17, w8, w2, x19
-	umlal v11.2d, v8.2s, v28.2s
-	umaddl x8, w8, w5, x16
-	umlal v12.2d, v31.2s, v28.2s
-	ldr x16, [sp, #528]
-	umaddl x12, w16, w5, x12
-	umlal v14.2d, v31.2s, v2.2s
-	umaddl x8, w16, w2, x8
-	umlal v21.2d, v31.2s, v9.2s
-	ldr x16, [sp, #512]
-	umaddl x6, w16, w5, x6
-	lsr x16, x7, #26
-	umlal v5.2d, v31.2s, v3.2s
-	and x7, x7, #0x3ffffff
-	add x15, x15, x16
-	umaddl x3, w10, w2, x3
-	umlal v17.2d, v31.2s, v16.2s
-	lsr x10, x11, #26
-	umaddl x5, w22, w5, x14
-	and x11, x11, #0x3ffffff
-	umlal v30.2d, v27.2s, v1.2s
-	add x10, x17, x10
-	and x14, x15, #0x1ffffff
-	umaddl x3, w9, w13, x3
-	umlal v10.2d, v22.2s, v15.2s
-	lsr x16, x10, #25
-	umaddl x2, w9, w2, x5
-	lsr x5, x15, #25
-	mul v7.2s, v13.2s, v18.2s
-	add x8, x8, x16
-	umaddl x3, w23, w4, x3
-	and x4, x10, #0x1ffffff
-	umlal v26.2d, v31.2s, v0.2s
-	lsr x9, x8, #26
-	umaddl x2, w23, w13, x2
-	and x8, x8, #0x3ffffff
+	umlal v26.2d, v19.2s, v13.2s
+	umaddl x16, w28, w14, x16
+	umull v9.2d, v7.2s, v4.2s
+	str x3, [sp, #464]
+	mul w3, w13, w6
+	umull v15.2d, v7.2s, v13.2s
+	str x5, [sp, #480]
+	umull x5, w25, w10
+	mul v16.2s, v16.2s, v25.2s
+	str x2, [sp, #496]
+	umull x2, w25, w13
+	umlal v12.2d, v19.2s, v21.2s
+	umaddl x11, w9, w24, x11
+	umlal v28.2d, v2.2s, v27.2s
+	umaddl x16, w9, w22, x16
+	umlal v20.2d, v22.2s, v31.2s
+	str x4, [sp, #512]
+	mul w4, w10, w12
+	str q30, [sp, #528]
+	zip1 v30.2s, v23.2s, v6.2s
+	umull v7.2d, v7.2s, v3.2s
+	umaddl x5, w28, w23, x5
+	umlal v18.2d, v5.2s, v10.2s
+	umaddl x2, w28, w7, x2
+	umlal v26.2d, v30.2s, v4.2s
+	umaddl x16, w19, w24, x16
+	umlal v11.2d, v30.2s, v13.2s
+	str x24, [sp, #544]
+	umull x24, w25, w15
+	umlal v15.2d, v2.2s, v4.2s
+	umaddl x5, w9, w17, x5
+	str x17, [sp, #560]
+	lsl w17, w22, #1
+	umlal v9.2d, v14.2s, v16.2s
+	umaddl x2, w9, w23, x2
+	mul v27.2s, v27.2s, v25.2s
+	umaddl x26, w28, w8, x26
+	umlal v12.2d, v30.2s, v3.2s
+	umaddl x24, w28, w13, x24
+	umlal v28.2d, v22.2s, v1.2s
+	umaddl x5, w19, w22, x5
+	umlal v20.2d, v19.2s, v0.2s
+	umaddl x2, w19, w14, x2
+	umlal v7.2d, v14.2s, v13.2s
+	umaddl x26, w9, w3, x26
 	zip2 v6.2s, v23.2s, v6.2s
-	umlal v20.2d, v8.2s, v2.2s
-	add x9, x12, x9
-	add x3, x3, x5
-	umlal v11.2d, v27.2s, v4.2s
-	lsr x5, x9, #25
-	lsr x10, x3, #26
+	umlal v18.2d, v30.2s, v21.2s
+	str x20, [sp, #576]
+	umull x20, w25, w20
+	umlal v9.2d, v22.2s, v27.2s
+	umaddl x9, w9, w10, x24
 	add v23.2s, v6.2s, v6.2s
-	umlal v14.2d, v6.2s, v28.2s
-	add x5, x6, x5
-	add x2, x2, x10
-	umlal v5.2d, v6.2s, v9.2s
-	and x3, x3, #0x3ffffff
-	and x6, x2, #0x1ffffff
-	umlal v21.2d, v23.2s, v2.2s
-	lsr x10, x5, #26
-	lsr x2, x2, #25
-	umlal v17.2d, v23.2s, v3.2s
-	ldr x12, [sp, #576]
-	add x10, x12, x10
-	add x2, x11, x2
-	umlal v30.2d, v31.2s, v7.2s
-	lsr x11, x10, #25
-	lsr x12, x2, #26
-	umlal v10.2d, v31.2s, v1.2s
-	add x7, x7, x11
-	add x4, x4, x12
-	mul v0.2s, v0.2s, v18.2s
-	add x7, x7, x11, lsl #1
-	and x2, x2, #0x3ffffff
-	umlal v26.2d, v6.2s, v16.2s
-	add x7, x7, x11, lsl #4
-	and x9, x9, #0x1ffffff
-	umlal v12.2d, v23.2s, v4.2s
-	lsr x11, x7, #26
-	and x7, x7, #0x3ffffff
-	zip1 v27.2s, v24.2s, v29.2s
-	umlal v20.2d, v22.2s, v28.2s
-	add x11, x14, x11
-	orr x3, x3, x6, lsl #32
-	umlal v11.2d, v31.2s, v15.2s
-	ldr x6, [sp, #464]
-	ldr x12, [sp, #480]
-	add x6, x6, x12
-	ldr x13, [sp, #432]
-	ldr x14, [sp, #448]
-	add x13, x13, x14
-	umlal v21.2d, v27.2s, v28.2s
-	ldr x15, [sp, #416]
-	add x15, x15, x14
-	ldr x16, [sp, #400]
-	add x16, x16, x14
-	umlal v5.2d, v27.2s, v2.2s
-	ldr x17, [sp, #384]
-	add x17, x17, x14
-	ldr x19, [sp, #368]
-	sub x6, x6, x19
-	umlal v17.2d, v27.2s, v9.2s
-	ldr x19, [sp, #352]
-	sub x13, x13, x19
-	ldr x19, [sp, #336]
-	sub x15, x15, x19
-	umlal v30.2d, v23.2s, v0.2s
-	ldr x19, [sp, #320]
-	sub x16, x16, x19
-	ldr x19, [sp, #144]
-	sub x17, x17, x19
-	umlal v10.2d, v6.2s, v7.2s
-	ldr x19, [sp, #304]
-	add x19, x19, x12
-	ldr x20, [sp, #288]
-	add x20, x20, x14
-	mul v16.2s, v16.2s, v18.2s
-	ldr x21, [sp, #272]
-	add x21, x21, x14
-	ldr x22, [sp, #256]
-	add x22, x22, x14
-	umlal v26.2d, v27.2s, v3.2s
-	ldr x23, [sp, #240]
-	add x23, x23, x14
-	ldr x24, [sp, #160]
-	sub x19, x19, x24
-	umlal v12.2d, v27.2s, v15.2s
-	ldr x24, [sp, #176]
-	sub x20, x20, x24
-	ldr x24, [sp, #192]
-	sub x21, x21, x24
-	umlal v14.2d, v27.2s, v4.2s
-	ldr x24, [sp, #208]
-	sub x22, x22, x24
-	ldr x24, [sp, #224]
-	sub x23, x23, x24
-	zip2 v22.2s, v24.2s, v29.2s
-	umlal v20.2d, v31.2s, v4.2s
-	cmp w1, #0
-	csel x6, x19, x6, ne
-	csel x13, x20, x13, ne
-	csel x15, x21, x15, ne
-	csel x16, x22, x16, ne
-	csel x17, x23, x17, ne
-	orr x7, x7, x11, lsl #32
-	umlal v11.2d, v23.2s, v1.2s
-	orr x2, x2, x4, lsl #32
-	orr x4, x8, x9, lsl #32
-	add v23.2s, v22.2s, v22.2s
-	umlal v5.2d, v22.2s, v28.2s
-	and x5, x5, #0x3ffffff
-	and x8, x10, #0x1ffffff
-	umlal v30.2d, v27.2s, v16.2s
-	orr x5, x5, x8, lsl #32
-	umlal v17.2d, v23.2s, v2.2s
-	umlal v10.2d, v27.2s, v0.2s
-	mul v3.2s, v3.2s, v18.2s
-	umull x8, w6, w6
-	lsr x9, x6, #32
-	lsl w6, w6, #1
-	umlal v26.2d, v22.2s, v9.2s
-	umull x10, w6, w9
-	lsr x11, x13, #32
-	lsr x19, x15, #32
-	umlal v12.2d, v23.2s, v1.2s
-	umull x20, w6, w13
-	lsr x21, x16, #32
-	umlal v14.2d, v22.2s, v15.2s
-	lsr x22, x17, #32
-	umull x23, w6, w15
-	umlal v21.2d, v23.2s, v4.2s
-	lsl w24, w9, #1
-	umull x25, w6, w11
-	zip1 v24.2s, v25.2s, v19.2s
-	umlal v20.2d, v6.2s, v15.2s
-	umaddl x9, w24, w9, x20
-	lsl w20, w11, #1
-	umlal v11.2d, v27.2s, v7.2s
-	umaddl x23, w24, w20, x23
-	umlal v17.2d, v24.2s, v28.2s
-	umull x26, w6, w19
-	lsl w27, w19, #1
-	umlal v30.2d, v23.2s, v3.2s
-	umull x28, w6, w16
-	umlal v10.2d, v22.2s, v16.2s
-	umaddl x25, w24, w13, x25
-	str x3, [sp, #144]
-	lsl w3, w21, #1
-	mul v6.2s, v9.2s, v18.2s
-	umaddl x26, w24, w15, x26
-	umlal v26.2d, v24.2s, v2.2s
-	ldr x12, [sp, #592]
-	str x7, [sp, #160]
-	mul w7, w22, w12
-	umlal v12.2d, v24.2s, v7.2s
-	umaddl x28, w24, w27, x28
-	umlal v14.2d, v24.2s, v1.2s
-	umaddl x8, w24, w7, x8
-	umlal v21.2d, v24.2s, v15.2s
-	str x5, [sp, #176]
-	lsl w5, w13, #1
-	umaddl x23, w13, w13, x23
-	umlal v5.2d, v24.2s, v4.2s
-	str x4, [sp, #192]
-	umull x4, w6, w21
-	zip2 v19.2s, v25.2s, v19.2s
-	umlal v20.2d, v27.2s, v1.2s
-	umull x14, w6, w17
-	umlal v11.2d, v23.2s, v0.2s
-	umaddl x26, w5, w11, x26
-	add v23.2s, v19.2s, v19.2s
-	umlal v30.2d, v24.2s, v6.2s
-	umaddl x28, w5, w15, x28
-	umlal v10.2d, v24.2s, v3.2s
-	str x2, [sp, #208]
-	ldr x2, [sp, #560]
-	str x26, [sp, #224]
-	mul w26, w17, w2
-	mul v2.2s, v2.2s, v18.2s
-	umaddl x4, w24, w16, x4
-	umlal v26.2d, v19.2s, v28.2s
-	umaddl x8, w5, w26, x8
-	umlal v12.2d, v23.2s, v0.2s
-	umaddl x10, w13, w7, x10
-	umlal v14.2d, v19.2s, v7.2s
-	umaddl x13, w24, w3, x14
-	umlal v21.2d, v23.2s, v1.2s
-	umaddl x11, w20, w11, x28
-	umlal v5.2d, v19.2s, v15.2s
-	umull x6, w6, w22
-	umlal v17.2d, v23.2s, v4.2s
-	mul w14, w21, w12
-	umlal v20.2d, v22.2s, v7.2s
-	umaddl x4, w5, w19, x4
-	umlal v11.2d, v24.2s, v16.2s
-	mov x28, #0x3ffffff
-	umaddl x8, w20, w14, x8
-	umlal v30.2d, v23.2s, v2.2s
-	dup v1.2d, x28
-	usra v14.2d, v12.2d, #26
-	umlal v10.2d, v19.2s, v6.2s
-	umaddl x10, w20, w26, x10
-	umlal v20.2d, v24.2s, v0.2s
-	mov x28, #0x1ffffff
-	and v0.16b, v12.16b, v1.16b
-	umaddl x9, w20, w7, x9
-	umlal v11.2d, v23.2s, v3.2s
-	dup v2.2d, x28
-	lsl w28, w15, #1
-	usra v21.2d, v14.2d, #25
-	umaddl x13, w5, w16, x13
-	usra v10.2d, v30.2d, #26
-	mul w2, w16, w2
-	umlal v20.2d, v19.2s, v16.2s
-	and v3.16b, v30.16b, v1.16b
-	umaddl x6, w24, w17, x6
-	usra v5.2d, v21.2d, #26
-	umaddl x8, w28, w2, x8
-	usra v11.2d, v10.2d, #25
-	umaddl x10, w15, w14, x10
-	and v4.16b, v10.16b, v2.16b
-	umaddl x9, w28, w26, x9
-	usra v17.2d, v5.2d, #25
-	mul w12, w19, w12
-	usra v20.2d, v11.2d, #26
-	umaddl x24, w15, w7, x25
-	and v6.16b, v14.16b, v2.16b
-	umaddl x8, w19, w12, x8
-	usra v26.2d, v17.2d, #26
-	umaddl x10, w27, w2, x10
-	usra v0.2d, v20.2d, #25
-	umaddl x9, w27, w14, x9
-	and v7.16b, v11.16b, v1.16b
-	umaddl x12, w27, w7, x23
-	ushr v16.2d, v26.2d, #25
-	umaddl x23, w27, w26, x24
-	usra v6.2d, v0.2d, #26
-	umaddl x2, w16, w2, x9
-	and v0.16b, v0.16b, v1.16b
-	lsl w9, w16, #1
-	umaddl x23, w16, w14, x23
-	shl v19.2d, v16.2d, #1
-	umaddl x9, w9, w26, x12
-	add v3.2d, v3.2d, v16.2d
-	ldr x12, [sp, #224]
-	umaddl x12, w16, w7, x12
-	shl v16.2d, v16.2d, #4
-	umaddl x9, w21, w14, x9
-	add v3.2d, v3.2d, v19.2d
-	umaddl x12, w3, w26, x12
-	and v19.16b, v20.16b, v2.16b
-	umaddl x3, w3, w7, x11
-	add v3.2d, v3.2d, v16.2d
-	umaddl x4, w20, w15, x4
-	and v16.16b, v21.16b, v1.16b
-	umaddl x11, w20, w27, x13
-	usra v4.2d, v3.2d, #26
-	lsr x13, x8, #26
-	umaddl x3, w17, w26, x3
-	and v3.16b, v3.16b, v1.16b
-	add x10, x10, x13
-	umaddl x5, w5, w21, x6
-	and x6, x8, #0x3ffffff
-	sli v0.2d, v6.2d, #32
-	lsr x8, x9, #26
-	and x9, x9, #0x3ffffff
-	umaddl x11, w15, w15, x11
-	sli v3.2d, v4.2d, #32
-	lsr x13, x10, #25
-	add x8, x12, x8
-	umaddl x4, w17, w7, x4
-	and v4.16b, v5.16b, v2.16b
-	add x2, x2, x13
-	lsr x12, x8, #25
-	umaddl x5, w20, w16, x5
-	sli v7.2d, v19.2d, #32
-	lsr x13, x2, #26
-	and x8, x8, #0x1ffffff
-	umaddl x7, w22, w7, x11
-	mov d5, v3.d[1]
-	add x11, x23, x13
-	add x3, x3, x12
-	umaddl x5, w28, w19, x5
-	sli v16.2d, v4.2d, #32
-	lsr x12, x11, #25
-	lsr x13, x3, #26
-	mov d4, v0.d[1]
-	add x9, x9, x12
-	add x4, x4, x13
-	ldr q6, [sp, #496]
-	add d6, d5, d6
-	lsr x12, x9, #26
-	and x3, x3, #0x3ffffff
-	mov d19, v7.d[1]
-	add x8, x8, x12
-	and x9, x9, #0x3ffffff
-	ldr q20, [sp, #544]
-	add d21, d4, d20
-	lsr x12, x4, #25
-	and x4, x4, #0x1ffffff
-	and v17.16b, v17.16b, v1.16b
-	and x2, x2, #0x3ffffff
-	and x11, x11, #0x1ffffff
-	sub d6, d6, d3
-	add x7, x7, x12
-	and x10, x10, #0x1ffffff
-	and v22.16b, v26.16b, v2.16b
-	lsr x12, x7, #26
-	and x7, x7, #0x3ffffff
-	mov d23, v16.d[1]
-	add x5, x5, x12
-	add d24, d19, d20
-	lsr x12, x5, #25
-	and x5, x5, #0x1ffffff
-	sub d21, d21, d0
-	orr x2, x2, x11, lsl #32
-	add x6, x6, x12
-	add d3, d5, d3
-	orr x8, x9, x8, lsl #32
-	orr x3, x3, x4, lsl #32
-	sli v17.2d, v22.2d, #32
-	add x4, x6, x12, lsl #1
-	orr x5, x7, x5, lsl #32
-	add d0, d4, d0
-	add x4, x4, x12, lsl #4
-	mov x6, #0xdb41
-	add d4, d23, d20
-	lsr x7, x4, #26
-	and x4, x4, #0x3ffffff
-	sub d5, d24, d7
-	add x7, x10, x7
-	ldr x9, [sp, #208]
-	ldr x10, [sp, #448]
-	add x11, x9, x10
-	zip1 v22.2s, v6.2s, v3.2s
-	orr x4, x4, x7, lsl #32
-	movk x6, #0x1, lsl #16
-	add d7, d19, d7
-	sub x7, x11, x8
-	ldr x11, [sp, #192]
-	add x12, x11, x10
-	add v19.2s, v22.2s, v22.2s
-	umull v22.2d, v22.2s, v22.2s
-	sub x12, x12, x3
-	ldr x13, [sp, #176]
-	add x14, x13, x10
-	sub d4, d4, d16
-	sub x14, x14, x5
-	ldr x15, [sp, #160]
-	ldr x16, [sp, #480]
-	add x16, x15, x16
-	add d16, d23, d16
-	mov w17, w9
-	sub x16, x16, x4
-	mov d23, v17.d[1]
-	lsr x19, x9, #32
-	mov w20, w11
-	zip2 v3.2s, v6.2s, v3.2s
-	lsr x21, x11, #32
-	mov w22, w13
-	zip2 v6.2s, v5.2s, v7.2s
-	lsr x23, x13, #32
-	mov w24, w15
-	zip1 v24.2s, v21.2s, v0.2s
-	umull v25.2d, v19.2s, v3.2s
-	umaddl x24, w16, w6, x24
-	lsr x25, x15, #32
-	lsr x26, x16, #32
-	add d20, d23, d20
-	umull v26.2d, v19.2s, v6.2s
-	umaddl x25, w26, w6, x25
-	ldr x26, [sp, #144]
-	add x10, x26, x10
-	mov w27, w26
-	umull v27.2d, v19.2s, v24.2s
-	zip1 v28.2s, v4.2s, v16.2s
-	umaddl x17, w7, w6, x17
-	lsr x28, x7, #32
-	sub x10, x10, x2
-	zip2 v0.2s, v21.2s, v0.2s
-	umaddl x19, w28, w6, x19
-	lsr x28, x12, #32
-	lsr x13, x26, #32
-	umull v21.2d, v19.2s, v28.2s
-	sub d20, d20, d17
-	umaddl x20, w12, w6, x20
-	lsr x11, x14, #32
-	lsr x9, x10, #32
-	add d17, d23, d17
-	umull v23.2d, v19.2s, v0.2s
-	umaddl x21, w28, w6, x21
-	and x28, x24, #0x3ffffff
-	lsr x24, x24, #26
-	zip1 v5.2s, v5.2s, v7.2s
-	str x4, [sp, #224]
-	lsr x4, x17, #26
-	umaddl x22, w14, w6, x22
-	add x24, x25, x24
-	add v7.2s, v3.2s, v3.2s
-	add x4, x19, x4
-	umaddl x11, w11, w6, x23
-	and x19, x24, #0x1ffffff
-	zip2 v29.2s, v20.2s, v17.2s
-	umull v30.2d, v19.2s, v5.2s
-	lsr x23, x4, #25
-	umaddl x25, w10, w6, x27
-	lsr x24, x24, #25
-	add v31.2s, v6.2s, v6.2s
-	umlal v26.2d, v7.2s, v5.2s
-	add x20, x20, x23
-	umaddl x6, w9, w6, x13
-	and x9, x17, #0x3ffffff
-	zip1 v17.2s, v20.2s, v17.2s
-	umlal v23.2d, v7.2s, v24.2s
-	lsr x13, x20, #26
-	add x17, x25, x24
-	umlal v27.2d, v7.2s, v31.2s
-	add v20.2s, v0.2s, v0.2s
-	add x13, x21, x13
-	lsr x21, x17, #26
-	zip2 v4.2s, v4.2s, v16.2s
-	umull v16.2d, v19.2s, v17.2s
-	lsr x23, x13, #25
-	add x6, x6, x21
-	umlal v21.2d, v7.2s, v20.2s
-	add x21, x22, x23
-	and x17, x17, #0x3ffffff
-	mov x22, #0x26
-	umull v8.2d, v19.2s, v4.2s
-	add v9.2s, v4.2s, v4.2s
-	and x23, x6, #0x1ffffff
-	movk x22, #0x26, lsl #32
-	umull v19.2d, v19.2s, v29.2s
-	lsr x6, x6, #25
-	dup v10.2d, x22
-	umlal v27.2d, v5.2s, v5.2s
-	lsr x22, x21, #26
-	add x6, x9, x6
-	add v11.2s, v5.2s, v5.2s
-	umlal v16.2d, v7.2s, v9.2s
-	add x9, x11, x22
-	and x4, x4, #0x1ffffff
-	mul v12.2s, v29.2s, v10.2s
-	lsr x11, x9, #25
-	lsr x22, x6, #26
-	umlal v21.2d, v11.2s, v24.2s
-	add x24, x28, x11
-	add x4, x4, x22
-	umlal v23.2d, v11.2s, v6.2s
-	add x22, x24, x11, lsl #1
-	and x6, x6, #0x3ffffff
-	mul v13.2s, v17.2s, v18.2s
-	add x11, x22, x11, lsl #4
-	and x20, x20, #0x3ffffff
-	umlal v8.2d, v7.2s, v28.2s
-	lsr x22, x11, #26
-	and x11, x11, #0x3ffffff
-	umlal v16.2d, v11.2s, v28.2s
-	add x19, x19, x22
-	orr x17, x17, x23, lsl #32
-	umlal v21.2d, v31.2s, v6.2s
-	orr x11, x11, x19, lsl #32
-	orr x4, x6, x4, lsl #32
-	umlal v19.2d, v7.2s, v17.2s
-	lsr x6, x16, #32
-	umull x19, w11, w16
-	and x13, x13, #0x1ffffff
-	umlal v8.2d, v11.2s, v0.2s
-	lsr x22, x10, #32
-	umull x23, w11, w6
-	orr x13, x20, x13, lsl #32
-	umlal v22.2d, v7.2s, v12.2s
-	umull x20, w11, w7
-	lsr x24, x7, #32
-	and x21, x21, #0x3ffffff
-	mul v6.2s, v4.2s, v10.2s
-	umull x25, w11, w24
-	lsr x27, x12, #32
-	and x9, x9, #0x1ffffff
-	umlal v16.2d, v31.2s, v20.2s
-	umull x28, w11, w12
-	str x5, [sp, #240]
-	lsr x5, x14, #32
-	orr x9, x21, x9, lsl #32
-	umlal v8.2d, v31.2s, v24.2s
-	lsr x21, x11, #32
-	str x9, [sp, #256]
-	umull x9, w11, w27
-	umlal v19.2d, v11.2s, v4.2s
-	lsl w26, w21, #1
-	str x2, [sp, #272]
-	umull x2, w11, w14
-	umlal v22.2d, v11.2s, v13.2s
-	umaddl x20, w26, w22, x20
-	umlal v16.2d, v24.2s, v24.2s
-	add v11.2s, v24.2s, v24.2s
-	umaddl x25, w21, w7, x25
-	umlal v25.2d, v5.2s, v12.2s
-	umaddl x28, w26, w24, x28
-	umlal v19.2d, v31.2s, v28.2s
-	umaddl x9, w21, w12, x9
-	umlal v22.2d, v31.2s, v6.2s
-	umull x15, w11, w10
-	mul v5.2s, v28.2s, v18.2s
-	str x3, [sp, #288]
-	ldr x3, [sp, #560]
-	str x8, [sp, #304]
-	mul w8, w5, w3
-	umlal v30.2d, v7.2s, v3.2s
-	umull x5, w11, w5
-	umlal v25.2d, v31.2s, v13.2s
-	umaddl x19, w26, w8, x19
-	umlal v19.2d, v11.2s, v0.2s
-	umaddl x23, w21, w16, x23
-	umlal v22.2d, v11.2s, v5.2s
-	umaddl x20, w17, w10, x20
-	mul v3.2s, v0.2s, v10.2s
-	umaddl x25, w17, w22, x25
-	umlal v30.2d, v31.2s, v12.2s
-	umaddl x28, w17, w7, x28
-	umlal v27.2d, v20.2s, v12.2s
-	umaddl x2, w26, w27, x2
-	umlal v25.2d, v24.2s, v6.2s
-	umaddl x9, w17, w24, x9
-	umlal v22.2d, v0.2s, v3.2s
-	umull x11, w11, w22
-	add v0.2s, v28.2s, v28.2s
-	umlal v30.2d, v11.2s, v13.2s
-	str x13, [sp, #320]
-	mul w13, w14, w3
-	umlal v23.2d, v28.2s, v12.2s
-	umaddl x15, w26, w6, x15
-	umlal v27.2d, v0.2s, v13.2s
-	umaddl x19, w17, w13, x19
-	umlal v25.2d, v20.2s, v5.2s
-	lsr x26, x17, #32
-	umaddl x5, w21, w14, x5
-	umlal v21.2d, v9.2s, v12.2s
-	lsl w14, w26, #1
-	umaddl x2, w17, w12, x2
-	umlal v23.2d, v9.2s, v13.2s
-	umaddl x20, w14, w6, x20
-	umlal v27.2d, v4.2s, v6.2s
-	umaddl x25, w26, w10, x25
-	umlal v8.2d, v17.2s, v12.2s
-	umaddl x28, w14, w22, x28
-	umlal v21.2d, v17.2s, v13.2s
-	usra v25.2d, v22.2d, #26
-	umaddl x23, w17, w8, x23
-	umlal v16.2d, v29.2s, v12.2s
-	and v0.16b, v22.16b, v1.16b
-	umaddl x9, w26, w7, x9
-	usra v23.2d, v27.2d, #26
-	umlal v26.2d, v24.2s, v12.2s
-	str x7, [sp, #336]
-	mul w7, w27, w3
-	umlal v30.2d, v20.2s, v6.2s
-	and v3.16b, v25.16b, v2.16b
-	umaddl x11, w21, w10, x11
-	and v4.16b, v27.16b, v1.16b
-	umaddl x19, w14, w7, x19
-	usra v21.2d, v23.2d, #25
-	umaddl x15, w17, w16, x15
-	umlal v26.2d, v20.2s, v13.2s
-	and v7.16b, v23.16b, v2.16b
-	umaddl x20, w4, w16, x20
-	umlal v30.2d, v28.2s, v5.2s
-	umaddl x21, w4, w6, x25
-	usra v8.2d, v21.2d, #26
-	umaddl x25, w4, w10, x28
-	and v5.16b, v21.16b, v1.16b
-	umaddl x5, w17, w27, x5
-	umlal v26.2d, v28.2s, v6.2s
-	umaddl x2, w14, w24, x2
-	usra v16.2d, v8.2d, #25
-	umaddl x23, w26, w13, x23
-	usra v30.2d, v25.2d, #25
-	mul w27, w12, w3
-	and v6.16b, v8.16b, v2.16b
-	umaddl x9, w4, w22, x9
-	usra v19.2d, v16.2d, #26
-	umaddl x19, w4, w27, x19
-	usra v26.2d, v30.2d, #26
-	umaddl x11, w17, w6, x11
-	and v17.16b, v30.16b, v1.16b
-	umaddl x5, w26, w12, x5
-	ushr v20.2d, v19.2d, #25
-	lsr x12, x4, #32
-	umaddl x14, w14, w8, x15
-	and v21.16b, v26.16b, v2.16b
-	lsl w15, w12, #1
-	umaddl x17, w12, w16, x21
-	usra v4.2d, v26.2d, #25
-	umaddl x21, w15, w6, x25
-	shl v22.2d, v20.2d, #1
-	ldr x25, [sp, #336]
-	umaddl x2, w4, w25, x2
-	add v0.2d, v0.2d, v20.2d
-	umaddl x23, w4, w7, x23
-	shl v20.2d, v20.2d, #4
-	mul w28, w24, w3
-	add v0.2d, v0.2d, v22.2d
-	umaddl x9, w12, w10, x9
-	usra v7.2d, v4.2d, #26
-	umaddl x19, w15, w28, x19
-	add v0.2d, v0.2d, v20.2d
-	umaddl x11, w26, w16, x11
-	sli v17.2d, v21.2d, #32
-	umaddl x5, w4, w24, x5
-	usra v3.2d, v0.2d, #26
-	umaddl x20, w15, w8, x20
-	and v0.16b, v0.16b, v1.16b
-	ldr x24, [sp, #320]
-	umaddl x21, w24, w16, x21
-	ldp d20, d21, [x0, #0]
-	and v4.16b, v4.16b, v1.16b
-	umaddl x14, w4, w13, x14
-	ldp d22, d23, [x0, #16]
-	sli v0.2d, v3.2d, #32
-	ldr d3, [x0, #32]
-	umaddl x2, w15, w22, x2
-	ldr x26, [sp, #304]
-	fmov d24, x26
-	sli v4.2d, v7.2d, #32
-	ldr x26, [sp, #288]
-	fmov d7, x26
-	sli v5.2d, v6.2d, #32
-	ldr x26, [sp, #160]
-	fmov d6, x26
-	and v16.16b, v16.16b, v1.16b
-	ldr x26, [sp, #272]
-	fmov d25, x26
-	and v19.16b, v19.16b, v2.16b
-	zip1 v26.2s, v0.2s, v6.2s
-	ldr x26, [sp, #144]
-	fmov d27, x26
-	ldr x26, [sp, #240]
-	fmov d28, x26
-	sli v16.2d, v19.2d, #32
-	ldr x26, [sp, #224]
-	fmov d19, x26
-	zip1 v29.2s, v21.2s, v25.2s
-	ldr x26, [sp, #208]
-	fmov d30, x26
-	zip2 v21.2s, v21.2s, v25.2s
-	ldr x26, [sp, #192]
-	fmov d25, x26
-	zip1 v31.2s, v22.2s, v24.2s
-	umull v8.2d, v26.2s, v29.2s
-	ldr x26, [sp, #176]
-	fmov d9, x26
-	zip2 v22.2s, v22.2s, v24.2s
-	umull v24.2d, v26.2s, v21.2s
-	umaddl x23, w12, w27, x23
-	umull v10.2d, v26.2s, v31.2s
-	zip1 v11.2s, v23.2s, v7.2s
-	mul w26, w25, w3
-	umull v12.2d, v26.2s, v22.2s
-	zip2 v7.2s, v23.2s, v7.2s
-	umaddl x9, w24, w6, x9
-	umull v23.2d, v26.2s, v11.2s
-	zip1 v13.2s, v3.2s, v28.2s
-	umaddl x19, w24, w26, x19
-	umull v14.2d, v26.2s, v7.2s
-	zip2 v15.2s, v20.2s, v19.2s
-	umaddl x4, w4, w8, x11
-	zip2 v6.2s, v0.2s, v6.2s
-	str q0, [sp, #144]
-	umull v0.2d, v26.2s, v13.2s
-	umaddl x5, w12, w25, x5
-	zip2 v3.2s, v3.2s, v28.2s
-	umull v28.2d, v26.2s, v15.2s
-	umaddl x11, w24, w13, x20
-	str q2, [sp, #160]
-	add v2.2s, v6.2s, v6.2s
-	umlal v24.2d, v6.2s, v29.2s
-	umaddl x17, w24, w8, x17
-	umlal v12.2d, v6.2s, v31.2s
-	zip1 v19.2s, v20.2s, v19.2s
-	lsr x20, x24, #32
-	umaddl x14, w15, w7, x14
-	umlal v10.2d, v2.2s, v21.2s
-	lsl w15, w20, #1
-	umaddl x2, w24, w10, x2
-	umlal v23.2d, v2.2s, v22.2s
-	umaddl x23, w24, w28, x23
-	umlal v14.2d, v6.2s, v11.2s
-	mul w25, w22, w3
-	umull v20.2d, v26.2s, v3.2s
-	umaddl x9, w20, w16, x9
-	str q1, [sp, #176]
-	zip1 v1.2s, v17.2s, v27.2s
-	umull v26.2d, v26.2s, v19.2s
-	umaddl x19, w15, w25, x19
-	umlal v0.2d, v2.2s, v7.2s
-	umaddl x4, w12, w13, x4
-	umlal v10.2d, v1.2s, v29.2s
-	umaddl x5, w24, w22, x5
-	umlal v12.2d, v1.2s, v21.2s
-	umaddl x11, w15, w7, x11
-	umlal v23.2d, v1.2s, v31.2s
-	umaddl x12, w20, w13, x17
-	mul v3.2s, v3.2s, v18.2s
-	umaddl x17, w15, w8, x21
-	umlal v14.2d, v1.2s, v22.2s
-	umaddl x14, w24, w27, x14
-	umlal v20.2d, v6.2s, v13.2s
-	umaddl x2, w15, w6, x2
-	umlal v28.2d, v6.2s, v19.2s
-	mul w21, w10, w3
-	umlal v26.2d, v2.2s, v3.2s
-	umaddl x22, w20, w26, x23
-	umlal v0.2d, v1.2s, v11.2s
-	ldr x23, [sp, #256]
-	umaddl x19, w23, w21, x19
-	zip2 v6.2s, v17.2s, v27.2s
-	mul v27.2s, v13.2s, v18.2s
-	umaddl x4, w24, w7, x4
-	umlal v8.2d, v2.2s, v15.2s
-	umaddl x5, w20, w10, x5
-	add v2.2s, v6.2s, v6.2s
-	umlal v20.2d, v1.2s, v7.2s
-	umaddl x10, w23, w27, x11
-	umlal v12.2d, v6.2s, v29.2s
-	umaddl x11, w23, w7, x12
-	umlal v10.2d, v2.2s, v15.2s
-	umaddl x12, w23, w13, x17
-	umlal v23.2d, v2.2s, v21.2s
-	umaddl x9, w23, w8, x9
-	umlal v14.2d, v6.2s, v31.2s
-	lsr x17, x23, #32
-	umaddl x14, w15, w28, x14
-	umlal v26.2d, v1.2s, v27.2s
-	lsl w15, w17, #1
-	umaddl x2, w23, w16, x2
-	umlal v28.2d, v1.2s, v3.2s
-	mul w3, w6, w3
-	umlal v0.2d, v2.2s, v22.2s
-	umaddl x22, w23, w25, x22
-	mul v7.2s, v7.2s, v18.2s
-	umaddl x3, w15, w3, x19
-	zip1 v13.2s, v4.2s, v30.2s
-	umlal v8.2d, v1.2s, v19.2s
-	umaddl x4, w20, w27, x4
-	umlal v20.2d, v6.2s, v11.2s
-	umaddl x10, w15, w28, x10
-	umlal v10.2d, v13.2s, v19.2s
-	umaddl x11, w17, w27, x11
-	umlal v12.2d, v13.2s, v15.2s
-	umaddl x7, w15, w7, x12
-	umlal v23.2d, v13.2s, v29.2s
-	umaddl x9, w17, w13, x9
-	umlal v14.2d, v13.2s, v21.2s
-	umaddl x5, w23, w6, x5
-	umlal v26.2d, v2.2s, v7.2s
-	umaddl x6, w23, w26, x14
-	lsr x12, x3, #26
-	umlal v28.2d, v6.2s, v27.2s
-	umaddl x13, w17, w21, x22
-	and x3, x3, #0x3ffffff
-	umlal v0.2d, v13.2s, v31.2s
-	lsr x14, x10, #26
+	umlal v11.2d, v6.2s, v4.2s
+	umaddl x2, w22, w22, x2
+	umlal v15.2d, v22.2s, v16.2s
+	umaddl x24, w19, w4, x26
+	mul v1.2s, v1.2s, v25.2s
+	umaddl x26, w14, w8, x27
+	umlal v12.2d, v23.2s, v13.2s
+	mul w27, w23, w6
+	umlal v28.2d, v5.2s, v31.2s
+	umaddl x20, w21, w8, x20
+	umlal v17.2d, v2.2s, v3.2s
+	str x6, [sp, #592]
+	lsl w6, w23, #1
+	umaddl x9, w19, w23, x9
+	umlal v20.2d, v30.2s, v10.2s
+	umaddl x6, w6, w3, x26
+	umlal v7.2d, v22.2s, v4.2s
+	umaddl x11, w23, w8, x11
+	umlal v26.2d, v23.2s, v16.2s
+	umaddl x6, w10, w4, x6
+	zip1 v2.2s, v24.2s, v29.2s
+	umlal v18.2d, v6.2s, v3.2s
+	umaddl x10, w7, w3, x11
+	umlal v9.2d, v19.2s, v1.2s
+	umaddl x7, w7, w8, x16
+	umlal v15.2d, v5.2s, v27.2s
+	umaddl x5, w13, w8, x5
+	mul v31.2s, v31.2s, v25.2s
+	umaddl x7, w13, w3, x7
+	umlal v12.2d, v2.2s, v4.2s
 	umaddl x2, w15, w8, x2
-	mul v11.2s, v11.2s, v18.2s
-	add x8, x11, x14
-	umaddl x4, w23, w28, x4
-	add x11, x13, x12
-	umlal v24.2d, v1.2s, v15.2s
-	lsr x12, x8, #25
-	umaddl x5, w17, w16, x5
-	lsr x13, x11, #25
-	zip2 v1.2s, v4.2s, v30.2s
-	umlal v8.2d, v2.2s, v3.2s
-	add x7, x7, x12
-	umaddl x6, w15, w25, x6
-	and x10, x10, #0x3ffffff
-	umlal v20.2d, v13.2s, v22.2s
-	lsr x12, x7, #26
-	umaddl x4, w17, w26, x4
-	and x11, x11, #0x1ffffff
-	add v2.2s, v1.2s, v1.2s
-	umlal v12.2d, v1.2s, v19.2s
-	add x9, x9, x12
-	add x6, x6, x13
-	umlal v14.2d, v1.2s, v29.2s
-	lsr x12, x6, #26
-	and x8, x8, #0x1ffffff
-	umlal v23.2d, v2.2s, v15.2s
-	lsr x13, x9, #25
-	add x4, x4, x12
-	umlal v26.2d, v13.2s, v11.2s
-	add x2, x2, x13
-	lsr x12, x4, #25
-	umlal v28.2d, v13.2s, v7.2s
-	add x10, x10, x12
+	umlal v28.2d, v30.2s, v0.2s
+	umaddl x11, w17, w27, x24
+	umlal v17.2d, v22.2s, v13.2s
+	ldr x13, [sp, #560]
+	mul w15, w13, w12
+	umlal v20.2d, v23.2s, v21.2s
+	lsr x16, x6, #26
+	umaddl x20, w19, w3, x20
+	umlal v7.2d, v19.2s, v16.2s
+	add x10, x10, x16
+	umaddl x9, w17, w13, x9
 	and x6, x6, #0x3ffffff
-	umlal v0.2d, v2.2s, v21.2s
-	lsr x12, x2, #26
-	lsr x13, x10, #26
-	mul v22.2s, v22.2s, v18.2s
-	add x5, x5, x12
+	umlal v26.2d, v2.2s, v27.2s
+	umull x16, w25, w21
+	umlal v11.2d, v2.2s, v16.2s
+	lsr x24, x10, #25
+	umaddl x11, w13, w15, x11
+	zip2 v19.2s, v24.2s, v29.2s
+	umlal v18.2d, v2.2s, v13.2s
+	add x7, x7, x24
+	umaddl x13, w22, w4, x20
+	and x10, x10, #0x1ffffff
+	umlal v9.2d, v30.2s, v31.2s
+	ldr x15, [sp, #576]
+	umaddl x15, w28, w15, x16
+	and x16, x11, #0x3ffffff
+	lsr x11, x11, #26
+	add v22.2s, v19.2s, v19.2s
+	umlal v15.2d, v30.2s, v1.2s
+	lsr x20, x7, #26
+	umaddl x13, w14, w27, x13
 	and x7, x7, #0x3ffffff
-	umlal v24.2d, v6.2s, v19.2s
-	lsr x12, x5, #25
-	and x4, x4, #0x1ffffff
-	umlal v10.2d, v2.2s, v3.2s
-	add x3, x3, x12
-	and x9, x9, #0x1ffffff
-	zip1 v6.2s, v5.2s, v25.2s
-	umlal v8.2d, v13.2s, v27.2s
-	add x3, x3, x12, lsl #1
-	add x8, x8, x13
-	umlal v20.2d, v1.2s, v31.2s
-	add x3, x3, x12, lsl #4
-	and x10, x10, #0x3ffffff
-	umlal v23.2d, v6.2s, v19.2s
-	lsr x12, x3, #26
-	and x2, x2, #0x3ffffff
-	umlal v14.2d, v6.2s, v15.2s
+	mul v0.2s, v0.2s, v25.2s
+	add x5, x5, x20
+	ldr x20, [sp, #544]
+	umull x20, w25, w20
+	umlal v28.2d, v6.2s, v10.2s
+	lsr x24, x5, #25
+	umaddl x15, w19, w8, x15
+	add x11, x13, x11
+	umlal v17.2d, v5.2s, v4.2s
+	add x2, x2, x24
+	umaddl x13, w28, w21, x20
+	and x19, x11, #0x1ffffff
+	umlal v20.2d, v2.2s, v3.2s
+	lsr x20, x2, #26
+	umaddl x15, w17, w3, x15
+	lsr x11, x11, #25
+	umlal v7.2d, v30.2s, v27.2s
+	add x9, x9, x20
+	umaddl x8, w22, w8, x13
 	and x5, x5, #0x1ffffff
-	add x11, x11, x12
-	umlal v26.2d, v2.2s, v22.2s
+	umlal v26.2d, v22.2s, v1.2s
+	lsr x13, x9, #25
+	umaddl x15, w14, w4, x15
+	and x2, x2, #0x3ffffff
+	umlal v11.2d, v19.2s, v27.2s
+	add x16, x16, x13
+	umaddl x3, w14, w3, x8
+	and x8, x9, #0x1ffffff
+	umlal v12.2d, v22.2s, v16.2s
+	add x9, x16, x13, lsl #1
+	umaddl x14, w23, w27, x15
+	ldr q5, [sp, #528]
+	zip1 v24.2s, v5.2s, v8.2s
+	umlal v18.2d, v19.2s, v4.2s
+	add x9, x9, x13, lsl #4
+	umaddl x3, w23, w4, x3
+	orr x4, x7, x5, lsl #32
+	umlal v9.2d, v23.2s, v0.2s
+	ldr x5, [sp, #512]
+	ldr x7, [sp, #496]
+	add x5, x5, x7
+	ldr x13, [sp, #480]
+	ldr x15, [sp, #464]
+	add x13, x13, x15
+	umlal v15.2d, v6.2s, v31.2s
+	ldr x16, [sp, #448]
+	add x16, x16, x15
+	ldr x17, [sp, #432]
+	add x17, x17, x15
+	mul v29.2s, v10.2s, v25.2s
+	ldr x20, [sp, #416]
+	add x20, x20, x15
+	ldr x21, [sp, #400]
+	sub x5, x5, x21
+	umlal v28.2d, v2.2s, v21.2s
+	ldr x21, [sp, #384]
+	sub x13, x13, x21
+	ldr x21, [sp, #368]
+	sub x16, x16, x21
+	umlal v17.2d, v30.2s, v16.2s
+	ldr x21, [sp, #352]
+	add x21, x21, x7
+	ldr x22, [sp, #336]
+	sub x17, x17, x22
+	umlal v20.2d, v22.2s, v13.2s
+	ldr x22, [sp, #320]
+	add x22, x22, x15
+	ldr x23, [sp, #304]
+	add x23, x23, x15
+	umlal v26.2d, v24.2s, v31.2s
+	ldr x24, [sp, #288]
+	add x24, x24, x15
+	ldr x25, [sp, #272]
+	add x25, x25, x15
+	umlal v11.2d, v24.2s, v1.2s
+	ldr x26, [sp, #144]
+	sub x20, x20, x26
+	ldr x26, [sp, #160]
+	sub x21, x21, x26
+	umlal v12.2d, v24.2s, v27.2s
+	ldr x26, [sp, #176]
+	sub x22, x22, x26
+	ldr x26, [sp, #192]
+	sub x23, x23, x26
+	umlal v7.2d, v23.2s, v1.2s
+	ldr x26, [sp, #208]
+	sub x24, x24, x26
+	ldr x26, [sp, #224]
+	sub x25, x25, x26
+	zip2 v5.2s, v5.2s, v8.2s
+	umlal v18.2d, v24.2s, v16.2s
+	cmp w1, #0
+	csel x5, x21, x5, ne
+	csel x13, x22, x13, ne
+	csel x16, x23, x16, ne
+	csel x17, x24, x17, ne
+	csel x20, x25, x20, ne
+	lsr x21, x9, #26
+	umlal v9.2d, v2.2s, v29.2s
+	add x19, x19, x21
+	and x9, x9, #0x3ffffff
+	add v23.2s, v5.2s, v5.2s
+	umlal v15.2d, v2.2s, v0.2s
+	orr x9, x9, x19, lsl #32
+	add x11, x14, x11
+	mul v21.2s, v21.2s, v25.2s
+	lsr x14, x11, #26
+	and x11, x11, #0x3ffffff
+	umlal v28.2d, v19.2s, v3.2s
+	add x3, x3, x14
+	orr x2, x2, x8, lsl #32
+	umlal v17.2d, v6.2s, v27.2s
+	and x8, x3, #0x1ffffff
+	lsr x3, x3, #25
+	umlal v26.2d, v23.2s, v0.2s
+	umull x14, w5, w5
+	lsr x19, x5, #32
+	lsl w5, w5, #1
+	umlal v11.2d, v5.2s, v31.2s
+	lsr x21, x20, #32
+	lsl w22, w19, #1
+	umull x23, w5, w19
+	umlal v12.2d, v23.2s, v1.2s
+	umull x24, w5, w13
+	lsr x25, x17, #32
+	lsr x26, x13, #32
+	umlal v20.2d, v24.2s, v4.2s
+	lsl w27, w26, #1
+	umull x28, w5, w16
+	lsr x7, x16, #32
+	umlal v7.2d, v2.2s, v31.2s
+	umaddl x19, w22, w19, x24
+	lsl w24, w7, #1
+	str x9, [sp, #144]
+	lsl w9, w25, #1
+	umlal v18.2d, v5.2s, v27.2s
+	str x2, [sp, #160]
+	mul w2, w21, w12
+	orr x8, x11, x8, lsl #32
+	add x3, x6, x3
+	umlal v9.2d, v22.2s, v21.2s
+	mov x6, #0x3ffffff
+	lsl w11, w13, #1
+	str x8, [sp, #176]
+	umull x8, w5, w26
+	umlal v15.2d, v19.2s, v29.2s
+	dup v6.2d, x6
+	lsr x6, x3, #26
 	and x3, x3, #0x3ffffff
-	orr x4, x6, x4, lsl #32
-	umlal v28.2d, v1.2s, v11.2s
-	orr x3, x3, x11, lsl #32
-	orr x6, x10, x8, lsl #32
-	umlal v0.2d, v6.2s, v29.2s
-	orr x7, x7, x9, lsl #32
+	usra v11.2d, v26.2d, #26
+	mul v3.2s, v3.2s, v25.2s
+	umaddl x14, w22, w2, x14
+	add x6, x10, x6
+	umlal v28.2d, v24.2s, v13.2s
+	mov x10, #0x1ffffff
+	and v26.16b, v26.16b, v6.16b
+	str x4, [sp, #192]
+	ldr x4, [sp, #592]
+	mul w15, w20, w4
+	orr x3, x3, x6, lsl #32
+	umlal v17.2d, v2.2s, v1.2s
+	dup v1.2d, x10
+	usra v12.2d, v11.2d, #25
+	umlal v20.2d, v23.2s, v16.2s
+	umaddl x6, w11, w15, x14
+	umlal v7.2d, v22.2s, v0.2s
+	and v2.16b, v11.16b, v1.16b
+	umaddl x10, w13, w2, x23
+	umlal v9.2d, v24.2s, v3.2s
+	umaddl x14, w22, w27, x28
+	usra v18.2d, v12.2d, #26
+	umlal v15.2d, v24.2s, v21.2s
+	and v16.16b, v12.16b, v6.16b
+	umull x23, w5, w7
+	mul v22.2s, v13.2s, v25.2s
+	umull x28, w5, w17
+	umlal v28.2d, v5.2s, v4.2s
+	str x3, [sp, #208]
+	mul w3, w25, w12
+	umlal v17.2d, v19.2s, v31.2s
+	usra v20.2d, v18.2d, #25
+	and v4.16b, v18.16b, v1.16b
+	umaddl x8, w22, w13, x8
+	umlal v7.2d, v24.2s, v29.2s
+	umaddl x6, w27, w3, x6
+	umlal v9.2d, v23.2s, v22.2s
+	umaddl x10, w27, w15, x10
+	umlal v15.2d, v5.2s, v3.2s
+	usra v28.2d, v20.2d, #26
+	and v3.16b, v20.16b, v6.16b
+	umaddl x19, w27, w2, x19
+	umlal v17.2d, v24.2s, v0.2s
+	str x21, [sp, #224]
+	lsl w21, w16, #1
+	umaddl x13, w13, w13, x14
+	umlal v7.2d, v23.2s, v21.2s
+	mul w14, w17, w4
+	ushr v0.2d, v28.2d, #25
+	and v18.16b, v9.16b, v6.16b
+	umaddl x23, w22, w16, x23
+	usra v15.2d, v9.2d, #26
+	and v19.16b, v28.16b, v1.16b
+	umaddl x6, w21, w14, x6
+	umlal v17.2d, v5.2s, v29.2s
+	sli v16.2d, v4.2d, #32
+	umaddl x10, w16, w3, x10
+	shl v4.2d, v0.2d, #1
+	add v5.2d, v18.2d, v0.2d
+	umaddl x19, w21, w15, x19
+	usra v7.2d, v15.2d, #25
+	shl v0.2d, v0.2d, #4
+	mul w12, w7, w12
+	and v18.16b, v15.16b, v1.16b
+	mov d20, v16.d[1]
+	umaddl x28, w22, w24, x28
+	add v4.2d, v5.2d, v4.2d
+	sli v3.2d, v19.2d, #32
+	umaddl x6, w7, w12, x6
+	usra v17.2d, v7.2d, #26
+	and v5.16b, v7.16b, v6.16b
+	umaddl x8, w16, w2, x8
+	add v0.2d, v4.2d, v0.2d
+	ldr q4, [sp, #256]
+	add d7, d20, d4
+	umaddl x10, w24, w14, x10
+	mov d19, v3.d[1]
+	umaddl x12, w24, w3, x19
+	usra v26.2d, v17.2d, #25
+	usra v18.2d, v0.2d, #26
+	umaddl x13, w24, w2, x13
+	and v0.16b, v0.16b, v6.16b
+	and v17.16b, v17.16b, v1.16b
+	umull x19, w5, w25
+	sub d7, d7, d16
+	add d21, d19, d4
+	umull x4, w5, w20
+	str x21, [sp, #272]
+	lsl w21, w17, #1
+	usra v2.2d, v26.2d, #26
+	and v22.16b, v26.16b, v6.16b
+	umaddl x23, w11, w26, x23
+	sli v0.2d, v18.2d, #32
+	sli v5.2d, v17.2d, #32
+	umaddl x28, w11, w16, x28
+	add d16, d20, d16
+	sub d17, d21, d3
+	umaddl x8, w24, w15, x8
+	sli v22.2d, v2.2d, #32
+	add d2, d19, d3
+	umaddl x12, w17, w14, x12
+	mov d3, v0.d[1]
+	mov d18, v5.d[1]
+	umaddl x13, w21, w15, x13
+	umaddl x14, w22, w17, x19
+	mov d19, v22.d[1]
+	ldr q20, [sp, #240]
+	add d20, d3, d20
+	umaddl x4, w22, w9, x4
+	add d3, d3, d0
+	add d21, d18, d4
+	lsr x19, x6, #26
+	umaddl x21, w27, w26, x28
+	add d4, d19, d4
+	sub d0, d20, d0
+	add x10, x10, x19
+	umaddl x8, w17, w3, x8
+	and x6, x6, #0x3ffffff
+	add d19, d19, d22
+	sub d20, d21, d5
+	umaddl x19, w17, w2, x23
+	sub d4, d4, d22
+	zip1 v21.2s, v0.2s, v3.2s
+	lsr x23, x10, #25
+	umaddl x3, w25, w3, x13
+	add d5, d18, d5
+	zip2 v0.2s, v0.2s, v3.2s
+	add x12, x12, x23
+	ldr x13, [sp, #224]
+	umull x5, w5, w13
+	and x10, x10, #0x1ffffff
+	add v3.2s, v21.2s, v21.2s
+	zip1 v18.2s, v4.2s, v19.2s
+	umull v21.2d, v21.2s, v21.2s
+	umaddl x14, w11, w7, x14
+	lsr x23, x3, #26
+	and x3, x3, #0x3ffffff
+	zip2 v22.2s, v20.2s, v5.2s
+	zip1 v23.2s, v7.2s, v16.2s
+	lsr x26, x12, #26
+	umaddl x4, w11, w17, x4
+	and x12, x12, #0x3ffffff
+	umull v24.2d, v3.2s, v18.2s
+	zip2 v4.2s, v4.2s, v19.2s
+	add v19.2s, v0.2s, v0.2s
+	umaddl x19, w9, w15, x19
+	add x8, x8, x26
+	add v26.2s, v22.2s, v22.2s
+	umull v27.2d, v3.2s, v23.2s
+	zip1 v5.2s, v20.2s, v5.2s
+	umaddl x9, w9, w2, x21
+	lsr x21, x8, #25
+	umull v20.2d, v3.2s, v4.2s
+	add v28.2s, v4.2s, v4.2s
+	zip2 v29.2s, v17.2s, v2.2s
+	umaddl x5, w22, w20, x5
+	add x19, x19, x23
+	add x3, x3, x21
+	mov x21, #0x26
+	zip1 v2.2s, v17.2s, v2.2s
+	zip2 v7.2s, v7.2s, v16.2s
+	umull v16.2d, v3.2s, v0.2s
+	umaddl x14, w27, w16, x14
+	lsr x22, x19, #25
+	umlal v24.2d, v19.2s, v26.2s
+	movk x21, #0x26, lsl #32
+	add v17.2s, v5.2s, v5.2s
+	umaddl x4, w27, w24, x4
+	and x19, x19, #0x1ffffff
+	dup v30.2d, x21
+	umlal v27.2d, v19.2s, v28.2s
+	add v31.2s, v7.2s, v7.2s
+	lsr x21, x3, #26
+	and x3, x3, #0x3ffffff
+	umlal v20.2d, v19.2s, v18.2s
+	umaddl x9, w20, w15, x9
+	add x15, x19, x21
+	and x8, x8, #0x1ffffff
+	mul v8.2s, v29.2s, v30.2s
+	umaddl x5, w11, w25, x5
+	umlal v24.2d, v5.2s, v5.2s
+	umaddl x4, w16, w16, x4
+	add x9, x9, x22
+	umull v9.2d, v3.2s, v2.2s
+	umaddl x11, w20, w2, x14
+	lsr x14, x9, #26
+	and x9, x9, #0x3ffffff
+	umull v10.2d, v3.2s, v7.2s
+	umaddl x5, w27, w17, x5
+	orr x8, x12, x8, lsl #32
+	umlal v27.2d, v17.2s, v18.2s
+	orr x3, x3, x15, lsl #32
+	umaddl x2, w13, w2, x4
+	add x4, x11, x14
+	umlal v20.2d, v17.2s, v22.2s
+	lsr x11, x4, #25
+	and x4, x4, #0x1ffffff
+	ldr x12, [sp, #272]
+	umaddl x5, w12, w7, x5
+	mul v11.2s, v2.2s, v25.2s
+	add x2, x2, x11
+	orr x4, x9, x4, lsl #32
+	umlal v9.2d, v19.2s, v31.2s
+	lsr x7, x2, #26
+	and x2, x2, #0x3ffffff
+	umlal v10.2d, v19.2s, v23.2s
+	add x5, x5, x7
+	mov x7, #0xdb41
+	umlal v27.2d, v26.2s, v22.2s
+	lsr x9, x5, #25
+	and x5, x5, #0x1ffffff
+	umull v12.2d, v3.2s, v29.2s
+	add x6, x6, x9
 	orr x2, x2, x5, lsl #32
-	stp x3, x4, [x0, #80]
-	mul v30.2s, v31.2s, v18.2s
-	stp x6, x7, [x0, #96]
-	str x2, [x0, #112]
-	umlal v24.2d, v13.2s, v3.2s
-	umlal v10.2d, v6.2s, v27.2s
-	umlal v12.2d, v6.2s, v3.2s
-	zip2 v25.2s, v5.2s, v25.2s
-	umlal v8.2d, v2.2s, v7.2s
-	umlal v20.2d, v6.2s, v21.2s
-	add v2.2s, v25.2s, v25.2s
-	umlal v14.2d, v25.2s, v19.2s
-	umlal v26.2d, v6.2s, v30.2s
-	umlal v28.2d, v6.2s, v22.2s
-	umlal v0.2d, v2.2s, v15.2s
-	mul v21.2s, v21.2s, v18.2s
-	umlal v24.2d, v1.2s, v27.2s
-	umlal v10.2d, v2.2s, v7.2s
-	umlal v12.2d, v25.2s, v27.2s
-	umlal v23.2d, v2.2s, v3.2s
-	zip1 v1.2s, v16.2s, v9.2s
-	umlal v8.2d, v6.2s, v11.2s
-	umlal v20.2d, v25.2s, v29.2s
-	umlal v26.2d, v2.2s, v21.2s
-	umlal v28.2d, v25.2s, v30.2s
-	umlal v0.2d, v1.2s, v19.2s
-	mul v29.2s, v29.2s, v18.2s
-	umlal v24.2d, v6.2s, v7.2s
-	umlal v10.2d, v1.2s, v11.2s
-	umlal v12.2d, v1.2s, v7.2s
-	umlal v23.2d, v1.2s, v27.2s
-	umlal v14.2d, v1.2s, v3.2s
-	zip2 v6.2s, v16.2s, v9.2s
-	umlal v8.2d, v2.2s, v22.2s
-	umlal v20.2d, v1.2s, v15.2s
-	add v2.2s, v6.2s, v6.2s
-	umlal v26.2d, v1.2s, v29.2s
-	umlal v28.2d, v1.2s, v21.2s
-	mul v18.2s, v15.2s, v18.2s
-	umlal v24.2d, v25.2s, v11.2s
-	umlal v10.2d, v2.2s, v22.2s
-	umlal v12.2d, v6.2s, v11.2s
-	umlal v23.2d, v2.2s, v7.2s
-	umlal v14.2d, v6.2s, v27.2s
-	umlal v0.2d, v2.2s, v3.2s
-	umlal v8.2d, v1.2s, v30.2s
-	umlal v20.2d, v6.2s, v19.2s
-	usra v12.2d, v10.2d, #26
-	umlal v26.2d, v2.2s, v18.2s
-	umlal v28.2d, v6.2s, v29.2s
-	ldr q3, [sp, #176]
-	and v7.16b, v10.16b, v3.16b
-	umlal v24.2d, v1.2s, v22.2s
-	usra v23.2d, v12.2d, #25
-	umlal v8.2d, v2.2s, v21.2s
-	and v1.16b, v26.16b, v3.16b
-	usra v28.2d, v26.2d, #26
-	usra v14.2d, v23.2d, #26
-	umlal v24.2d, v6.2s, v30.2s
-	ldr q2, [sp, #160]
-	and v6.16b, v12.16b, v2.16b
-	usra v8.2d, v28.2d, #25
-	usra v0.2d, v14.2d, #25
-	and v18.16b, v28.16b, v2.16b
-	usra v24.2d, v8.2d, #26
-	usra v20.2d, v0.2d, #26
-	and v19.16b, v8.16b, v3.16b
-	usra v7.2d, v24.2d, #25
-	ushr v21.2d, v20.2d, #25
-	and v22.16b, v23.16b, v3.16b
-	usra v6.2d, v7.2d, #26
-	shl v23.2d, v21.2d, #1
-	add v1.2d, v1.2d, v21.2d
-	shl v21.2d, v21.2d, #4
-	add v1.2d, v1.2d, v23.2d
-	and v23.16b, v24.16b, v2.16b
-	add v1.2d, v1.2d, v21.2d
-	and v21.16b, v14.16b, v2.16b
-	usra v18.2d, v1.2d, #26
-	and v7.16b, v7.16b, v3.16b
-	and v0.16b, v0.16b, v3.16b
-	and v2.16b, v20.16b, v2.16b
-	and v1.16b, v1.16b, v3.16b
-	sli v19.2d, v23.2d, #32
-	sli v1.2d, v18.2d, #32
-	sli v7.2d, v6.2d, #32
-	sli v22.2d, v21.2d, #32
+	mul v13.2s, v7.2s, v30.2s
+	add v14.2s, v18.2s, v18.2s
+	add x5, x6, x9, lsl #1
+	ldr x6, [sp, #208]
+	ldr x11, [sp, #464]
+	add x12, x6, x11
+	umlal v9.2d, v17.2s, v23.2s
+	add x5, x5, x9, lsl #4
+	movk x7, #0x1, lsl #16
+	umlal v10.2d, v17.2s, v4.2s
+	lsr x9, x5, #26
+	and x5, x5, #0x3ffffff
+	umlal v12.2d, v19.2s, v2.2s
+	add x9, x10, x9
+	sub x10, x12, x3
+	umlal v21.2d, v19.2s, v8.2s
+	orr x5, x5, x9, lsl #32
+	mov w9, w6
+	umlal v9.2d, v26.2s, v28.2s
+	lsr x12, x6, #32
+	ldr x13, [sp, #192]
+	add x14, x13, x11
+	umlal v10.2d, v26.2s, v18.2s
+	sub x14, x14, x4
+	mov w15, w13
+	umlal v12.2d, v17.2s, v7.2s
+	umaddl x9, w10, w7, x9
+	lsr x16, x13, #32
+	ldr x17, [sp, #160]
+	add x19, x17, x11
+	umlal v21.2d, v17.2s, v11.2s
+	lsr x20, x10, #32
+	umaddl x15, w14, w7, x15
+	sub x19, x19, x2
+	umlal v9.2d, v18.2s, v18.2s
+	umaddl x12, w20, w7, x12
+	lsr x20, x14, #32
+	mov w21, w17
+	umull v17.2d, v3.2s, v5.2s
+	umaddl x16, w20, w7, x16
+	ldr x20, [sp, #144]
+	ldr x22, [sp, #496]
+	add x22, x20, x22
+	lsr x23, x17, #32
+	umlal v24.2d, v28.2s, v8.2s
+	lsr x24, x9, #26
+	umaddl x21, w19, w7, x21
+	lsr x25, x19, #32
+	umlal v16.2d, v5.2s, v8.2s
+	add x12, x12, x24
+	sub x22, x22, x5
+	umaddl x23, w25, w7, x23
+	umlal v12.2d, v26.2s, v23.2s
+	lsr x24, x12, #25
+	mov w25, w20
+	add v15.2s, v23.2s, v23.2s
+	umlal v21.2d, v26.2s, v13.2s
+	add x15, x15, x24
+	umaddl x24, w22, w7, x25
+	lsr x25, x20, #32
+	umlal v20.2d, v23.2s, v8.2s
+	lsr x26, x22, #32
+	ldr x27, [sp, #176]
+	add x11, x27, x11
+	umlal v24.2d, v15.2s, v11.2s
+	lsr x28, x15, #26
+	and x17, x24, #0x3ffffff
+	umaddl x25, w26, w7, x25
+	mul v15.2s, v23.2s, v25.2s
+	add x16, x16, x28
+	lsr x24, x24, #26
+	umlal v27.2d, v31.2s, v8.2s
+	lsr x26, x16, #25
+	sub x11, x11, x8
+	umlal v20.2d, v31.2s, v11.2s
+	add x21, x21, x26
+	mov w26, w27
+	umlal v24.2d, v7.2s, v13.2s
+	add x24, x25, x24
+	umaddl x25, w11, w7, x26
+	lsr x26, x27, #32
+	umlal v10.2d, v2.2s, v8.2s
+	lsr x28, x21, #26
+	and x13, x24, #0x1ffffff
+	umlal v27.2d, v2.2s, v11.2s
+	add x23, x23, x28
+	lsr x28, x11, #32
+	umlal v9.2d, v29.2s, v8.2s
+	lsr x6, x23, #25
+	lsr x24, x24, #25
+	umaddl x7, w28, w7, x26
+	usra v20.2d, v24.2d, #26
+	umlal v17.2d, v19.2s, v0.2s
+	add x17, x17, x6
+	add x24, x25, x24
+	umlal v16.2d, v26.2s, v11.2s
+	and v0.16b, v24.16b, v6.16b
+	add x17, x17, x6, lsl #1
+	lsr x25, x24, #26
+	umlal v12.2d, v14.2s, v4.2s
+	add x6, x17, x6, lsl #4
+	add x7, x7, x25
+	usra v27.2d, v20.2d, #25
+	umlal v21.2d, v14.2s, v15.2s
+	and v2.16b, v20.16b, v1.16b
+	lsr x17, x6, #26
+	and x6, x6, #0x3ffffff
+	mul v7.2s, v4.2s, v30.2s
+	add x13, x13, x17
+	and x17, x24, #0x3ffffff
+	umull v3.2d, v3.2s, v22.2s
+	orr x6, x6, x13, lsl #32
+	and x13, x7, #0x1ffffff
+	usra v10.2d, v27.2d, #26
+	umlal v17.2d, v26.2s, v8.2s
+	and v20.16b, v27.16b, v6.16b
+	lsr x24, x11, #32
+	and x9, x9, #0x3ffffff
+	umull x25, w6, w22
+	umlal v16.2d, v18.2s, v13.2s
+	umull x26, w6, w10
+	lsr x28, x10, #32
+	lsr x7, x7, #25
+	umlal v21.2d, v4.2s, v7.2s
+	str x25, [sp, #224]
+	umull x25, w6, w28
+	orr x13, x17, x13, lsl #32
+	add x7, x9, x7
+	usra v9.2d, v10.2d, #25
+	umlal v3.2d, v19.2s, v5.2s
+	and v4.16b, v10.16b, v1.16b
+	umull x9, w6, w14
+	lsr x17, x14, #32
+	and x12, x12, #0x1ffffff
+	umlal v17.2d, v14.2s, v11.2s
+	str x2, [sp, #240]
+	lsr x2, x6, #32
+	lsr x27, x7, #26
+	str x17, [sp, #256]
+	umull x17, w6, w17
+	umlal v16.2d, v28.2s, v15.2s
+	str x8, [sp, #272]
+	lsl w8, w2, #1
+	str x22, [sp, #288]
+	lsr x22, x22, #32
+	str x4, [sp, #304]
+	umull x4, w6, w19
+	usra v12.2d, v9.2d, #26
+	and v5.16b, v21.16b, v6.16b
+	umaddl x26, w8, w24, x26
+	str x4, [sp, #320]
+	lsr x4, x19, #32
+	add x12, x12, x27
+	umlal v3.2d, v18.2s, v8.2s
+	and v7.16b, v9.16b, v6.16b
+	umaddl x25, w2, w10, x25
+	and x7, x7, #0x3ffffff
+	and x15, x15, #0x3ffffff
+	umlal v17.2d, v28.2s, v13.2s
+	umaddl x9, w8, w28, x9
+	orr x7, x7, x12, lsl #32
+	and x12, x16, #0x1ffffff
+	ushr v18.2d, v12.2d, #25
+	usra v16.2d, v21.2d, #26
+	umaddl x16, w13, w11, x26
+	orr x12, x15, x12, lsl #32
+	and x15, x21, #0x3ffffff
+	and v19.16b, v12.16b, v1.16b
+	umaddl x21, w13, w24, x25
+	and x23, x23, #0x1ffffff
+	umlal v3.2d, v28.2s, v11.2s
+	ldr x25, [sp, #592]
+	mul w26, w4, w25
+	orr x15, x15, x23, lsl #32
+	shl v21.2d, v18.2d, #1
+	add v5.2d, v5.2d, v18.2d
+	umlal v17.2d, v23.2s, v15.2s
+	umull x23, w6, w22
+	shl v18.2d, v18.2d, #4
+	and v22.16b, v16.16b, v1.16b
+	ldp d24, d26, [x0, #0]
+	lsr x27, x13, #32
+	umaddl x17, w2, w14, x17
+	ldp d27, d28, [x0, #16]
+	ldr d29, [x0, #32]
+	fmov d30, x5
+	sli v20.2d, v4.2d, #32
+	sli v7.2d, v19.2d, #32
+	lsl w5, w27, #1
+	add v4.2d, v5.2d, v21.2d
+	umlal v3.2d, v23.2s, v13.2s
+	fmov d5, x3
+	usra v17.2d, v16.2d, #25
+	fmov d16, x20
+	add v4.2d, v4.2d, v18.2d
+	ldr x3, [sp, #304]
+	fmov d18, x3
+	ldr x3, [sp, #272]
+	fmov d19, x3
+	zip1 v21.2s, v24.2s, v30.2s
+	usra v22.2d, v4.2d, #26
+	and v4.16b, v4.16b, v6.16b
+	ldr x3, [sp, #176]
+	fmov d23, x3
+	usra v3.2d, v17.2d, #26
+	and v17.16b, v17.16b, v6.16b
+	ldr x3, [sp, #240]
+	fmov d31, x3
+	zip1 v8.2s, v27.2s, v5.2s
+	zip2 v9.2s, v26.2s, v19.2s
+	ldr x3, [sp, #208]
+	fmov d10, x3
+	sli v4.2d, v22.2d, #32
+	zip2 v5.2s, v27.2s, v5.2s
+	ldr x3, [sp, #192]
+	fmov d22, x3
+	and v27.16b, v3.16b, v1.16b
+	zip1 v11.2s, v28.2s, v18.2s
+	ldr x3, [sp, #160]
+	fmov d12, x3
+	zip2 v18.2s, v28.2s, v18.2s
+	usra v0.2d, v3.2d, #25
+	umaddl x3, w5, w22, x16
+	zip1 v3.2s, v4.2s, v16.2s
+	zip2 v16.2s, v4.2s, v16.2s
+	umaddl x9, w13, w10, x9
+	sli v17.2d, v27.2d, #32
+	zip1 v19.2s, v26.2s, v19.2s
+	umaddl x16, w27, w11, x21
+	umull v26.2d, v3.2s, v8.2s
+	add v27.2s, v16.2s, v16.2s
+	zip1 v28.2s, v29.2s, v31.2s
+	ldr x20, [sp, #224]
+	umaddl x20, w8, w26, x20
+	umull v13.2d, v3.2s, v5.2s
+	usra v2.2d, v0.2d, #26
+	and v0.16b, v0.16b, v6.16b
+	mul w21, w19, w25
+	umull v14.2d, v3.2s, v11.2s
+	zip2 v24.2s, v24.2s, v30.2s
+	zip2 v29.2s, v29.2s, v31.2s
+	str x15, [sp, #144]
+	umull x15, w6, w11
+	umull v30.2d, v3.2s, v18.2s
+	zip1 v31.2s, v17.2s, v23.2s
+	umull x4, w6, w4
+	umlal v26.2d, v27.2s, v9.2s
 	sli v0.2d, v2.2d, #32
-	stp d1, d19, [x0, #160]
-	mov d1, v1.d[1]
-	mov d2, v19.d[1]
-	stp d7, d22, [x0, #176]
-	mov d3, v7.d[1]
-	str d0, [x0, #192]
-	mov d6, v22.d[1]
-	stp d1, d2, [x0, #40]
+	str x12, [sp, #160]
+	ldr x12, [sp, #288]
+	umaddl x23, w2, w12, x23
+	umlal v13.2d, v16.2s, v8.2s
+	str x11, [sp, #176]
+	ldr x11, [sp, #256]
+	str x10, [sp, #192]
+	ldr x10, [sp, #320]
+	umaddl x10, w8, w11, x10
+	umlal v14.2d, v27.2s, v5.2s
+	umaddl x17, w13, w28, x17
+	umull v2.2d, v3.2s, v28.2s
+	umaddl x3, w7, w12, x3
+	umlal v26.2d, v31.2s, v19.2s
+	umaddl x9, w5, w24, x9
+	umlal v13.2d, v31.2s, v9.2s
+	umaddl x16, w7, w22, x16
+	umlal v30.2d, v16.2s, v11.2s
+	umaddl x20, w13, w21, x20
+	umlal v14.2d, v31.2s, v8.2s
+	str x3, [sp, #208]
+	mul w3, w11, w25
+	umull v15.2d, v3.2s, v29.2s
+	umull x6, w6, w24
+	zip2 v23.2s, v17.2s, v23.2s
+	str q17, [sp, #224]
+	umull v17.2d, v3.2s, v21.2s
+	umaddl x8, w8, w22, x15
+	str q4, [sp, #240]
+	umull v4.2d, v3.2s, v24.2s
+	umaddl x4, w2, w19, x4
+	str q1, [sp, #272]
+	add v1.2s, v23.2s, v23.2s
+	umlal v2.2d, v27.2s, v18.2s
+	umaddl x10, w13, w14, x10
+	umlal v13.2d, v23.2s, v19.2s
+	umaddl x15, w13, w26, x23
+	umlal v26.2d, v1.2s, v24.2s
+	ldr x19, [sp, #192]
+	umaddl x17, w27, w19, x17
+	mul v29.2s, v29.2s, v25.2s
+	lsr x23, x7, #32
+	ldr x19, [sp, #176]
+	umaddl x9, w7, w19, x9
+	umlal v30.2d, v31.2s, v5.2s
+	str x22, [sp, #304]
+	lsl w22, w23, #1
+	umaddl x16, w23, w12, x16
+	umlal v14.2d, v1.2s, v9.2s
+	umaddl x20, w5, w3, x20
+	str q6, [sp, #320]
+	umull v6.2d, v3.2s, v19.2s
+	str x16, [sp, #336]
+	mul w16, w14, w25
+	umlal v15.2d, v16.2s, v28.2s
+	umaddl x2, w2, w19, x6
+	umlal v4.2d, v16.2s, v21.2s
+	umaddl x6, w13, w12, x8
+	str q7, [sp, #352]
+	zip1 v7.2s, v0.2s, v10.2s
+	umlal v17.2d, v27.2s, v29.2s
+	umaddl x4, w13, w11, x4
+	umlal v2.2d, v31.2s, v11.2s
+	umaddl x8, w5, w28, x10
+	umlal v26.2d, v7.2s, v21.2s
+	umaddl x10, w27, w21, x15
+	umlal v13.2d, v7.2s, v24.2s
+	umaddl x11, w7, w24, x17
+	mul v28.2s, v28.2s, v25.2s
+	ldr x15, [sp, #208]
+	umaddl x15, w22, w26, x15
+	umlal v30.2d, v23.2s, v8.2s
+	ldr x17, [sp, #304]
+	umaddl x9, w22, w17, x9
+	umull v3.2d, v3.2s, v9.2s
+	umaddl x20, w7, w16, x20
+	umlal v14.2d, v7.2s, v19.2s
+	str x16, [sp, #208]
+	mul w16, w28, w25
+	umlal v6.2d, v27.2s, v24.2s
+	umaddl x2, w13, w17, x2
+	umlal v15.2d, v31.2s, v18.2s
+	umaddl x4, w27, w14, x4
+	umlal v17.2d, v31.2s, v28.2s
+	umaddl x5, w5, w26, x6
+	zip2 v27.2s, v0.2s, v10.2s
+	umlal v4.2d, v31.2s, v29.2s
+	ldr x6, [sp, #192]
+	umaddl x8, w7, w6, x8
+	umlal v2.2d, v1.2s, v5.2s
+	umaddl x10, w7, w3, x10
+	add v10.2s, v27.2s, v27.2s
+	umlal v13.2d, v27.2s, v21.2s
+	umaddl x11, w23, w19, x11
+	mul v18.2s, v18.2s, v25.2s
+	ldr x13, [sp, #160]
+	umaddl x14, w13, w21, x15
+	umlal v30.2d, v7.2s, v9.2s
+	ldr x15, [sp, #336]
+	umaddl x15, w13, w26, x15
+	umlal v3.2d, v16.2s, v19.2s
+	lsr x19, x13, #32
+	umaddl x9, w13, w12, x9
+	umlal v14.2d, v10.2s, v24.2s
+	str x26, [sp, #256]
+	lsl w26, w19, #1
+	umaddl x20, w22, w16, x20
+	umlal v6.2d, v31.2s, v21.2s
+	str x16, [sp, #336]
+	mul w16, w6, w25
+	umlal v15.2d, v23.2s, v11.2s
+	umaddl x2, w27, w12, x2
+	umlal v17.2d, v1.2s, v18.2s
+	umaddl x4, w7, w28, x4
+	umlal v26.2d, v10.2s, v29.2s
+	umaddl x5, w7, w21, x5
+	zip1 v16.2s, v20.2s, v22.2s
+	umlal v4.2d, v23.2s, v28.2s
+	umaddl x8, w22, w24, x8
+	umlal v2.2d, v7.2s, v8.2s
+	ldr x27, [sp, #208]
+	umaddl x10, w23, w27, x10
+	mul v11.2s, v11.2s, v25.2s
+	umaddl x14, w26, w3, x14
+	umlal v30.2d, v27.2s, v19.2s
+	umaddl x15, w19, w21, x15
+	umlal v3.2d, v31.2s, v24.2s
+	umaddl x11, w13, w17, x11
+	umlal v14.2d, v16.2s, v21.2s
+	ldr x28, [sp, #256]
+	umaddl x9, w26, w28, x9
+	umlal v6.2d, v1.2s, v29.2s
+	umaddl x20, w13, w16, x20
+	umlal v15.2d, v7.2s, v5.2s
+	str x16, [sp, #368]
+	mul w16, w24, w25
+	umlal v17.2d, v7.2s, v11.2s
+	umaddl x2, w7, w28, x2
+	umlal v26.2d, v16.2s, v28.2s
+	umaddl x4, w23, w6, x4
+	umlal v13.2d, v16.2s, v29.2s
+	umaddl x5, w22, w3, x5
+	zip2 v1.2s, v20.2s, v22.2s
+	umlal v4.2d, v7.2s, v18.2s
+	ldr x6, [sp, #176]
+	umaddl x7, w13, w6, x8
+	umlal v2.2d, v10.2s, v9.2s
+	ldr x8, [sp, #144]
+	umaddl x14, w8, w27, x14
+	add v22.2s, v1.2s, v1.2s
+	mul v5.2s, v5.2s, v25.2s
+	umaddl x15, w8, w3, x15
+	umlal v30.2d, v16.2s, v24.2s
+	ldr x22, [sp, #336]
+	umaddl x10, w13, w22, x10
+	umlal v3.2d, v23.2s, v21.2s
+	umaddl x11, w19, w12, x11
+	umlal v6.2d, v7.2s, v28.2s
+	lsr x12, x8, #32
+	umaddl x9, w8, w21, x9
+	umlal v15.2d, v27.2s, v8.2s
+	str x3, [sp, #192]
+	lsl w3, w12, #1
+	umaddl x20, w26, w16, x20
+	umlal v17.2d, v10.2s, v5.2s
+	str x16, [sp, #384]
+	mul w16, w6, w25
+	umlal v26.2d, v22.2s, v18.2s
+	umaddl x2, w23, w21, x2
+	umlal v13.2d, v1.2s, v28.2s
+	umaddl x4, w13, w24, x4
+	umlal v14.2d, v22.2s, v29.2s
+	umaddl x5, w13, w27, x5
+	ldr q23, [sp, #352]
+	zip1 v31.2s, v23.2s, v12.2s
+	umlal v4.2d, v27.2s, v11.2s
+	umaddl x14, w3, w22, x14
+	umlal v2.2d, v16.2s, v19.2s
+	umaddl x15, w12, w27, x15
+	mul v8.2s, v8.2s, v25.2s
+	umaddl x7, w26, w17, x7
+	umlal v30.2d, v1.2s, v21.2s
+	ldr x23, [sp, #368]
+	umaddl x10, w19, w23, x10
+	umlal v3.2d, v7.2s, v29.2s
+	umaddl x11, w8, w28, x11
+	umlal v6.2d, v10.2s, v18.2s
+	ldr x24, [sp, #192]
+	umaddl x9, w3, w24, x9
+	umlal v15.2d, v16.2s, v9.2s
+	umaddl x20, w8, w16, x20
+	umlal v26.2d, v31.2s, v11.2s
+	mul w25, w17, w25
+	umlal v13.2d, v31.2s, v18.2s
+	lsr x28, x14, #26
+	umaddl x2, w13, w24, x2
+	umlal v14.2d, v31.2s, v28.2s
+	add x13, x15, x28
+	umaddl x4, w19, w6, x4
+	and x6, x14, #0x3ffffff
+	umlal v17.2d, v16.2s, v8.2s
+	umaddl x5, w26, w22, x5
+	zip2 v7.2s, v23.2s, v12.2s
+	umlal v4.2d, v16.2s, v5.2s
+	lsr x14, x13, #25
+	ldr x15, [sp, #288]
+	umaddl x7, w8, w15, x7
+	umlal v2.2d, v22.2s, v24.2s
+	ldr x24, [sp, #384]
+	umaddl x10, w8, w24, x10
+	add x9, x9, x14
+	and x13, x13, #0x1ffffff
+	add v10.2s, v7.2s, v7.2s
+	mul v9.2s, v9.2s, v25.2s
+	umaddl x11, w12, w21, x11
+	umlal v30.2d, v31.2s, v29.2s
+	umaddl x14, w3, w25, x20
+	lsr x20, x9, #26
+	umlal v3.2d, v27.2s, v28.2s
+	umaddl x2, w19, w27, x2
+	add x11, x11, x20
+	and x9, x9, #0x3ffffff
+	umlal v6.2d, v16.2s, v11.2s
+	umaddl x4, w8, w17, x4
+	lsr x17, x14, #26
+	and x14, x14, #0x3ffffff
+	umlal v26.2d, v10.2s, v5.2s
+	umaddl x5, w8, w23, x5
+	lsr x19, x11, #25
+	and x11, x11, #0x1ffffff
+	umlal v13.2d, v7.2s, v11.2s
+	umaddl x10, w12, w16, x10
+	umlal v14.2d, v10.2s, v18.2s
+	ldr x16, [sp, #256]
+	umaddl x7, w3, w16, x7
+	umlal v15.2d, v1.2s, v19.2s
+	umaddl x2, w8, w22, x2
+	add x8, x10, x17
+	umlal v17.2d, v22.2s, v9.2s
+	umaddl x4, w12, w15, x4
+	add x7, x7, x19
+	lsr x10, x8, #25
+	umlal v4.2d, v1.2s, v8.2s
+	umaddl x3, w3, w24, x5
+	lsr x5, x7, #26
+	and x8, x8, #0x1ffffff
+	umlal v2.2d, v31.2s, v21.2s
+	umaddl x2, w12, w23, x2
+	add x4, x4, x5
+	and x5, x7, #0x3ffffff
+	usra v13.2d, v26.2d, #26
+	mul v19.2s, v19.2s, v25.2s
+	add x3, x3, x10
+	lsr x7, x4, #25
+	umlal v30.2d, v7.2s, v28.2s
+	ldr q27, [sp, #320]
+	and v26.16b, v26.16b, v27.16b
+	lsr x10, x3, #26
+	add x12, x14, x7
+	umlal v3.2d, v16.2s, v18.2s
+	add x2, x2, x10
+	add x10, x12, x7, lsl #1
+	usra v14.2d, v13.2d, #25
+	umlal v6.2d, v22.2s, v5.2s
+	ldr q16, [sp, #272]
+	and v18.16b, v13.16b, v16.16b
+	lsr x12, x2, #25
+	add x7, x10, x7, lsl #4
+	umlal v15.2d, v31.2s, v24.2s
+	add x6, x6, x12
+	lsr x10, x7, #26
+	umlal v17.2d, v31.2s, v19.2s
+	lsr x12, x6, #26
+	and x3, x3, #0x3ffffff
+	umlal v4.2d, v31.2s, v9.2s
+	usra v30.2d, v14.2d, #26
+	and v22.16b, v14.16b, v27.16b
+	and x2, x2, #0x1ffffff
+	add x12, x13, x12
+	mul v24.2s, v24.2s, v25.2s
+	and x6, x6, #0x3ffffff
+	and x4, x4, #0x1ffffff
+	umlal v2.2d, v10.2s, v29.2s
+	add x8, x8, x10
+	and x7, x7, #0x3ffffff
+	umlal v3.2d, v1.2s, v11.2s
+	and v1.16b, v30.16b, v16.16b
+	orr x7, x7, x8, lsl #32
+	orr x2, x3, x2, lsl #32
+	umlal v6.2d, v31.2s, v8.2s
+	orr x3, x6, x12, lsl #32
+	orr x6, x9, x11, lsl #32
+	stp x7, x2, [x0, #80]
+	umlal v15.2d, v7.2s, v21.2s
+	orr x2, x5, x4, lsl #32
+	stp x3, x6, [x0, #96]
+	umlal v17.2d, v10.2s, v24.2s
+	usra v2.2d, v30.2d, #25
+	str x2, [x0, #112]
+	umlal v4.2d, v7.2s, v19.2s
+	umlal v3.2d, v31.2s, v5.2s
+	umlal v6.2d, v10.2s, v9.2s
+	usra v15.2d, v2.2d, #26
+	and v2.16b, v2.16b, v27.16b
+	and v5.16b, v17.16b, v27.16b
+	usra v4.2d, v17.2d, #26
+	umlal v3.2d, v7.2s, v8.2s
+	ushr v7.2d, v15.2d, #25
+	and v17.16b, v15.16b, v16.16b
+	sli v22.2d, v1.2d, #32
+	usra v6.2d, v4.2d, #25
+	and v1.16b, v4.16b, v16.16b
+	shl v4.2d, v7.2d, #1
+	add v5.2d, v5.2d, v7.2d
+	shl v7.2d, v7.2d, #4
+	sli v2.2d, v17.2d, #32
+	usra v3.2d, v6.2d, #26
+	and v6.16b, v6.16b, v27.16b
+	add v4.2d, v5.2d, v4.2d
+	mov d5, v22.d[1]
+	mov d17, v2.d[1]
+	ldr q19, [sp, #240]
+	mov d19, v19.d[1]
+	str d2, [x0, #192]
+	usra v26.2d, v3.2d, #25
+	add v2.2d, v4.2d, v7.2d
+	and v3.16b, v3.16b, v16.16b
+	ldr q4, [sp, #224]
+	mov d4, v4.d[1]
+	str d17, [x0, #72]
+	usra v1.2d, v2.2d, #26
+	and v2.16b, v2.16b, v27.16b
+	usra v18.2d, v26.2d, #26
+	and v7.16b, v26.16b, v27.16b
+	stp d19, d4, [x0, #120]
+	sli v6.2d, v3.2d, #32
 	mov d0, v0.d[1]
-	ldr q1, [sp, #144]
-	mov d1, v1.d[1]
-	stp d3, d6, [x0, #56]
-	mov d2, v17.d[1]
-	str d0, [x0, #72]
-	mov d0, v4.d[1]
-	mov d3, v5.d[1]
-	stp d1, d2, [x0, #120]
-	mov d1, v16.d[1]
-	stp d0, d3, [x0, #136]
-	str d1, [x0, #152]
+	sli v2.2d, v1.2d, #32
+	mov d1, v20.d[1]
+	sli v7.2d, v18.2d, #32
+	mov d3, v23.d[1]
+	mov d4, v6.d[1]
+	stp d0, d1, [x0, #136]
+	mov d0, v2.d[1]
+	str d3, [x0, #152]
+	stp d2, d6, [x0, #160]
+	mov d1, v7.d[1]
+	stp d7, d22, [x0, #176]
+	stp d0, d4, [x0, #40]
+	stp d1, d5, [x0, #56]
 	ldp x19, x20, [sp, #0]; .cfi_restore x19; .cfi_restore x20
 	ldp x21, x22, [sp, #16]; .cfi_restore x21; .cfi_restore x22
 	ldp x23, x24, [sp, #32]; .cfi_restore x23; .cfi_restore x24
@@ -1253,461 +1286,463 @@ END(CRYPTO_NAMESPACE(ladder_step))
    x2 = AA * BB
    z2 = T * E */
 FUNCTION(CRYPTO_NAMESPACE(ladder_double))
-	sub sp, sp, #176; .cfi_adjust_cfa_offset 176
+	sub sp, sp, #192; .cfi_adjust_cfa_offset 192
 	stp d8, d9, [sp, #0]; .cfi_rel_offset d8, 0; .cfi_rel_offset d9, 8
 	stp d10, d11, [sp, #16]; .cfi_rel_offset d10, 16; .cfi_rel_offset d11, 24
 	stp d12, d13, [sp, #32]; .cfi_rel_offset d12, 32; .cfi_rel_offset d13, 40
 	stp d14, d15, [sp, #48]; .cfi_rel_offset d14, 48; .cfi_rel_offset d15, 56
+	mov x1, #0xffda
 	ldp d0, d1, [x0, #40]
+	mov x2, #0xfffe
 	ldp d2, d3, [x0, #56]
-	mov x1, #0xdb41
+	movk x1, #0x7ff, lsl #16
 	ldp d4, d5, [x0, #80]
+	movk x2, #0x7ff, lsl #16
 	ldp d6, d7, [x0, #96]
-	movk x1, #0x1, lsl #16
-	mov x2, #0xffda
+	movk x1, #0xfffe, lsl #32
+	movk x2, #0xfffe, lsl #32
 	ldr d16, [x0, #72]
 	ldr d17, [x0, #112]
-	movk x2, #0x7ff, lsl #16
-	movk x2, #0xfffe, lsl #32
-	mov x3, #0xfffe
+	movk x1, #0x3ff, lsl #48
 	movk x2, #0x3ff, lsl #48
-	movk x3, #0x7ff, lsl #16
-	dup v18.2d, x2
-	add d19, d0, d4
-	movk x3, #0xfffe, lsl #32
-	add d20, d2, d6
-	movk x3, #0x3ff, lsl #48
-	add d0, d0, d18
-	dup v21.2d, x3
-	add d22, d1, d5
-	sub d0, d0, d4
-	add d2, d2, d21
-	add d1, d1, d21
-	sub d2, d2, d6
-	zip1 v4.2s, v19.2s, v0.2s
-	add d6, d3, d21
-	add d23, d16, d21
-	umull v24.2d, v4.2s, v4.2s
-	sub d1, d1, d5
-	add v4.2s, v4.2s, v4.2s
+	dup v18.2d, x1
+	mov x3, #0xdb41
+	dup v19.2d, x2
+	movk x3, #0x1, lsl #16
+	add d20, d0, d18
+	add d0, d0, d4
+	add d21, d2, d19
+	add d2, d2, d6
+	sub d4, d20, d4
+	add d20, d1, d19
+	sub d6, d21, d6
+	add d21, d3, d19
+	zip1 v22.2s, v0.2s, v4.2s
+	add d23, d16, d19
+	add d1, d1, d5
+	sub d5, d20, d5
+	add v20.2s, v22.2s, v22.2s
+	zip1 v24.2s, v2.2s, v6.2s
+	umull v22.2d, v22.2s, v22.2s
 	add d3, d3, d7
-	add d5, d16, d17
-	sub d6, d6, d7
-	zip1 v7.2s, v20.2s, v2.2s
-	sub d16, d23, d17
-	zip2 v0.2s, v19.2s, v0.2s
-	umull v17.2d, v4.2s, v7.2s
-	zip2 v19.2s, v22.2s, v1.2s
-	zip1 v23.2s, v3.2s, v6.2s
-	umull v25.2d, v4.2s, v0.2s
-	zip2 v2.2s, v20.2s, v2.2s
-	umull v20.2d, v4.2s, v19.2s
-	umull v26.2d, v4.2s, v23.2s
-	zip1 v1.2s, v22.2s, v1.2s
-	zip2 v22.2s, v5.2s, v16.2s
-	umull v27.2d, v4.2s, v2.2s
-	add v28.2s, v0.2s, v0.2s
-	umull v29.2d, v4.2s, v1.2s
-	add v30.2s, v19.2s, v19.2s
-	umull v31.2d, v4.2s, v22.2s
-	zip1 v5.2s, v5.2s, v16.2s
-	umlal v20.2d, v28.2s, v1.2s
-	umlal v17.2d, v28.2s, v30.2s
-	add v16.2s, v2.2s, v2.2s
-	zip2 v3.2s, v3.2s, v6.2s
-	umlal v27.2d, v28.2s, v7.2s
-	umlal v26.2d, v28.2s, v16.2s
+	add d16, d16, d17
+	sub d7, d21, d7
+	sub d17, d23, d17
+	umull v21.2d, v20.2s, v24.2s
+	zip2 v0.2s, v0.2s, v4.2s
+	zip2 v4.2s, v1.2s, v5.2s
+	zip1 v23.2s, v3.2s, v7.2s
+	zip2 v25.2s, v16.2s, v17.2s
+	zip2 v2.2s, v2.2s, v6.2s
+	add v6.2s, v0.2s, v0.2s
+	umull v26.2d, v20.2s, v0.2s
+	add v27.2s, v4.2s, v4.2s
+	umull v28.2d, v20.2s, v23.2s
+	zip1 v1.2s, v1.2s, v5.2s
 	mov x4, #0x26
-	umull v6.2d, v4.2s, v5.2s
-	add v8.2s, v3.2s, v3.2s
+	umull v5.2d, v20.2s, v2.2s
+	zip1 v16.2s, v16.2s, v17.2s
+	add v17.2s, v2.2s, v2.2s
 	movk x4, #0x26, lsl #32
-	umull v4.2d, v4.2s, v3.2s
-	dup v9.2d, x4
-	umlal v17.2d, v1.2s, v1.2s
-	add v10.2s, v1.2s, v1.2s
-	umlal v29.2d, v28.2s, v0.2s
-	mul v0.2s, v22.2s, v9.2s
-	umlal v26.2d, v10.2s, v7.2s
-	umlal v27.2d, v10.2s, v19.2s
+	umlal v21.2d, v6.2s, v27.2s
+	zip2 v3.2s, v3.2s, v7.2s
+	dup v7.2d, x4
+	umull v29.2d, v20.2s, v1.2s
+	add v30.2s, v1.2s, v1.2s
+	umlal v28.2d, v6.2s, v17.2s
+	add v31.2s, v3.2s, v3.2s
+	mul v8.2s, v25.2s, v7.2s
 	mov x4, #0x13
-	umlal v6.2d, v28.2s, v8.2s
 	movk x4, #0x13, lsl #32
-	umlal v24.2d, v28.2s, v0.2s
-	dup v11.2d, x4
-	umlal v4.2d, v28.2s, v23.2s
-	umlal v25.2d, v1.2s, v0.2s
-	mul v1.2s, v5.2s, v11.2s
-	umlal v26.2d, v30.2s, v19.2s
-	umlal v6.2d, v10.2s, v23.2s
-	mul v19.2s, v3.2s, v9.2s
-	umlal v24.2d, v10.2s, v1.2s
-	umlal v25.2d, v30.2s, v1.2s
-	umlal v29.2d, v30.2s, v0.2s
-	umlal v4.2d, v10.2s, v2.2s
-	umlal v24.2d, v30.2s, v19.2s
-	add v12.2s, v7.2s, v7.2s
-	mul v13.2s, v23.2s, v11.2s
-	umlal v31.2d, v28.2s, v5.2s
-	umlal v25.2d, v7.2s, v19.2s
-	umlal v29.2d, v12.2s, v1.2s
-	umlal v24.2d, v12.2s, v13.2s
-	mul v28.2s, v2.2s, v9.2s
-	umlal v6.2d, v30.2s, v16.2s
-	umlal v20.2d, v7.2s, v0.2s
-	umlal v4.2d, v30.2s, v7.2s
-	umlal v29.2d, v16.2s, v19.2s
-	umlal v17.2d, v16.2s, v0.2s
-	umlal v24.2d, v2.2s, v28.2s
-	umlal v25.2d, v16.2s, v13.2s
-	add v28.2s, v23.2s, v23.2s
-	umlal v31.2d, v10.2s, v3.2s
-	umlal v27.2d, v23.2s, v0.2s
-	umlal v17.2d, v28.2s, v1.2s
-	umlal v6.2d, v7.2s, v7.2s
-	umlal v26.2d, v8.2s, v0.2s
-	umlal v27.2d, v8.2s, v1.2s
-	umlal v17.2d, v3.2s, v19.2s
-	umlal v20.2d, v16.2s, v1.2s
-	umlal v26.2d, v5.2s, v1.2s
-	usra v25.2d, v24.2d, #26
-	umlal v29.2d, v23.2s, v13.2s
+	umlal v5.2d, v6.2s, v24.2s
+	dup v9.2d, x4
+	umlal v21.2d, v1.2s, v1.2s
+	umull v10.2d, v20.2s, v16.2s
+	umlal v22.2d, v6.2s, v8.2s
+	mul v11.2s, v16.2s, v9.2s
+	umull v12.2d, v20.2s, v3.2s
+	umlal v29.2d, v6.2s, v0.2s
+	umlal v28.2d, v30.2s, v24.2s
+	umlal v22.2d, v30.2s, v11.2s
+	umlal v26.2d, v1.2s, v8.2s
+	mul v0.2s, v3.2s, v7.2s
+	add v13.2s, v24.2s, v24.2s
+	umlal v5.2d, v30.2s, v4.2s
+	umull v14.2d, v20.2s, v4.2s
+	umlal v10.2d, v6.2s, v31.2s
+	umlal v12.2d, v6.2s, v23.2s
+	umlal v29.2d, v27.2s, v8.2s
+	umlal v28.2d, v27.2s, v4.2s
+	umlal v22.2d, v27.2s, v0.2s
+	umlal v26.2d, v27.2s, v11.2s
+	mul v4.2s, v23.2s, v9.2s
+	umull v20.2d, v20.2s, v25.2s
+	umlal v21.2d, v17.2s, v8.2s
+	umlal v14.2d, v6.2s, v1.2s
+	umlal v10.2d, v30.2s, v23.2s
+	add v1.2s, v23.2s, v23.2s
+	umlal v12.2d, v30.2s, v2.2s
+	umlal v5.2d, v23.2s, v8.2s
+	umlal v21.2d, v1.2s, v11.2s
+	umlal v29.2d, v13.2s, v11.2s
+	umlal v22.2d, v13.2s, v4.2s
+	umlal v26.2d, v24.2s, v0.2s
+	mul v1.2s, v2.2s, v7.2s
+	umlal v28.2d, v31.2s, v8.2s
+	umlal v20.2d, v6.2s, v16.2s
+	umlal v21.2d, v3.2s, v0.2s
 	mov x4, #0x3ffffff
-	usra v27.2d, v17.2d, #26
-	umlal v4.2d, v5.2s, v0.2s
-	dup v1.2d, x4
-	umlal v31.2d, v30.2s, v23.2s
+	umlal v5.2d, v31.2s, v11.2s
+	dup v6.2d, x4
+	umlal v10.2d, v27.2s, v17.2s
+	umlal v14.2d, v24.2s, v8.2s
+	umlal v12.2d, v27.2s, v24.2s
+	and v7.16b, v21.16b, v6.16b
 	mov x4, #0x1ffffff
-	umlal v20.2d, v23.2s, v19.2s
-	and v3.16b, v17.16b, v1.16b
-	dup v5.2d, x4
-	usra v26.2d, v27.2d, #25
-	umlal v6.2d, v22.2s, v0.2s
-	usra v29.2d, v25.2d, #25
-	umlal v31.2d, v12.2s, v2.2s
-	and v0.16b, v27.16b, v5.16b
-	usra v4.2d, v26.2d, #26
-	usra v20.2d, v29.2d, #26
-	and v2.16b, v24.16b, v1.16b
-	usra v6.2d, v4.2d, #25
-	usra v3.2d, v20.2d, #25
-	and v7.16b, v26.16b, v1.16b
-	usra v31.2d, v6.2d, #26
-	usra v0.2d, v3.2d, #26
-	and v3.16b, v3.16b, v1.16b
-	ushr v16.2d, v31.2d, #25
-	and v4.16b, v4.16b, v5.16b
-	and v17.16b, v25.16b, v5.16b
-	shl v19.2d, v16.2d, #1
-	add v2.2d, v2.2d, v16.2d
-	shl v16.2d, v16.2d, #4
-	add v2.2d, v2.2d, v19.2d
-	and v6.16b, v6.16b, v1.16b
-	add v2.2d, v2.2d, v16.2d
-	sli v3.2d, v0.2d, #32
-	sli v7.2d, v4.2d, #32
-	and v0.16b, v31.16b, v5.16b
-	umov x4, v3.d[0]
-	umov x5, v7.d[0]
-	usra v17.2d, v2.2d, #26
-	add x6, x4, x3
-	sli v6.2d, v0.2d, #32
-	and v0.16b, v2.16b, v1.16b
-	add x7, x5, x3
-	and v2.16b, v29.16b, v1.16b
-	sli v0.2d, v17.2d, #32
-	umov x8, v6.d[0]
-	umov x9, v3.d[1]
-	umov x10, v7.d[1]
-	umov x11, v6.d[1]
-	add x12, x8, x3
-	umov x13, v0.d[0]
-	sub x6, x6, x9
-	umov x9, v0.d[1]
-	sub x7, x7, x10
-	sub x10, x12, x11
-	and v4.16b, v20.16b, v5.16b
-	add x2, x13, x2
-	mov w11, w13
-	mov d16, v3.d[1]
-	sub x2, x2, x9
-	sli v2.2d, v4.2d, #32
-	lsr x9, x13, #32
-	mov w12, w4
-	lsr x4, x4, #32
-	add d4, d3, d21
-	mov w13, w5
-	lsr x5, x5, #32
-	mov d17, v7.d[1]
-	mov w14, w8
-	lsr x8, x8, #32
-	umov x15, v2.d[0]
-	umaddl x11, w2, w1, x11
-	lsr x2, x2, #32
-	umov x16, v2.d[1]
-	umaddl x2, w2, w1, x9
-	add d19, d7, d21
-	umaddl x9, w6, w1, x12
-	add x3, x15, x3
-	mov w12, w15
-	mov d20, v2.d[1]
-	lsr x6, x6, #32
-	umaddl x13, w7, w1, x13
-	sub d4, d4, d16
-	sub x3, x3, x16
-	umaddl x4, w6, w1, x4
-	lsr x6, x7, #32
-	add d22, d2, d21
-	lsr x7, x15, #32
-	umaddl x5, w6, w1, x5
-	lsr x6, x10, #32
-	lsr x15, x11, #26
-	sub d19, d19, d17
-	lsr x16, x9, #26
-	umaddl x10, w10, w1, x14
-	and x11, x11, #0x3ffffff
-	sub d22, d22, d20
-	add x4, x4, x16
-	umaddl x6, w6, w1, x8
-	add x2, x2, x15
-	mov d23, v6.d[1]
-	lsr x8, x4, #25
-	and x14, x2, #0x1ffffff
-	umaddl x12, w3, w1, x12
-	add d21, d6, d21
-	add x8, x13, x8
-	lsr x3, x3, #32
-	mov d24, v0.d[1]
-	lsr x2, x2, #25
-	umaddl x1, w3, w1, x7
-	sub d21, d21, d23
-	and x3, x9, #0x3ffffff
-	lsr x7, x8, #26
-	add x2, x12, x2
-	add d18, d0, d18
-	add x5, x5, x7
-	lsr x7, x2, #26
-	lsr x9, x5, #25
-	add x1, x1, x7
-	sub d18, d18, d24
-	add x7, x10, x9
-	and x2, x2, #0x3ffffff
-	and x9, x1, #0x1ffffff
-	lsr x1, x1, #25
-	zip1 v25.2s, v24.2s, v18.2s
-	lsr x10, x7, #26
-	add x1, x3, x1
-	zip2 v18.2s, v24.2s, v18.2s
-	add x3, x6, x10
-	and x4, x4, #0x1ffffff
-	lsr x6, x3, #25
-	lsr x10, x1, #26
-	add x11, x11, x6
-	add x4, x4, x10
-	add x10, x11, x6, lsl #1
-	and x1, x1, #0x3ffffff
-	add x6, x10, x6, lsl #4
-	and x8, x8, #0x3ffffff
-	lsr x10, x6, #26
-	and x6, x6, #0x3ffffff
-	add x10, x14, x10
-	orr x2, x2, x9, lsl #32
-	orr x6, x6, x10, lsl #32
-	fmov d24, x2
-	orr x1, x1, x4, lsl #32
-	fmov d26, x6
-	zip1 v27.2s, v20.2s, v22.2s
-	and x2, x5, #0x1ffffff
-	and x4, x7, #0x3ffffff
-	zip2 v20.2s, v20.2s, v22.2s
-	fmov d22, x1
-	orr x1, x8, x2, lsl #32
-	and x2, x3, #0x1ffffff
-	zip1 v28.2s, v0.2s, v26.2s
-	fmov d29, x1
-	orr x1, x4, x2, lsl #32
-	zip1 v30.2s, v16.2s, v4.2s
-	fmov d31, x1
-	zip2 v4.2s, v16.2s, v4.2s
-	umull v16.2d, v28.2s, v25.2s
-	umull v8.2d, v28.2s, v30.2s
-	zip1 v9.2s, v17.2s, v19.2s
-	umull v10.2d, v28.2s, v4.2s
-	zip2 v17.2s, v17.2s, v19.2s
-	umull v19.2d, v28.2s, v9.2s
-	zip1 v12.2s, v23.2s, v21.2s
-	zip2 v0.2s, v0.2s, v26.2s
-	umull v26.2d, v28.2s, v17.2s
-	umull v13.2d, v28.2s, v12.2s
-	zip2 v21.2s, v23.2s, v21.2s
-	add v23.2s, v0.2s, v0.2s
-	umull v14.2d, v28.2s, v18.2s
-	umlal v10.2d, v0.2s, v30.2s
-	umlal v8.2d, v23.2s, v20.2s
-	umlal v19.2d, v23.2s, v4.2s
-	umlal v26.2d, v0.2s, v9.2s
-	umull v15.2d, v28.2s, v21.2s
-	umlal v13.2d, v23.2s, v17.2s
-	mul v21.2s, v21.2s, v11.2s
-	str q5, [sp, #144]
-	zip1 v5.2s, v2.2s, v24.2s
-	str q1, [sp, #160]
-	umull v1.2d, v28.2s, v27.2s
-	umlal v15.2d, v0.2s, v12.2s
-	umlal v8.2d, v5.2s, v27.2s
-	umlal v10.2d, v5.2s, v20.2s
-	umlal v19.2d, v5.2s, v30.2s
-	umlal v26.2d, v5.2s, v4.2s
-	umlal v14.2d, v0.2s, v25.2s
-	umlal v16.2d, v23.2s, v21.2s
-	umlal v13.2d, v5.2s, v9.2s
-	mul v12.2s, v12.2s, v11.2s
-	umull v28.2d, v28.2s, v20.2s
-	zip2 v2.2s, v2.2s, v24.2s
-	umlal v1.2d, v23.2s, v18.2s
-	umlal v15.2d, v5.2s, v17.2s
-	add v23.2s, v2.2s, v2.2s
-	umlal v16.2d, v5.2s, v12.2s
-	umlal v10.2d, v2.2s, v27.2s
-	umlal v8.2d, v23.2s, v18.2s
-	umlal v19.2d, v23.2s, v20.2s
-	umlal v26.2d, v2.2s, v30.2s
-	umlal v14.2d, v5.2s, v21.2s
-	umlal v13.2d, v23.2s, v4.2s
-	mul v17.2s, v17.2s, v11.2s
-	umlal v28.2d, v0.2s, v27.2s
-	zip1 v0.2s, v3.2s, v22.2s
-	umlal v1.2d, v5.2s, v25.2s
-	umlal v15.2d, v2.2s, v9.2s
-	umlal v8.2d, v0.2s, v25.2s
-	umlal v10.2d, v0.2s, v18.2s
-	umlal v19.2d, v0.2s, v27.2s
-	umlal v26.2d, v0.2s, v20.2s
-	umlal v16.2d, v23.2s, v17.2s
-	umlal v14.2d, v2.2s, v12.2s
-	umlal v13.2d, v0.2s, v30.2s
-	mul v24.2s, v9.2s, v11.2s
-	umlal v28.2d, v5.2s, v18.2s
-	zip2 v3.2s, v3.2s, v22.2s
-	umlal v1.2d, v23.2s, v21.2s
-	umlal v15.2d, v0.2s, v4.2s
-	add v5.2s, v3.2s, v3.2s
-	umlal v10.2d, v3.2s, v25.2s
-	umlal v26.2d, v3.2s, v27.2s
-	umlal v19.2d, v5.2s, v18.2s
-	umlal v16.2d, v0.2s, v24.2s
-	umlal v14.2d, v0.2s, v17.2s
-	umlal v13.2d, v5.2s, v20.2s
-	mul v4.2s, v4.2s, v11.2s
-	umlal v28.2d, v2.2s, v25.2s
-	umlal v8.2d, v5.2s, v21.2s
-	zip1 v2.2s, v7.2s, v29.2s
-	umlal v1.2d, v0.2s, v12.2s
-	umlal v15.2d, v3.2s, v30.2s
-	umlal v19.2d, v2.2s, v25.2s
-	umlal v26.2d, v2.2s, v18.2s
-	umlal v16.2d, v5.2s, v4.2s
-	umlal v14.2d, v3.2s, v24.2s
-	umlal v13.2d, v2.2s, v27.2s
-	mul v22.2s, v30.2s, v11.2s
-	umlal v28.2d, v0.2s, v21.2s
-	umlal v8.2d, v2.2s, v12.2s
-	umlal v10.2d, v2.2s, v21.2s
-	zip2 v0.2s, v7.2s, v29.2s
-	umlal v1.2d, v5.2s, v17.2s
-	umlal v15.2d, v2.2s, v20.2s
-	add v5.2s, v0.2s, v0.2s
-	umlal v26.2d, v0.2s, v25.2s
-	umlal v16.2d, v2.2s, v22.2s
-	umlal v14.2d, v2.2s, v4.2s
-	umlal v13.2d, v5.2s, v18.2s
-	mul v7.2s, v20.2s, v11.2s
-	umlal v28.2d, v3.2s, v12.2s
-	umlal v8.2d, v5.2s, v17.2s
-	umlal v10.2d, v0.2s, v12.2s
-	umlal v19.2d, v5.2s, v21.2s
-	zip1 v3.2s, v6.2s, v31.2s
-	umlal v1.2d, v2.2s, v24.2s
-	umlal v15.2d, v0.2s, v27.2s
-	umlal v16.2d, v5.2s, v7.2s
-	umlal v14.2d, v0.2s, v22.2s
-	umlal v13.2d, v3.2s, v25.2s
-	mul v20.2s, v27.2s, v11.2s
-	umlal v28.2d, v2.2s, v17.2s
-	umlal v8.2d, v3.2s, v24.2s
-	umlal v10.2d, v3.2s, v17.2s
-	umlal v19.2d, v3.2s, v12.2s
-	umlal v26.2d, v3.2s, v21.2s
-	zip2 v2.2s, v6.2s, v31.2s
-	umlal v1.2d, v5.2s, v4.2s
-	umlal v15.2d, v3.2s, v18.2s
-	add v5.2s, v2.2s, v2.2s
-	umlal v16.2d, v3.2s, v20.2s
-	umlal v14.2d, v3.2s, v7.2s
-	mul v6.2s, v18.2s, v11.2s
-	umlal v28.2d, v0.2s, v24.2s
-	umlal v8.2d, v5.2s, v4.2s
-	umlal v10.2d, v2.2s, v24.2s
-	umlal v19.2d, v5.2s, v17.2s
-	umlal v26.2d, v2.2s, v12.2s
-	umlal v13.2d, v5.2s, v21.2s
-	umlal v1.2d, v3.2s, v22.2s
-	umlal v15.2d, v2.2s, v25.2s
-	usra v10.2d, v8.2d, #26
-	umlal v16.2d, v5.2s, v6.2s
-	umlal v14.2d, v2.2s, v20.2s
-	ldr q0, [sp, #160]
-	and v6.16b, v8.16b, v0.16b
-	umlal v28.2d, v3.2s, v4.2s
-	usra v19.2d, v10.2d, #25
-	umlal v1.2d, v5.2s, v7.2s
-	and v3.16b, v16.16b, v0.16b
-	usra v14.2d, v16.2d, #26
-	usra v26.2d, v19.2d, #26
-	umlal v28.2d, v2.2s, v22.2s
-	ldr q2, [sp, #144]
-	and v4.16b, v10.16b, v2.16b
-	usra v1.2d, v14.2d, #25
-	usra v13.2d, v26.2d, #25
-	and v5.16b, v14.16b, v2.16b
-	usra v28.2d, v1.2d, #26
-	usra v15.2d, v13.2d, #26
-	and v1.16b, v1.16b, v0.16b
-	usra v6.2d, v28.2d, #25
-	ushr v7.2d, v15.2d, #25
-	and v16.16b, v19.16b, v0.16b
-	usra v4.2d, v6.2d, #26
-	shl v17.2d, v7.2d, #1
-	add v3.2d, v3.2d, v7.2d
-	shl v7.2d, v7.2d, #4
-	add v3.2d, v3.2d, v17.2d
-	and v17.16b, v28.16b, v2.16b
-	add v3.2d, v3.2d, v7.2d
-	and v7.16b, v26.16b, v2.16b
-	usra v5.2d, v3.2d, #26
-	and v6.16b, v6.16b, v0.16b
-	and v18.16b, v13.16b, v0.16b
-	and v2.16b, v15.16b, v2.16b
-	and v0.16b, v3.16b, v0.16b
-	sli v1.2d, v17.2d, #32
+	umlal v29.2d, v17.2s, v0.2s
+	usra v5.2d, v21.2d, #26
+	dup v21.2d, x4
+	umlal v22.2d, v2.2s, v1.2s
+	umlal v26.2d, v17.2s, v4.2s
+	umlal v28.2d, v16.2s, v11.2s
+	and v1.16b, v5.16b, v21.16b
+	umlal v20.2d, v30.2s, v3.2s
+	umlal v10.2d, v24.2s, v24.2s
+	and v3.16b, v22.16b, v6.16b
+	umlal v14.2d, v17.2s, v11.2s
+	usra v26.2d, v22.2d, #26
+	umlal v29.2d, v23.2s, v4.2s
+	usra v28.2d, v5.2d, #25
+	umlal v12.2d, v16.2s, v8.2s
+	umlal v20.2d, v27.2s, v23.2s
+	and v4.16b, v26.16b, v21.16b
+	umlal v14.2d, v23.2s, v0.2s
+	and v0.16b, v28.16b, v6.16b
+	umlal v10.2d, v25.2s, v8.2s
+	usra v29.2d, v26.2d, #25
+	usra v12.2d, v28.2d, #26
+	umlal v20.2d, v13.2s, v2.2s
+	usra v14.2d, v29.2d, #26
+	and v2.16b, v29.16b, v6.16b
+	usra v10.2d, v12.2d, #25
+	and v5.16b, v12.16b, v21.16b
+	usra v7.2d, v14.2d, #25
 	sli v0.2d, v5.2d, #32
-	sli v6.2d, v4.2d, #32
-	sli v16.2d, v7.2d, #32
-	sli v18.2d, v2.2d, #32
-	stp d0, d1, [x0, #40]
-	mov d0, v0.d[1]
-	mov d1, v1.d[1]
-	stp d6, d16, [x0, #56]
-	mov d2, v6.d[1]
-	str d18, [x0, #72]
-	mov d3, v16.d[1]
-	stp d0, d1, [x0, #80]
-	mov d0, v18.d[1]
-	stp d2, d3, [x0, #96]
-	str d0, [x0, #112]
+	usra v20.2d, v10.2d, #26
+	and v5.16b, v10.16b, v6.16b
+	and v16.16b, v14.16b, v21.16b
+	usra v1.2d, v7.2d, #26
+	and v7.16b, v7.16b, v6.16b
+	ushr v17.2d, v20.2d, #25
+	and v20.16b, v20.16b, v21.16b
+	umov x4, v0.d[0]
+	umov x5, v0.d[1]
+	sli v7.2d, v1.2d, #32
+	sli v5.2d, v20.2d, #32
+	shl v1.2d, v17.2d, #1
+	add v3.2d, v3.2d, v17.2d
+	shl v17.2d, v17.2d, #4
+	add x6, x4, x2
+	sli v2.2d, v16.2d, #32
+	umov x7, v7.d[0]
+	umov x8, v7.d[1]
+	sub x5, x6, x5
+	add v1.2d, v3.2d, v1.2d
+	umov x6, v5.d[0]
+	mov w9, w4
+	umov x10, v5.d[1]
+	umov x11, v2.d[0]
+	add v1.2d, v1.2d, v17.2d
+	add x12, x7, x2
+	mov w13, w7
+	umov x14, v2.d[1]
+	sub x8, x12, x8
+	lsr x7, x7, #32
+	mov d3, v7.d[1]
+	add d16, d7, d19
+	usra v4.2d, v1.2d, #26
+	and v1.16b, v1.16b, v6.16b
+	lsr x4, x4, #32
+	add x12, x6, x2
+	umaddl x13, w8, w3, x13
+	sub x10, x12, x10
+	mov w12, w6
+	sub d16, d16, d3
+	mov d17, v0.d[1]
+	lsr x8, x8, #32
+	umaddl x9, w5, w3, x9
+	lsr x6, x6, #32
+	add d20, d0, d19
+	mov d22, v2.d[1]
+	umaddl x7, w8, w3, x7
+	sli v1.2d, v4.2d, #32
+	lsr x5, x5, #32
+	add x2, x11, x2
+	add d4, d2, d19
+	umaddl x4, w5, w3, x4
+	lsr x5, x10, #32
+	sub x2, x2, x14
+	sub d20, d20, d17
+	mov d23, v5.d[1]
+	lsr x8, x13, #26
+	umaddl x10, w10, w3, x12
+	mov w12, w11
+	sub d4, d4, d22
+	add d19, d5, d19
+	add x7, x7, x8
+	umov x8, v1.d[0]
+	umov x14, v1.d[1]
+	umaddl x5, w5, w3, x6
+	lsr x6, x11, #32
+	lsr x11, x7, #25
+	umaddl x12, w2, w3, x12
+	zip1 v24.2s, v3.2s, v16.2s
+	lsr x2, x2, #32
+	zip2 v25.2s, v22.2s, v4.2s
+	add x9, x9, x11
+	zip2 v3.2s, v3.2s, v16.2s
+	umaddl x2, w2, w3, x6
+	sub d16, d19, d23
+	and x6, x13, #0x3ffffff
+	lsr x11, x9, #26
+	add x1, x8, x1
+	zip1 v19.2s, v17.2s, v20.2s
+	mov d26, v1.d[1]
+	add x4, x4, x11
+	sub x1, x1, x14
+	zip2 v17.2s, v17.2s, v20.2s
+	add d18, d1, d18
+	lsr x11, x4, #25
+	mov w13, w8
+	zip1 v4.2s, v22.2s, v4.2s
+	zip1 v20.2s, v23.2s, v16.2s
+	add x10, x10, x11
+	umaddl x11, w1, w3, x13
+	lsr x8, x8, #32
+	sub d18, d18, d26
+	zip2 v16.2s, v23.2s, v16.2s
+	lsr x1, x1, #32
+	and x7, x7, #0x1ffffff
+	lsr x13, x10, #26
+	and x14, x11, #0x3ffffff
+	umaddl x1, w1, w3, x8
+	zip2 v22.2s, v26.2s, v18.2s
+	zip1 v18.2s, v26.2s, v18.2s
+	add x3, x5, x13
+	lsr x5, x11, #26
+	lsr x8, x3, #25
+	add x1, x1, x5
+	add x5, x14, x8
+	and x11, x1, #0x1ffffff
+	add x5, x5, x8, lsl #1
+	lsr x1, x1, #25
+	add x5, x5, x8, lsl #4
+	add x1, x12, x1
+	lsr x8, x5, #26
+	and x5, x5, #0x3ffffff
+	add x8, x11, x8
+	lsr x11, x1, #26
+	orr x5, x5, x8, lsl #32
+	add x2, x2, x11
+	fmov d23, x5
+	and x1, x1, #0x3ffffff
+	and x5, x2, #0x1ffffff
+	orr x1, x1, x5, lsl #32
+	lsr x2, x2, #25
+	zip1 v26.2s, v1.2s, v23.2s
+	zip2 v1.2s, v1.2s, v23.2s
+	fmov d23, x1
+	add x1, x6, x2
+	and x2, x9, #0x3ffffff
+	lsr x5, x1, #26
+	and x1, x1, #0x3ffffff
+	umull v27.2d, v26.2s, v24.2s
+	add v28.2s, v1.2s, v1.2s
+	add x5, x7, x5
+	and x4, x4, #0x1ffffff
+	umull v29.2d, v26.2s, v3.2s
+	orr x1, x1, x5, lsl #32
+	orr x2, x2, x4, lsl #32
+	umull v30.2d, v26.2s, v19.2s
+	fmov d31, x1
+	and x1, x10, #0x3ffffff
+	and x3, x3, #0x1ffffff
+	umull v8.2d, v26.2s, v17.2s
+	fmov d10, x2
+	orr x1, x1, x3, lsl #32
+	umlal v27.2d, v28.2s, v25.2s
+	zip1 v11.2s, v2.2s, v23.2s
+	fmov d12, x1
+	umlal v29.2d, v1.2s, v24.2s
+	umlal v30.2d, v28.2s, v3.2s
+	umull v13.2d, v26.2s, v20.2s
+	umlal v27.2d, v11.2s, v4.2s
+	umlal v29.2d, v11.2s, v25.2s
+	umlal v8.2d, v1.2s, v19.2s
+	umlal v30.2d, v11.2s, v24.2s
+	umull v14.2d, v26.2s, v16.2s
+	zip2 v2.2s, v2.2s, v23.2s
+	umull v23.2d, v26.2s, v18.2s
+	umull v15.2d, v26.2s, v22.2s
+	str q21, [sp, #144]
+	add v21.2s, v2.2s, v2.2s
+	umlal v13.2d, v28.2s, v17.2s
+	umlal v29.2d, v2.2s, v4.2s
+	umlal v27.2d, v21.2s, v22.2s
+	mul v16.2s, v16.2s, v9.2s
+	umlal v8.2d, v11.2s, v3.2s
+	umlal v30.2d, v21.2s, v25.2s
+	str q6, [sp, #160]
+	umull v6.2d, v26.2s, v4.2s
+	umlal v14.2d, v1.2s, v20.2s
+	umlal v15.2d, v1.2s, v18.2s
+	str q5, [sp, #176]
+	zip1 v5.2s, v7.2s, v31.2s
+	umlal v23.2d, v28.2s, v16.2s
+	umlal v13.2d, v11.2s, v19.2s
+	umlal v27.2d, v5.2s, v18.2s
+	umlal v29.2d, v5.2s, v22.2s
+	mul v20.2s, v20.2s, v9.2s
+	umlal v8.2d, v2.2s, v24.2s
+	umull v26.2d, v26.2s, v25.2s
+	umlal v30.2d, v5.2s, v4.2s
+	umlal v6.2d, v28.2s, v22.2s
+	umlal v14.2d, v11.2s, v17.2s
+	umlal v23.2d, v11.2s, v20.2s
+	zip2 v7.2s, v7.2s, v31.2s
+	umlal v15.2d, v11.2s, v16.2s
+	umlal v13.2d, v21.2s, v3.2s
+	add v28.2s, v7.2s, v7.2s
+	umlal v29.2d, v7.2s, v18.2s
+	mul v17.2s, v17.2s, v9.2s
+	umlal v8.2d, v5.2s, v25.2s
+	umlal v26.2d, v1.2s, v4.2s
+	umlal v30.2d, v28.2s, v22.2s
+	umlal v6.2d, v11.2s, v18.2s
+	umlal v14.2d, v2.2s, v19.2s
+	umlal v23.2d, v21.2s, v17.2s
+	umlal v27.2d, v28.2s, v16.2s
+	zip1 v1.2s, v0.2s, v10.2s
+	umlal v15.2d, v2.2s, v20.2s
+	umlal v13.2d, v5.2s, v24.2s
+	mul v19.2s, v19.2s, v9.2s
+	umlal v8.2d, v7.2s, v4.2s
+	umlal v26.2d, v11.2s, v22.2s
+	umlal v30.2d, v1.2s, v18.2s
+	umlal v6.2d, v21.2s, v16.2s
+	umlal v14.2d, v5.2s, v3.2s
+	umlal v23.2d, v5.2s, v19.2s
+	umlal v27.2d, v1.2s, v20.2s
+	umlal v29.2d, v1.2s, v16.2s
+	zip2 v0.2s, v0.2s, v10.2s
+	umlal v15.2d, v5.2s, v17.2s
+	umlal v13.2d, v28.2s, v25.2s
+	add v21.2s, v0.2s, v0.2s
+	mul v3.2s, v3.2s, v9.2s
+	umlal v8.2d, v1.2s, v22.2s
+	umlal v26.2d, v2.2s, v18.2s
+	umlal v6.2d, v5.2s, v20.2s
+	umlal v14.2d, v7.2s, v24.2s
+	umlal v23.2d, v28.2s, v3.2s
+	umlal v27.2d, v21.2s, v17.2s
+	umlal v29.2d, v0.2s, v20.2s
+	umlal v30.2d, v21.2s, v16.2s
+	ldr q2, [sp, #176]
+	zip1 v31.2s, v2.2s, v12.2s
+	umlal v15.2d, v7.2s, v19.2s
+	umlal v13.2d, v1.2s, v4.2s
+	mul v24.2s, v24.2s, v9.2s
+	umlal v8.2d, v0.2s, v18.2s
+	umlal v26.2d, v5.2s, v16.2s
+	umlal v6.2d, v28.2s, v17.2s
+	umlal v14.2d, v1.2s, v25.2s
+	umlal v27.2d, v31.2s, v19.2s
+	umlal v29.2d, v31.2s, v17.2s
+	umlal v30.2d, v31.2s, v20.2s
+	umlal v23.2d, v1.2s, v24.2s
+	zip2 v2.2s, v2.2s, v12.2s
+	umlal v15.2d, v1.2s, v3.2s
+	umlal v13.2d, v21.2s, v22.2s
+	add v5.2s, v2.2s, v2.2s
+	mul v25.2s, v25.2s, v9.2s
+	umlal v8.2d, v31.2s, v16.2s
+	umlal v26.2d, v7.2s, v20.2s
+	umlal v6.2d, v1.2s, v19.2s
+	umlal v27.2d, v5.2s, v3.2s
+	umlal v29.2d, v2.2s, v19.2s
+	umlal v30.2d, v5.2s, v17.2s
+	umlal v14.2d, v0.2s, v4.2s
+	umlal v23.2d, v21.2s, v25.2s
+	umlal v15.2d, v0.2s, v24.2s
+	umlal v13.2d, v31.2s, v18.2s
+	usra v29.2d, v27.2d, #26
+	mul v4.2s, v4.2s, v9.2s
+	umlal v8.2d, v2.2s, v20.2s
+	ldr q7, [sp, #160]
+	and v20.16b, v27.16b, v7.16b
+	umlal v26.2d, v1.2s, v17.2s
+	usra v30.2d, v29.2d, #25
+	umlal v6.2d, v21.2s, v3.2s
+	ldr q1, [sp, #144]
+	and v17.16b, v29.16b, v1.16b
+	umlal v14.2d, v31.2s, v22.2s
+	umlal v23.2d, v31.2s, v4.2s
+	umlal v15.2d, v31.2s, v25.2s
+	usra v8.2d, v30.2d, #26
+	and v21.16b, v30.16b, v7.16b
+	mul v22.2s, v22.2s, v9.2s
+	umlal v13.2d, v5.2s, v16.2s
+	umlal v26.2d, v0.2s, v19.2s
+	and v0.16b, v8.16b, v1.16b
+	umlal v6.2d, v31.2s, v24.2s
+	umlal v14.2d, v2.2s, v18.2s
+	umlal v23.2d, v5.2s, v22.2s
+	usra v13.2d, v8.2d, #25
+	umlal v15.2d, v2.2s, v4.2s
+	umlal v26.2d, v31.2s, v3.2s
+	umlal v6.2d, v5.2s, v25.2s
+	usra v14.2d, v13.2d, #26
+	and v3.16b, v13.16b, v7.16b
+	and v4.16b, v23.16b, v7.16b
+	usra v15.2d, v23.2d, #26
+	umlal v26.2d, v2.2s, v24.2s
+	ushr v2.2d, v14.2d, #25
+	and v5.16b, v14.16b, v1.16b
+	sli v21.2d, v0.2d, #32
+	usra v6.2d, v15.2d, #25
+	and v0.16b, v15.16b, v1.16b
+	shl v16.2d, v2.2d, #1
+	add v4.2d, v4.2d, v2.2d
+	shl v2.2d, v2.2d, #4
+	sli v3.2d, v5.2d, #32
+	usra v26.2d, v6.2d, #26
+	and v5.16b, v6.16b, v7.16b
+	add v4.2d, v4.2d, v16.2d
+	mov d6, v21.d[1]
+	mov d16, v3.d[1]
+	str d3, [x0, #72]
+	usra v20.2d, v26.2d, #25
+	add v2.2d, v4.2d, v2.2d
+	and v1.16b, v26.16b, v1.16b
+	str d16, [x0, #112]
+	usra v0.2d, v2.2d, #26
+	and v2.16b, v2.16b, v7.16b
+	usra v17.2d, v20.2d, #26
+	and v3.16b, v20.16b, v7.16b
+	sli v5.2d, v1.2d, #32
+	sli v2.2d, v0.2d, #32
+	sli v3.2d, v17.2d, #32
+	mov d0, v5.d[1]
+	mov d1, v2.d[1]
+	stp d2, d5, [x0, #40]
+	mov d2, v3.d[1]
+	stp d3, d21, [x0, #56]
+	stp d1, d0, [x0, #80]
+	stp d2, d6, [x0, #96]
 	ldp d8, d9, [sp, #0]; .cfi_restore d8; .cfi_restore d9
 	ldp d10, d11, [sp, #16]; .cfi_restore d10; .cfi_restore d11
 	ldp d12, d13, [sp, #32]; .cfi_restore d12; .cfi_restore d13
 	ldp d14, d15, [sp, #48]; .cfi_restore d14; .cfi_restore d15
-	add sp, sp, #176; .cfi_adjust_cfa_offset -176
+	add sp, sp, #192; .cfi_adjust_cfa_offset -192
 	ret
 END(CRYPTO_NAMESPACE(ladder_double))
