@@ -39,6 +39,9 @@ library: $(BUILD)/libpace25519.a $(if $(WITH_SHARED),$(BUILD)/$(SONAME))
 
 $(foreach group,$(BUILT),$(foreach source,$($(group)_SOURCES),$(eval $(call compile_rule,$(group),$(source)))))
 -include $(OBJECTS:.o=.d)
+# Those lists may name a source that an update has moved.
+src/%.c: ;
+src/%.S: ;
 
 # Rewritten only when the commands change, so that another CC or CFLAGS rebuilds everything.
 $(BUILD)/settings: export SETTINGS = $(COMPILE) $(LDFLAGS) $(foreach group,$(BUILT),$($(group)_FLAGS) $($(group)_SOURCES))

@@ -77,7 +77,7 @@ def test_the_stand_in_shows_a_fault(name, file, old, new, cause, tmp_path):
 
 
 def test_every_directory_runs_here_or_on_the_stand_in():
-    """Other tests skip what this CPU lacks. In CI, that may not leave a directory with no check at all. QEMU has aarch64."""
+    """Other tests skip what this CPU lacks. In CI, each directory must still run somewhere: QEMU has aarch64."""
     if (
         unchecked := DECLARED.keys() - runnable(DECLARED) - {*STOOD_IN_FOR, *AARCH64}
         if platform.machine() == "x86_64"
