@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-# Options for `pace25519 bench`, such as BENCH=--quick.
+# Options for `pace25519 bench`, such as BENCH=--quick, or BENCH='--levels 4' for all of SUPERCOP's.
 BENCH ?=
 
 # How long `make fuzz` runs each of its targets.
@@ -12,7 +12,7 @@ FUZZ_SECONDS ?= 300
 .PHONY: report results test verify prove fuzz lint format generate clean
 
 report: $(VENV)/.tool
-	@$(BIN)/pace25519 bench --summary $(BENCH)
+	@$(BIN)/pace25519 bench --summary --levels 2 $(BENCH)
 	@$(BIN)/pace25519 report results --format html --out site
 	@echo "Every table and plot: site/index.html"
 

@@ -11,6 +11,9 @@
 #define SECRET "pace25519_crypto.secret"
 #define VERIFIER "pace25519_crypto.verifier"
 #define FUNCTION(name) static PyObject *name(PyObject *Py_UNUSED(module), PyObject *arguments)
+/* For the most frequent calls, which parsing a tuple would slow by several percent. */
+#define FAST_FUNCTION(name) \
+  static PyObject *name(PyObject *Py_UNUSED(module), PyObject *const *given, Py_ssize_t count)
 #define WITHOUT_GIL(statement)                  \
   do {                                          \
     PyThreadState *saved = PyEval_SaveThread(); \
@@ -128,6 +131,20 @@ static int is_allowed(const message *m) {
 
 static void release(message *m) { PyBuffer_Release(&m->data), PyBuffer_Release(&m->context); }
 
+/* From the data, and the optional context and flag. On failure, nothing is left to release. */
+static int read_message(message *m, PyObject *data, PyObject *const *more, Py_ssize_t count) {
+  m->data.obj = m->context.obj = NULL, m->context.buf = NULL, m->context.len = 0;
+  m->prehashed = count > 1 && more[1] == Py_True;
+  if (!PyObject_GetBuffer(data, &m->data, PyBUF_SIMPLE) &&
+      (count < 1 || !PyObject_GetBuffer(more[0], &m->context, PyBUF_SIMPLE)) && is_allowed(m))
+    return 1;
+  return release(m), 0;
+}
+
+static int at_least(Py_ssize_t needed, Py_ssize_t count) {
+  return count >= needed || PyErr_BadArgument();
+}
+
 static PyObject *changed(void) {
   return PyErr_SetString(PyExc_RuntimeError, "the data changed while it was signed"), NULL;
 }
@@ -139,15 +156,15 @@ static int sign_message(signature out, const pace25519_signer *signer, const mes
   return pace25519_sign(out, signer, m->data.buf, length);
 }
 
-FUNCTION(sign) {
-  message m = {0};
+FAST_FUNCTION(sign) {
+  message m;
   secret *s;
   signature out;
   int status;
 
-  if (!PyArg_ParseTuple(arguments, "O&y*|y*p", to_secret, &s, &m.data, &m.context, &m.prehashed))
+  if (!at_least(2, count) || !to_secret(given[0], &s) ||
+      !read_message(&m, given[1], given + 2, count - 2))
     return NULL;
-  if (!is_allowed(&m)) return release(&m), NULL;
   WITHOUT_GIL(status = sign_message(out, &s->signer, &m));
   release(&m);
   return status ? changed() : bytes_of(out, sizeof out);
@@ -160,17 +177,16 @@ static int verify_message(const signature s, const key k, const message *m, pace
   return pace25519_verify(s, k, m->data.buf, length, rule);
 }
 
-FUNCTION(verify) {
-  message m = {0};
+FAST_FUNCTION(verify) {
+  message m;
   pace25519_rule rule;
   signature s;
   key k;
   int status;
 
-  if (!PyArg_ParseTuple(arguments, "O&O&y*O&|y*p", to_signature, s, to_key, k, &m.data, to_rule,
-                        &rule, &m.context, &m.prehashed))
+  if (!at_least(4, count) || !to_signature(given[0], s) || !to_key(given[1], k) ||
+      !to_rule(given[3], &rule) || !read_message(&m, given[2], given + 4, count - 4))
     return NULL;
-  if (!is_allowed(&m)) return release(&m), NULL;
   WITHOUT_GIL(status = verify_message(s, k, &m, rule));
   release(&m);
   return PyBool_FromLong(status == 0);
@@ -362,9 +378,10 @@ FUNCTION(backend) {
 PyMODINIT_FUNC PyInit__native(void) {
   /* clang-format off */
 #define METHOD(name) {#name, name, METH_VARARGS, NULL}
+#define FAST(name) {#name, (PyCFunction)(void (*)(void))(name), METH_FASTCALL, NULL}
   static PyMethodDef methods[] = {
       METHOD(new_secret), METHOD(secret_bytes), METHOD(public_bytes), METHOD(make_signer),
-      METHOD(sign), METHOD(verify), METHOD(new_verifier), METHOD(verifier_verify),
+      FAST(sign), FAST(verify), METHOD(new_verifier), METHOD(verifier_verify),
       METHOD(x25519_public), METHOD(x25519), METHOD(verify_batch), METHOD(sign_many),
       METHOD(x25519_public_many), METHOD(x25519_many), METHOD(backend), {0}};
   /* clang-format on */

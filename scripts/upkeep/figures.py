@@ -23,7 +23,7 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.sections import leads
 
 # Folders under results/.
-HEADLINE_RUN = "zen3vm/20261229T061140Z"  # the README's first table, and the lone calls
+HEADLINE_RUN = "skylakevm/20261230T000642Z"  # the README's first table, and the lone calls
 IFMA_RUN = "icelakevm/20261229T102235Z"  # its second, on a CPU with IFMA
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 

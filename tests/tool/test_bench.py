@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import platform
 import re
 import shutil
 import signal
@@ -16,7 +17,7 @@ import pytest
 
 from pace25519 import cli
 from pace25519.building import compilers, crates, sources
-from pace25519.building.operations import Job
+from pace25519.building.operations import AT_ONCE, Job
 from pace25519.errors import UnavailableError
 from pace25519.measuring.boost.monitor import Monitor
 from pace25519.running import stopwatch as measure
@@ -108,7 +109,9 @@ def test_peers_join_the_same_run_and_the_missing_are_named(tmp_path):
         return {row["metric"] for row in rows if row["implementation"].endswith(f"/peer/{peer}")}
 
     everything = {"keypair_cycles", "open_cycles", "open_batch64_cycles", "open_prepared_cycles", "base_cycles"}
-    assert everything <= metrics("libpace25519")
+    assert everything | {job.metric for job in AT_ONCE.values()} <= metrics("libpace25519")
+    assert "16 at once" in text
+    assert "aarch64" not in "".join(re.findall(r"Did not run.*?\.", text)) or platform.machine() == "aarch64"
     if shutil.which("cargo"):
         assert everything <= metrics("dalek")
         assert everything - metrics("tape") == {"keypair_cycles", "base_cycles"}

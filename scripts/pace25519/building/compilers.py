@@ -71,12 +71,12 @@ def native(program: str, levels: Sequence[str]) -> list[Compiler]:
     return []
 
 
-def choose(commands: Sequence[str] = (), *, quick: bool = False) -> list[Compiler]:
-    """The given commands, or else gcc and clang at SUPERCOP's four levels (only the first when quick)."""
+def choose(commands: Sequence[str] = (), *, quick: bool = False, levels: Sequence[str] = LEVELS) -> list[Compiler]:
+    """The given commands, or else gcc and clang at these levels (only the first when quick)."""
     if commands:
         chosen = list({compiler.name: compiler for compiler in map(describe, commands)}.values())
     else:
-        levels = LEVELS[:1] if quick else LEVELS
+        levels = levels[:1] if quick else levels
         found = [compiler for program in NATIVE for compiler in native(program, levels)]
         found = found or native("cc", levels)
         chosen = found[:1] if quick else found

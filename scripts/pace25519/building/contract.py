@@ -19,6 +19,7 @@ SUBROUTINES = {
     "crypto_scalarmult_curve25519": "crypto_scalarmult/curve25519",
 }
 
+OTHER_ARCHITECTURE = "; this is "  # in the cause for which such code is skipped
 COMMON_NAMESPACE = "contestant"
 
 SUPPLIED_HEADERS = {
@@ -158,7 +159,9 @@ def vet(implementation: Implementation, abi: str) -> dict[str, bytes]:
     files = implementation.files()
     wanted = files.get("architectures", abi.encode()).decode("utf-8-sig", "replace").split()
     if abi not in wanted:
-        raise UnavailableError(f"needs {' or '.join(wanted) or 'a name in its architectures file'}; this is {abi}")
+        raise UnavailableError(
+            f"needs {' or '.join(wanted) or 'a name in its architectures file'}{OTHER_ARCHITECTURE}{abi}"
+        )
     objects = Counter(PurePath(name).stem for name in compiled_files(files))
     others = {OTHER_LANGUAGES.get(PurePath(name).suffix) for name in files if "/" not in name or not objects} - {None}
     if others:

@@ -29,6 +29,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--peers", action="store_true", help="also time libpace25519, and the other libraries that are installed"
     )
+    parser.add_argument(
+        "--levels",
+        type=int,
+        choices=range(1, len(compilers.LEVELS) + 1),
+        metavar="N",
+        help=f"without --cc, only the first N of {', '.join(compilers.LEVELS)} (default: all)",
+    )
     parser.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: %(default)s")
     parser.add_argument(
         "--host", type=_host, default=machine.host_name(), metavar="NAME", help="default: this host's name"
@@ -56,7 +63,7 @@ def _measure(args: Namespace, former: Sequence[Implementation]) -> bench.Result:
     former_wanted = [each for each in former if not args.impl or any(map(each.matches, args.impl))]
     if not wanted:
         raise CheckError(f"gone since the baseline: {', '.join(each.name for each in former_wanted)}")
-    chosen = compilers.choose(args.cc, quick=args.quick)
+    chosen = compilers.choose(args.cc, quick=args.quick, levels=compilers.LEVELS[: args.levels])
     if args.peers:
         families = {implementation.family for implementation in wanted}
         wanted += [peer for peer in sources.find(sources.PEERS) if peer.family in families]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...building.contract import OTHER_ARCHITECTURE
 from ...runs import Build, Details, Run
 
 UNAVAILABLE, UNBUILT = "unavailable on that machine", "did not build"
@@ -30,7 +31,10 @@ def _entered(run: Run) -> Iterator[Absentee]:
     """Every trace of a build but its timings, the most telling first."""
     data = run.data
     yield from (Absentee(each.build, WRONG if each.kind == "checksum" else FAILED) for each in data.failures)
-    yield from skipped(run)
+    # Our own code for another architecture is no gap in the field. Another author's was asked for.
+    yield from (
+        each for each in skipped(run) if OTHER_ARCHITECTURE not in each.cause or "/with/" in each.build.implementation
+    )
     yield from (Absentee(build, UNBUILT) for build in (*(each.build for each in data.outputs), *data.object_sizes))
 
 
