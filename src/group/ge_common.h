@@ -46,7 +46,7 @@ static inline unsigned ge_decode_one_negated_vartime(ge_extended *r, const unsig
 
 /* r = aB, for a secret a. */
 void ge_base_mult(ge_projective *r, const sc *a);
-/* r = bB + the sum of scalar * point over at most STRAUS_TERMS (config.h) terms. */
+/* r = bB + the sum of scalar * point over 1 to STRAUS_TERMS (config.h) terms. */
 void ge_straus_vartime(ge_extended *r, const ge_term *terms, int count, const sc *b);
 
 #endif

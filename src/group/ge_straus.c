@@ -39,6 +39,7 @@ void ge_straus_vartime(ge_extended *r, const ge_term *terms, int count, const sc
   int8_t digit[STRAUS_TERMS][256], b_digit[256];
   ge_sum sum;
 
+  if (STRAUS_TERMS == 1) count = 1; /* so that the compiler leaves out the loops over terms */
   int length = sc_sliding_windows_vartime(b_digit, b, WINDOW_B);
   if (length > PART_BITS) length = PART_BITS;
   for (int k = 0; k < count; k++) {

@@ -80,6 +80,7 @@ def test_every_small_size_and_those_around_the_chunk_borders(name):
             assert agreed_status(name, spoiled) == -1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("over", [None, *(pytest.param(over, marks=pytest.mark.slow) for over in ("sm", "pk"))])
 def test_every_doubtful_signature_ends_as_it_does_alone(name, over):
     rng = random.Random(2)

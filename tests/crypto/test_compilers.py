@@ -12,7 +12,17 @@ from pace25519.checking import constant_time
 from pace25519.checking.check import Checker, Extras
 from pace25519.running import machine
 from pace25519.running.stopwatch import Stopwatch
-from support import CURVES, DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, missing, unavailable, within_valgrind
+from support import (
+    CURVES,
+    DECLARED,
+    IMPLEMENTATIONS,
+    TIMEOUT,
+    builder,
+    missing,
+    unavailable,
+    usual_compiler,
+    within_valgrind,
+)
 
 
 def newest_clang():
@@ -62,14 +72,15 @@ def require_all_sound(compiler, wanted, *, traced):
 
 EVERY_BUILD = pytest.mark.parametrize(
     ("program", "level"),
-    [
-        pytest.param(program, level, marks=() if (program, level) == ("gcc", "-O3") else pytest.mark.slow)
-        for level in compilers.LEVELS
-        for program in ("gcc", "clang", "newest clang")
-    ],
+    [(program, level) for level in compilers.LEVELS for program in ("gcc", "clang", "newest clang")],
 )
 
 
+def test_every_implementation_is_right_and_wiped_in_the_usual_build():
+    require_all_sound(usual_compiler(), OTHERS, traced=False)
+
+
+@pytest.mark.slow
 @EVERY_BUILD
 def test_every_implementation(program, level, need):
     need("valgrind")
@@ -78,9 +89,9 @@ def test_every_implementation(program, level, need):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("program", "level"), [("gcc", "-O3"), ("clang", "-O2"), ("newest clang", "-O3")])
+@pytest.mark.parametrize(("program", "level"), [("clang", "-O2"), ("newest clang", "-O3")])
 def test_builds_that_valgrind_cannot_run_are_right_and_wiped(program, level, need):
-    """One build by each compiler, at a level that vectorises. All twelve would take CI past half an hour."""
+    """With the usual build, one by each compiler, at a level that vectorises. All twelve would take too long."""
     compiler = compiler_for(program, level, need)
     if within_valgrind(compiler) == compiler:
         pytest.skip("on this CPU it is the build that Valgrind runs")

@@ -36,9 +36,9 @@ def test_the_tool_finds_the_declared_directories_and_each_claims_constant_time()
 def test_portable_directories_are_strict_c99(name):
     strict = compilers.describe("cc -std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -O2")
     assert libraries(name, strict)[0].warnings == ()
-    # These two ask the compiler first, and test_emulated.py builds where the answer is no.
+    # These ask the compiler first, and test_emulated.py builds where the answer is no.
     extended = {file for file, text in IMPLEMENTATIONS[name].files().items() if re.search(rb"__int128|__asm", text)}
-    assert extended <= {"wide.h", "cpu_state_amd64.h"}
+    assert extended <= {"wide.h", "cpu_state_amd64.h", "cpu_state_aarch64.h"}
 
 
 @pytest.mark.parametrize("name", IMPLEMENTATIONS)

@@ -23,6 +23,7 @@ def generate(*arguments):
     return subprocess.run(command, cwd=ROOT / "scripts", capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 def test_the_staleness_check_finds_edits_and_orphans_and_generating_mends_them(tmp_path):
     src = shutil.copytree(ROOT / "src", tmp_path / "src")
     assert generate("--check", "--src", src).returncode == 0

@@ -33,6 +33,7 @@ def generate(tree, *arguments):
     return done
 
 
+@pytest.mark.slow
 def test_stale_files_are_named_and_mended_and_nobodys_work_is_removed(tmp_path):
     folder = copy_sources(tmp_path) / REF
     (folder / "fe.h").unlink()

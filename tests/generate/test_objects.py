@@ -53,6 +53,7 @@ def functions(path):
     return [(s["st_other"]["visibility"], text[s["st_value"] :][: s["st_size"]]) for s in symbols]
 
 
+@pytest.mark.slow
 def test_every_file_is_marked_and_hidden_in_intel_syntax_with_no_warning(program, tmp_path):
     for source in ASSEMBLY:
         path = assembled(program, source, tmp_path / "a.o", "-fcf-protection=full", "-masm=intel", "-Wall", "-Werror")

@@ -51,6 +51,7 @@ def program(setting, main, need, tmp_path, *flags, linked="libpace25519.a"):
     return tmp_path / "program"
 
 
+@pytest.mark.slow
 @each_build("clang", "packaged")
 def test_no_branch_or_address_depends_on_a_secret(setting, backend, need, tmp_path):
     """Valgrind shows the program a CPU of its own, so code that the library chooses only on the real one is traced."""

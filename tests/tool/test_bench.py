@@ -140,6 +140,7 @@ def test_contestants_take_turns(monkeypatch):
     assert len(set(rounds)) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_run(tmp_path, number):
     command = [sys.executable, "-m", "pace25519", "bench", "--impl", "ed25519/ref", "--cc", CC, "--out", tmp_path]

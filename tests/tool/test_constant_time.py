@@ -118,6 +118,7 @@ def test_the_tracer_takes_over_at_an_instruction_that_valgrind_lacks(tmp_path):
     assert re.search(r"fail +an address depends on a secret in \w+ \(hash_blocks.c:\d+\)", rows(done)["new"])
 
 
+@pytest.mark.slow
 @X86_64
 @pytest.mark.parametrize("prefix", ["cs", "ds", "cs; cs; cs", "rex"])
 def test_a_prefix_hides_no_division(tmp_path, prefix):
@@ -167,6 +168,7 @@ def test_bench_stores_the_tracers_verdict_without_valgrind(tmp_path):
     assert b" timecop_pass " in gzip.decompress(data.read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["check", "bench --budget=0"])
 def test_the_default_compiler_gets_a_verdict_on_this_cpu(tmp_path, command):
     tree = hash_tree(tmp_path / "tree", ["clean"])

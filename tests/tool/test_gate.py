@@ -118,6 +118,7 @@ def test_a_revision_or_a_folder_is_the_baseline(tmp_path, need):
     assert "gone since the baseline" in gone.stderr
 
 
+@pytest.mark.slow
 def test_a_baseline_with_an_older_rule_is_timed_and_excuses_only_its_own_wrong_answer(tmp_path):
     def tree(name, wrong):
         """SUPERCOP's checksums do not see these faults, but the known answers do."""

@@ -66,6 +66,7 @@ def supercop(tmp_path_factory):
     return tree
 
 
+@pytest.mark.slow
 def test_an_entry_is_held_to_the_checksums_and_the_rest_are_findings(supercop):
     done = tool("check", "--with", supercop, "--impl", "with", "--cc", CC)
     assert done.returncode == 1
@@ -126,7 +127,7 @@ int crypto_sign_open(byte *m, length *mlen, const byte *sm, length smlen, const 
   return status;
 }
 """
-    strict = altered("crypto_sign/ed25519/ref/equation.h", "return ge_has_small_order(&difference);", "return 0;")
+    strict = altered("crypto_sign/ed25519/ref/equation.h", "if (!exact) return ge_has_small_order(error);", "")
     tree = make_tree(tmp_path, "crypto_sign/ed25519", {"scratch": scratch, "strict": strict})
     done = tool("check", "--with", tree / "crypto_sign/ed25519", "--impl", "with", "--cc", CC)
     assert done.returncode == 0

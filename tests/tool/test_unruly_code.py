@@ -50,6 +50,7 @@ def guests(folder, entries):
     return ["--with", make_tree(folder, FAMILY, entries) / FAMILY, "--impl", "with", *CC]
 
 
+@pytest.mark.slow
 def test_check_fails_each_alone(tmp_path):
     options = guests(tmp_path, {name: files for name, (files, _) in UNRULY.items()} | {"pipe": {}})
     os.mkfifo(tmp_path / FAMILY / "pipe/log")

@@ -41,6 +41,7 @@ def test_both_formats_pass_and_the_files_are_named(tmp_path):
     assert "no implementation is chosen" in check(tmp_path, "--impl", "crypto_hash").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
