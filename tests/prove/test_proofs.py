@@ -15,6 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from generate import library, manifest
 from pace25519.errors import UnavailableError
 from prove import mutants, proof, routines, specifications, trials, verdicts
 from prove.algebra import bitwise, solver
@@ -26,12 +27,15 @@ from prove.fields import FE4, FE8, FIELDS
 from prove.instructions import Memory
 from prove.mutants import Verdict
 from prove.specifications import serial, vector
-from support import DECLARED, IMPLEMENTATIONS, ROOT
+from support import DECLARED, ROOT
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an assembler for x86-64")
 
-SOURCES = sorted({routines.source_of(file, ROOT) for i in IMPLEMENTATIONS.values() for file in routines.files(i.path)})
-INTEGER = {source for d in DECLARED.values() if d.field not in ("", "x87") for source in d.sources.values()}
+DIRECTORIES = [*DECLARED.values(), *(group.directory for group in library.backends(ROOT, manifest.read()).values())]
+SOURCES = sorted(
+    {path for d in DIRECTORIES for name, path in d.sources.items() if name.endswith(".S") or name in routines.COMPILED}
+)
+INTEGER = {source for d in DIRECTORIES if d.field not in ("", "x87") for source in d.sources.values()}
 WITH_CONTRACTS = [source for source in SOURCES if source in INTEGER]
 RADIX64, RADIX51, AVX2, IFMA = (f"crypto_scalarmult/curve25519/amd64-{name}" for name in ("64", "51", "avx2", "ifma"))
 WIDE, NEON = (f"crypto_scalarmult/curve25519/aarch64-{name}" for name in ("wide", "neon"))
@@ -98,6 +102,7 @@ def test_the_field_arithmetic_is_proved():
     assert {"fe_add", "fe_sub", "fe_mul", "fe_square_times", "fe_to_words", "fe4_mul"} <= {r.name for r in chosen}
     assert {str(r): verdicts.verdict(r) for r in chosen} == {str(r): (verdicts.PROVED, "") for r in chosen}
     assert {str(r): r.fault for r in found() if r.fault} == {}
+    assert {r.source for r in found()} == set(SOURCES)
 
 
 @pytest.mark.slow
