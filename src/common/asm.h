@@ -3,8 +3,13 @@
 #define PACE25519_ASM_H
 
 /* clang-format off */
-#if !(defined(__x86_64__) || defined(__AARCH64EL__)) || !defined(__LP64__) || !defined(__ELF__)
-#error "needs x86-64 or little-endian aarch64, with 64-bit pointers and ELF objects"
+/* A file is for x86-64 unless it defines FOR_AARCH64. */
+#if defined(FOR_AARCH64) && !defined(__AARCH64EL__)
+#error "needs little-endian aarch64"
+#elif !defined(FOR_AARCH64) && !defined(__x86_64__)
+#error "needs x86-64"
+#elif !defined(__LP64__) || !defined(__ELF__)
+#error "needs 64-bit pointers and ELF objects"
 #endif
 
 /* Without this note the linker makes the stack executable. */

@@ -76,3 +76,16 @@ def test_a_whole_directory_keeps_the_marks(name, tmp_path):
     objects = builder().library(IMPLEMENTATIONS[name], compiler).objects
     subprocess.run(["cc", "-r", "-nostdlib", "-o", tmp_path / "whole.o", *objects], check=True)
     assert marks(tmp_path / "whole.o") == IBT | SHADOW_STACK
+
+
+@pytest.mark.parametrize(
+    ("command", "source", "needs"),
+    [("cc", "aarch64/wide", "little-endian aarch64"), ("aarch64-linux-gnu-gcc", "amd64/radix64", "x86-64")],
+)
+def test_assembly_for_another_architecture_says_what_it_needs(command, source, needs, need):
+    """Not every build reads the file `architectures`."""
+    need(command)
+    line = [command, "-E", "-Isrc/common", f"src/backend/{source}/fe_arith.S"]
+    assert (
+        f'#error "needs {needs}"' in subprocess.run(line, cwd=ROOT, capture_output=True, text=True, check=False).stderr
+    )

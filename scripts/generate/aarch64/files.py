@@ -10,7 +10,7 @@ from .function import Function
 from .hybrid import Hybrid
 from .wide import Wide
 
-START = '#include "asm.h"\n'
+START = '#define FOR_AARCH64\n#include "asm.h"\n'
 
 
 def _fe_mul(f: RegisterField[N]) -> None:
