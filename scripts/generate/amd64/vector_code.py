@@ -167,6 +167,11 @@ class _Allocator:
         kept = set(keep)
         return free or self._evict(max((v for v in self._register if v not in kept), key=self._eviction_rank))
 
+    def _final_register(self, vector: Vector, dying: Sequence[Vector]) -> str | None:
+        """Where a loop's result must end up, if that is free. It saves a move."""
+        final = dict(zip(self._leaving, self._unit.registers, strict=False)).get(vector)
+        return None if any(held == final and v not in dying for v, held in self._register.items()) else final
+
     def _eviction_rank(self, vector: Vector) -> tuple[bool, int]:
         return bool(vector.constant), self._next_use(vector)
 
@@ -221,7 +226,9 @@ class _Allocator:
         operands.append(self._last_operand(sources[-1], instruction))
         # A slot that this instruction reads must not be handed out by an eviction just before it.
         dying = [v for v in sources if len(self._uses[v]) == 1 and v in self._register]
-        target = self._register[dying[0]] if dying else self._free_register(sources)
+        target = self._final_register(vector, dying) or (
+            self._register[dying[0]] if dying else self._free_register(sources)
+        )
         self._used(sources)
         self._register[vector] = target
         immediate: list[Operand] = [] if instruction.immediate is None else [instruction.immediate]

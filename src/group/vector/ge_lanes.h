@@ -8,7 +8,8 @@
      ge_lanes         the points, in extended coordinates
      ge_lanes_niels   affine points made ready for adding: y - x, y + x and 2dxy
      ge_lanes_addend  the same for any points: Y - X, Y + X, 2dT and 2Z
-     BASE_WINDOW, KEY_WINDOW, BUCKET_WIDTH(terms)   digit widths, of at most 64 / LANES bits
+     BASE_WINDOW, KEY_WINDOW   digit widths, of at most 64 / LANES bits
+     BUCKET_PASSES(terms)      at least 2, and never more for more terms (ge_pippenger.c)
      TABLE_TERMS      the most terms for which small tables beat buckets (ge_multi_mult.c)
    and gives the external functions below their symbols. Vectors are passed by address, because the
    convention for passing one by value changes with the compiler's flags. Timing depends on no
@@ -24,6 +25,11 @@
 
 /* The length of a row of ge_fixed.h's tables, in ge_lanes_niels. */
 #define ROW_LENGTH(window) ((1 << ((window)-1)) / LANES)
+
+/* ge_pippenger.c cuts a scalar in two, and each half into passes of LANES digits. The widths of a
+   half's passes add up to HALF_WIDTHS, and the widest has BUCKET_WIDTH bits. */
+enum { HALF_BITS = 128, HALF_WIDTHS = HALF_BITS / LANES };
+#define BUCKET_WIDTH(terms) ((HALF_WIDTHS - 1) / BUCKET_PASSES(terms) + 1)
 
 /* p += q, in 7 multiplications. `upcoming` is null, or a row of B's table that the back
    end may meanwhile bring into the cache. */

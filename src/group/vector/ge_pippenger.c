@@ -5,7 +5,10 @@
    and -Q in bucket 1. The running sums from the top, B3, B3 + B2 and B3 + B2 + B1, add up to
    3 B3 + 2 B2 + B1.
 
-   The lanes add the same point, each into buckets of its own, so they never conflict. */
+   The lanes add the same point, each into buckets of its own, so they never conflict.
+
+   Half of a batch's scalars have only 128 bits. So no pass crosses that border, and the passes
+   above it, which have fewer points to share the buckets, take narrower digits. */
 #include "ge_methods.h"
 #include "ge_windows.h"
 
@@ -57,6 +60,22 @@ ALWAYS_INLINE void prefetch_buckets_vartime(quad_packed buckets[][LANES], const 
   }
 }
 
+/* r = the sum of k * bucket k. The running sum is made an addend once, and then added twice. */
+static void sum_buckets(ge_lanes *r, quad_packed buckets[][LANES], int top) {
+  ge_lanes_addend addend;
+  ge_lanes running;
+
+  for (int k = top; k > 0; k--) {
+    quad_packed *row[LANES];
+    quad_addresses(row, buckets[k]);
+    ge_lanes_gather(&running, row);
+    if (k < top) ge_lanes_add_addend(&running, &addend);
+    ge_lanes_to_addend(&addend, &running);
+    if (k < top) ge_lanes_add_addend(r, &addend);
+    else *r = running;
+  }
+}
+
 /* Lane j of r = the sum of digit * point, for the digit at bit at + j * width. */
 static void sum_digits_vartime(ge_lanes *r, const ge_term *terms, const workspace *w, size_t count,
                                int at, int width) {
@@ -65,7 +84,6 @@ static void sum_digits_vartime(ge_lanes *r, const ge_term *terms, const workspac
   const int outgrows_cache = top * sizeof *w->buckets > FIRST_LEVEL_CACHE_BYTES;
   size_t waiting = 0;
   digits digit, next;
-  ge_lanes sum, running;
 
   for (int k = 0; k <= top; k++) {
     for (int j = 0; j < LANES; j++) w->buckets[k][j] = quad_neutral;
@@ -88,21 +106,24 @@ static void sum_digits_vartime(ge_lanes *r, const ge_term *terms, const workspac
     add_to_buckets_vartime(w->buckets, &digit, &w->addends[i / LANES], i % LANES, 0);
   }
 
-  for (int k = top; k > 0; k--) {
-    quad_packed *row[LANES];
-    quad_addresses(row, w->buckets[k]);
-    ge_lanes_gather(&sum, row);
-    if (k == top) {
-      *r = running = sum;
-    } else {
-      ge_lanes_add(&running, &sum);
-      ge_lanes_add(r, &running);
-    }
+  sum_buckets(r, w->buckets, top);
+}
+
+/* Joins the half of the scalars that begins at bit `low`, in which `active` of them have digits. */
+static void join_half_vartime(quad *total, const ge_term *terms, const workspace *w, size_t count,
+                              size_t active, int low) {
+  int left = HALF_WIDTHS;
+  for (int passes = BUCKET_PASSES(active); passes > 0; passes--) {
+    const int width = left / passes;
+    ge_lanes sums;
+    left -= width;
+    sum_digits_vartime(&sums, terms, w, count, low + LANES * left, width);
+    ge_windows_join(total, &sums, width);
   }
 }
 
 void ge_pippenger_vartime(quad *total, const ge_term *terms, size_t count, ge_scratch *scratch) {
-  const int width = BUCKET_WIDTH(count), stride = LANES * width;
+  size_t long_terms = 0;
   workspace w;
 
   w.addends = (void *)scratch;
@@ -111,9 +132,8 @@ void ge_pippenger_vartime(quad *total, const ge_term *terms, size_t count, ge_sc
   for (size_t i = 0; i < count; i += LANES)
     niels_of_terms(&w.addends[i / LANES], terms + i, count - i);
 
-  for (int at = SC_BITS / stride * stride; at >= 0; at -= stride) {
-    ge_lanes sums;
-    sum_digits_vartime(&sums, terms, &w, count, at, width);
-    ge_windows_join(total, &sums, width);
-  }
+  for (size_t i = 0; i < count; i++)
+    long_terms += (terms[i].scalar.word[2] | terms[i].scalar.word[3]) != 0;
+  join_half_vartime(total, terms, &w, count, long_terms, HALF_BITS);
+  join_half_vartime(total, terms, &w, count, count, 0);
 }

@@ -342,225 +342,219 @@ FUNCTION(CRYPTO_NAMESPACE(fe5_square_times))
 	add %rax, %r10
 	vmovdqa %ymm15, 32(%r8)
 	vpmuludq %ymm8, %ymm3, %ymm15
-	vpaddq %ymm15, %ymm10, %ymm10
 	adc %r13, %r11
+	vpaddq %ymm15, %ymm10, %ymm10
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm9, %ymm15
 	vmovdqa %ymm2, 64(%r8)
 	mov 24(%rsi), %rdx
 	vpmuludq %ymm9, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm10, %ymm10
-	vpsrlq $26, %ymm10, %ymm2
 	mulx 8(%rsi), %rax, %r13
+	vpsrlq $26, %ymm10, %ymm2
 	vpand .Lfe5_square_times_1(%rip), %ymm10, %ymm10
 	vmovdqa %ymm10, 96(%r8)
 	mulx 16(%rsi), %rbp, %r12
 	vpaddq %ymm4, %ymm4, %ymm10
 	vmovdqa %ymm4, 128(%r8)
-	vpmuludq %ymm10, %ymm5, %ymm4
 	adc %rax, %rbx
+	vpmuludq %ymm10, %ymm5, %ymm4
 	vmovdqa %ymm12, 160(%r8)
 	vpmuludq %ymm11, %ymm6, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
 	adc $0, %r13
-	vpmuludq %ymm7, %ymm13, %ymm12
 	vpaddq %ymm12, %ymm4, %ymm4
+	vpmuludq %ymm7, %ymm13, %ymm12
 	mov 8(%rsi), %rdx
+	vpaddq %ymm12, %ymm4, %ymm4
 	vpmuludq %ymm8, %ymm14, %ymm12
 	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm9, %ymm3, %ymm9
 	mulx 16(%rsi), %rax, %rdx
+	vpmuludq %ymm9, %ymm3, %ymm9
 	vpaddq %ymm9, %ymm4, %ymm4
-	vpaddq %ymm2, %ymm4, %ymm4
 	add %rax, %r11
+	vpaddq %ymm2, %ymm4, %ymm4
 	vpsrlq $25, %ymm4, %ymm2
 	vpand .Lfe5_square_times_2(%rip), %ymm4, %ymm4
-	vpmuludq %ymm0, %ymm0, %ymm0
 	adc %rdx, %rbx
+	vpmuludq %ymm0, %ymm0, %ymm0
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm5, %ymm9
+	adc %r13, %rbp
 	vpmuludq %ymm9, %ymm5, %ymm9
 	vpaddq %ymm9, %ymm0, %ymm0
-	adc %r13, %rbp
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm6, %ymm9
-	vpmuludq %ymm10, %ymm9, %ymm12
 	adc $0, %r12
+	vpmuludq %ymm10, %ymm9, %ymm12
 	vpaddq %ymm12, %ymm0, %ymm0
+	xor %r13d, %r13d
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm7, %ymm12
 	vmovdqa %ymm4, 192(%r8)
-	xor %r13d, %r13d
 	vpmuludq %ymm12, %ymm11, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
 	mov 0(%rsi), %rdx
+	vpaddq %ymm4, %ymm0, %ymm0
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm8, %ymm4
+	mulx %rdx, %r14, %rdx
 	vmovdqa %ymm8, 224(%r8)
 	vpmuludq %ymm13, %ymm4, %ymm8
-	mulx %rdx, %r14, %rdx
 	vpaddq %ymm8, %ymm0, %ymm0
-	vpmuludq %ymm14, %ymm15, %ymm8
 	adcx %r9, %r9
+	vpmuludq %ymm14, %ymm15, %ymm8
 	vpaddq %ymm8, %ymm0, %ymm0
+	adox %rdx, %r9
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm2, %ymm2
 	vpaddq %ymm2, %ymm0, %ymm0
-	adox %rdx, %r9
 	vpsrlq $26, %ymm0, %ymm2
+	mov 8(%rsi), %rdx
 	vpand .Lfe5_square_times_1(%rip), %ymm0, %ymm0
 	vpmuludq %ymm1, %ymm3, %ymm8
-	mov 8(%rsi), %rdx
+	mulx %rdx, %rax, %rdx
 	vmovdqa %ymm0, 256(%r8)
 	vpmuludq 160(%r8), %ymm9, %ymm0
-	mulx %rdx, %rax, %rdx
-	vpaddq %ymm0, %ymm8, %ymm8
-	vpmuludq 128(%r8), %ymm12, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	adcx %r10, %r10
-	vpmuludq %ymm11, %ymm4, %ymm0
+	vpmuludq 128(%r8), %ymm12, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	adox %rax, %r10
+	vpmuludq %ymm11, %ymm4, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm8
 	vpmuludq 64(%r8), %ymm15, %ymm0
+	adcx %r11, %r11
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpaddq %ymm2, %ymm8, %ymm8
-	adcx %r11, %r11
+	adox %rdx, %r11
 	vpsrlq $25, %ymm8, %ymm0
 	vpand .Lfe5_square_times_2(%rip), %ymm8, %ymm8
 	vpmuludq %ymm1, %ymm14, %ymm1
-	adox %rdx, %r11
+	mov 16(%rsi), %rdx
 	vpmuludq 64(%r8), %ymm3, %ymm2
 	vpaddq %ymm2, %ymm1, %ymm1
-	mov 16(%rsi), %rdx
+	mulx %rdx, %rax, %rdx
 	vpmuludq %ymm9, %ymm6, %ymm9
 	vpaddq %ymm9, %ymm1, %ymm1
 	vpmuludq 160(%r8), %ymm12, %ymm2
-	mulx %rdx, %rax, %rdx
+	adcx %rbx, %rbx
 	vpaddq %ymm2, %ymm1, %ymm1
 	vpmuludq %ymm10, %ymm4, %ymm10
-	adcx %rbx, %rbx
+	adox %rax, %rbx
 	vpaddq %ymm10, %ymm1, %ymm1
 	vpmuludq %ymm11, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm1, %ymm1
-	adox %rax, %rbx
+	adcx %rbp, %rbp
 	vpaddq %ymm0, %ymm1, %ymm1
 	vpsrlq $26, %ymm1, %ymm0
-	vpand .Lfe5_square_times_1(%rip), %ymm1, %ymm1
-	adcx %rbp, %rbp
-	vpmuludq 64(%r8), %ymm14, %ymm2
-	vpmuludq 0(%r8), %ymm3, %ymm9
 	adox %rdx, %rbp
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpmuludq %ymm12, %ymm6, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
+	vpand .Lfe5_square_times_1(%rip), %ymm1, %ymm2
+	vpmuludq 64(%r8), %ymm14, %ymm1
+	vpmuludq 0(%r8), %ymm3, %ymm9
 	mov 24(%rsi), %rdx
-	vpmuludq 160(%r8), %ymm4, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
+	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq %ymm12, %ymm6, %ymm9
 	mulx %rdx, %rax, %r15
-	vpmuludq 128(%r8), %ymm15, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq 160(%r8), %ymm4, %ymm9
+	vpaddq %ymm9, %ymm1, %ymm1
 	adcx %r12, %r12
-	vpsrlq $25, %ymm2, %ymm0
-	vpand .Lfe5_square_times_2(%rip), %ymm2, %ymm2
+	vpmuludq 128(%r8), %ymm15, %ymm9
+	vpaddq %ymm9, %ymm1, %ymm1
 	adox %rax, %r12
+	vpaddq %ymm0, %ymm1, %ymm1
+	vpsrlq $25, %ymm1, %ymm0
+	vpand .Lfe5_square_times_2(%rip), %ymm1, %ymm1
+	adcx %r13, %r15
 	vmovdqa 64(%r8), %ymm9
 	vpmuludq %ymm9, %ymm9, %ymm9
+	adox %r13, %r15
 	vpmuludq %ymm11, %ymm14, %ymm10
-	adcx %r13, %r15
 	vpaddq %ymm10, %ymm9, %ymm9
 	vpmuludq 128(%r8), %ymm3, %ymm10
-	vpaddq %ymm10, %ymm9, %ymm9
-	adox %r13, %r15
-	vpmuludq %ymm12, %ymm7, %ymm12
-	vpaddq %ymm12, %ymm9, %ymm9
 	mov $38, %edx
+	vpaddq %ymm10, %ymm9, %ymm9
+	vpmuludq %ymm12, %ymm7, %ymm12
+	xor %r13d, %r13d
+	vpaddq %ymm12, %ymm9, %ymm9
 	vpaddq %ymm6, %ymm6, %ymm10
 	vpmuludq %ymm10, %ymm4, %ymm10
-	vpaddq %ymm10, %ymm9, %ymm9
-	xor %r13d, %r13d
-	vpmuludq 160(%r8), %ymm15, %ymm10
-	vpaddq %ymm10, %ymm9, %ymm9
 	mulx %rbx, %rax, %rbx
+	vpaddq %ymm10, %ymm9, %ymm9
+	vpmuludq 160(%r8), %ymm15, %ymm10
+	adcx %rax, %r14
+	vpaddq %ymm10, %ymm9, %ymm9
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpsrlq $26, %ymm9, %ymm0
+	adox %rbx, %r9
 	vpand .Lfe5_square_times_1(%rip), %ymm9, %ymm9
-	adcx %rax, %r14
 	vpmuludq 0(%r8), %ymm13, %ymm10
+	mulx %rbp, %rax, %rbx
 	vpmuludq 128(%r8), %ymm14, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
-	adox %rbx, %r9
 	vpmuludq %ymm5, %ymm3, %ymm12
-	vpaddq %ymm12, %ymm10, %ymm10
-	mulx %rbp, %rax, %rbx
-	vpmuludq 32(%r8), %ymm4, %ymm12
-	vpaddq %ymm12, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm6, %ymm12
 	adcx %rax, %r9
 	vpaddq %ymm12, %ymm10, %ymm10
-	vpaddq %ymm0, %ymm10, %ymm10
+	vpmuludq 32(%r8), %ymm4, %ymm12
 	adox %rbx, %r10
+	vpaddq %ymm12, %ymm10, %ymm10
+	vpmuludq %ymm15, %ymm6, %ymm12
+	vpaddq %ymm12, %ymm10, %ymm10
+	mulx %r12, %rax, %rbx
+	vpaddq %ymm0, %ymm10, %ymm10
 	vpsrlq $25, %ymm10, %ymm0
+	adcx %rax, %r10
 	vpand .Lfe5_square_times_2(%rip), %ymm10, %ymm10
 	vpmuludq 0(%r8), %ymm11, %ymm12
-	mulx %r12, %rax, %rbx
 	vmovdqa %ymm8, 0(%r8)
+	adox %rbx, %r11
 	vpmuludq 128(%r8), %ymm13, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
-	adcx %rax, %r10
+	mulx %r15, %rax, %rbx
 	vpmuludq 160(%r8), %ymm14, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
-	adox %rbx, %r11
 	vpmuludq %ymm6, %ymm3, %ymm8
+	adcx %rax, %r11
 	vpaddq %ymm8, %ymm12, %ymm12
 	vpmuludq 224(%r8), %ymm4, %ymm4
-	mulx %r15, %rax, %rbx
+	adox %r13, %rbx
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpmuludq 32(%r8), %ymm15, %ymm4
-	adcx %rax, %r11
 	vpaddq %ymm4, %ymm12, %ymm12
+	adc $0, %rbx
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpsrlq $26, %ymm12, %ymm0
-	adox %r13, %rbx
+	btr $63, %r11
 	vpand .Lfe5_square_times_1(%rip), %ymm12, %ymm12
 	vpmuludq 128(%r8), %ymm11, %ymm11
-	adc $0, %rbx
 	vpmuludq %ymm5, %ymm13, %ymm13
+	adc %rbx, %rbx
 	vpaddq %ymm13, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm14, %ymm14
-	btr $63, %r11
+	imul $19, %rbx, %rbx
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm7, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
-	adc %rbx, %rbx
+	add %rbx, %r14
 	vpmuludq 224(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
-	imul $19, %rbx, %rbx
+	adc $0, %r9
 	vpaddq %ymm0, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm0
-	vpand .Lfe5_square_times_2(%rip), %ymm11, %ymm11
-	add %rbx, %r14
+	vpand .Lfe5_square_times_2(%rip), %ymm11, %ymm7
+	adc $0, %r10
 	vpaddq 96(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm3
-	adc $0, %r9
-	vpand .Lfe5_square_times_1(%rip), %ymm0, %ymm0
-	vpaddq 192(%r8), %ymm3, %ymm3
-	vmovdqa %ymm0, %ymm4
-	adc $0, %r10
-	vmovdqa 256(%r8), %ymm0
-	vmovdqa %ymm1, %ymm5
-	vmovdqa 0(%r8), %ymm1
 	adc $0, %r11
-	vmovdqa %ymm2, %ymm6
-	vmovdqa %ymm5, %ymm2
+	vpand .Lfe5_square_times_1(%rip), %ymm0, %ymm8
+	vpaddq 192(%r8), %ymm3, %ymm3
+	vmovdqa 256(%r8), %ymm0
 	mov %r14, 0(%rsi)
-	vmovdqa %ymm3, %ymm5
-	vmovdqa %ymm6, %ymm3
-	vmovdqa %ymm4, %ymm6
+	vmovdqa %ymm1, %ymm4
+	vmovdqa 0(%r8), %ymm1
 	mov %r9, 8(%rsi)
+	vmovdqa %ymm3, %ymm5
+	vmovdqa %ymm4, %ymm3
 	vmovdqa %ymm9, %ymm4
-	vmovdqa %ymm5, %ymm7
 	mov %r10, 16(%rsi)
+	vmovdqa %ymm5, %ymm6
 	vmovdqa %ymm10, %ymm5
-	vmovdqa %ymm6, %ymm8
-	vmovdqa %ymm12, %ymm6
 	mov %r11, 24(%rsi)
-	vmovdqa %ymm7, %ymm9
-	vmovdqa %ymm11, %ymm7
+	vmovdqa %ymm6, %ymm9
+	vmovdqa %ymm12, %ymm6
 	dec %ecx
 	jnz 1b
 	vmovdqa %ymm0, 0(%rdi)

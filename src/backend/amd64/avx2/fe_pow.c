@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "fe4.h"
-#include "fe_chain.h"
+#include "fe_pow_pair.h"
 
 void fe_pow_p58(fe *a, int count) {
-  for (; count > 0; count -= 5, a += 5) {
+  for (; count > 2; count -= 5, a += 5) {
     const size_t size = sizeof *a * (size_t)(count < 5 ? count : 5);
     fe elements[5] = {{{0}}}, fifth[CHAIN_POWERS], fifth_squared;
     fe4 power[CHAIN_POWERS], squared;
@@ -29,4 +29,6 @@ void fe_pow_p58(fe *a, int count) {
     elements[4] = fifth[P58];
     memcpy(a, elements, size);
   }
+  /* So few, as in a single verification, are quicker without the lanes. */
+  if (count > 0) fe_pow_p58_pair(a, count > 1);
 }

@@ -15,10 +15,11 @@ static const lanes lane_numbers = {0, 1, 2, 3};
 #define BASE_WINDOW 5
 #define KEY_WINDOW 6
 
-/* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, with digits of this
-   width. The borders were found by measurement. */
+/* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
+   scalar into this many passes. The borders were found by measurement. */
 #define TABLE_TERMS 100
-#define BUCKET_WIDTH(terms) (5 + ((terms) > 185) + ((terms) > 480) + ((terms) > 820))
+#define BUCKET_PASSES(terms) \
+  (8 - ((terms) > 50) - ((terms) > 90) - ((terms) > 230) - ((terms) > 750))
 
 typedef struct {
   fe4 x, y, t, z;

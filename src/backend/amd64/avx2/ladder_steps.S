@@ -789,16 +789,16 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq .Lladder_steps_14(%rip), %ymm10, %ymm10
 	vpaddq %ymm1, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm1
-	vpand .Lladder_steps_6(%rip), %ymm10, %ymm10
+	vpand .Lladder_steps_6(%rip), %ymm10, %ymm4
 	vpsubq 96(%r8), %ymm9, %ymm9
 	vpsubq %ymm12, %ymm9, %ymm9
-	vpxor .Lladder_steps_13(%rip), %ymm9, %ymm4
+	vpxor .Lladder_steps_13(%rip), %ymm9, %ymm10
 	vpshufd $78, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpaddq .Lladder_steps_15(%rip), %ymm4, %ymm4
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpsrlq $25, %ymm4, %ymm1
-	vpand .Lladder_steps_8(%rip), %ymm4, %ymm4
+	vpaddq %ymm9, %ymm10, %ymm10
+	vpaddq .Lladder_steps_15(%rip), %ymm10, %ymm10
+	vpaddq %ymm1, %ymm10, %ymm10
+	vpsrlq $25, %ymm10, %ymm1
+	vpand .Lladder_steps_8(%rip), %ymm10, %ymm10
 	vpaddq %ymm12, %ymm12, %ymm12
 	vpaddq 384(%r8), %ymm12, %ymm12
 	vpxor .Lladder_steps_13(%rip), %ymm12, %ymm9
@@ -830,17 +830,12 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vmovdqa %ymm8, %ymm2
 	vmovdqa %ymm3, %ymm8
 	vmovdqa %ymm7, %ymm3
-	vmovdqa %ymm4, %ymm7
-	vmovdqa %ymm10, %ymm4
-	vmovdqa %ymm5, %ymm10
-	vmovdqa %ymm7, %ymm5
-	vmovdqa %ymm6, %ymm7
+	vmovdqa %ymm5, %ymm7
+	vmovdqa %ymm10, %ymm5
+	vmovdqa %ymm6, %ymm10
 	vmovdqa %ymm9, %ymm6
-	vmovdqa %ymm7, %ymm9
-	vmovdqa %ymm10, %ymm7
-	vmovdqa %ymm8, %ymm10
-	vmovdqa %ymm9, %ymm8
-	vmovdqa %ymm10, %ymm9
+	vmovdqa %ymm8, %ymm9
+	vmovdqa %ymm10, %ymm8
 	dec %esi
 	jnz 1b
 	vmovdqa %ymm0, 0(%rdi)

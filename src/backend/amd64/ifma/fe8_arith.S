@@ -221,15 +221,13 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vpsrlq $51, %zmm8, %zmm8
 	vpandq %zmm1, %zmm9, %zmm9
 	vpsrlq $51, %zmm7, %zmm7
-	vpaddq %zmm4, %zmm0, %zmm0
+	vpaddq %zmm4, %zmm0, %zmm1
 	vpaddq %zmm6, %zmm3, %zmm3
 	vpaddq %zmm8, %zmm5, %zmm5
-	vpaddq %zmm7, %zmm9, %zmm9
-	vmovdqa64 %zmm0, %zmm1
+	vpaddq %zmm7, %zmm9, %zmm4
 	vmovdqa64 %zmm2, %zmm0
 	vmovdqa64 %zmm3, %zmm2
 	vmovdqa64 %zmm5, %zmm3
-	vmovdqa64 %zmm9, %zmm4
 	dec %esi
 	jnz 1b
 	vmovdqa64 %zmm0, 0(%rdi)
@@ -434,23 +432,17 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpaddq %zmm4, %zmm1, %zmm1
 	vpaddq %zmm11, %zmm2, %zmm2
 	vpaddq %zmm13, %zmm3, %zmm3
-	vpaddq %zmm12, %zmm14, %zmm14
+	vpaddq %zmm12, %zmm14, %zmm4
 	vpaddq %zmm8, %zmm5, %zmm5
 	vpaddq %zmm18, %zmm6, %zmm6
-	vpaddq %zmm15, %zmm7, %zmm7
-	vpaddq %zmm22, %zmm21, %zmm21
-	vmovdqa64 %zmm0, %zmm4
+	vpaddq %zmm15, %zmm7, %zmm8
+	vpaddq %zmm22, %zmm21, %zmm9
+	vmovdqa64 %zmm0, %zmm7
 	vmovdqa64 %zmm24, %zmm0
-	vmovdqa64 %zmm4, %zmm8
-	vmovdqa64 %zmm14, %zmm4
-	vmovdqa64 %zmm5, %zmm9
-	vmovdqa64 %zmm8, %zmm5
-	vmovdqa64 %zmm6, %zmm8
-	vmovdqa64 %zmm9, %zmm6
-	vmovdqa64 %zmm7, %zmm9
-	vmovdqa64 %zmm8, %zmm7
-	vmovdqa64 %zmm9, %zmm8
-	vmovdqa64 %zmm21, %zmm9
+	vmovdqa64 %zmm5, %zmm10
+	vmovdqa64 %zmm7, %zmm5
+	vmovdqa64 %zmm6, %zmm7
+	vmovdqa64 %zmm10, %zmm6
 	dec %esi
 	jnz 1b
 	vmovdqa64 %zmm0, 0(%rdi)

@@ -17,10 +17,10 @@ static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 #define BASE_WINDOW 6
 #define KEY_WINDOW BASE_WINDOW
 
-/* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, with digits of this
-   width. The borders were found by measurement. */
+/* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
+   scalar into this many passes. */
 #define TABLE_TERMS 190
-#define BUCKET_WIDTH(terms) ((terms) > 520 ? 8 : 6)
+#define BUCKET_PASSES(terms) ((terms) > 520 ? 2 : 3)
 
 typedef struct {
   fe8_loose x, y, t, z;

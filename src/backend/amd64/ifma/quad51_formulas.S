@@ -243,11 +243,10 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_square_times))
 	vpsrlq $51, %ymm11, %ymm11
 	vpandq %ymm1, %ymm10, %ymm10
 	vpsrlq $51, %ymm9, %ymm9
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm8, %ymm0, %ymm1
 	vpaddq %ymm13, %ymm3, %ymm3
 	vpaddq %ymm11, %ymm4, %ymm4
 	vpaddq %ymm9, %ymm10, %ymm10
-	vmovdqa64 %ymm0, %ymm1
 	vmovdqa64 %ymm2, %ymm0
 	vmovdqa64 %ymm3, %ymm2
 	vmovdqa64 %ymm4, %ymm3

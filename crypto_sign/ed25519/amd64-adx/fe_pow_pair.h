@@ -1,0 +1,1 @@
+../../../src/backend/assembly/fe_pow_pair.h

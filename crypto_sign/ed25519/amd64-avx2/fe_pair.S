@@ -1,0 +1,1 @@
+../../../src/backend/amd64/adx/fe_pair.S
