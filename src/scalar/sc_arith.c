@@ -50,6 +50,7 @@ unsigned sc_from_canonical_bytes(sc *r, const unsigned char s[32]) {
 }
 
 void sc_to_bytes(unsigned char s[32], const sc *a) {
+  SC_UNROLL
   for (unsigned i = 0; i < 32; i++) {
     s[i] = (unsigned char)(a->word[i / sizeof(sc_word)] >> 8 * (i % sizeof(sc_word)));
   }

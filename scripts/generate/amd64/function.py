@@ -12,6 +12,7 @@ RAX, RDX = "%rax", "%rdx"
 ARGUMENTS = ("%rdi", "%rsi", "%rcx")
 CALLER_SAVED = ("%r8", "%r9", "%r10", "%r11", *reversed(ARGUMENTS))
 CALLEE_SAVED = ("%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15")
+SHORT_OFFSET = 128  # an offset takes one byte from minus this on, so a base that points this far in reaches more
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Function:
         """A slot that is aligned to its bytes, found through a register that is kept for the purpose."""
         self._vector_base, self._vector_bytes = self._vector_base or self.take(), width
         self._vector_frame += width
-        return Address(self._vector_base, self._vector_frame - width)
+        return Address(self._vector_base, self._vector_frame - width - SHORT_OFFSET)
 
     def count_down(self) -> None:
         """Goes back to label 1 until the last argument, which is public, reaches zero."""
@@ -152,7 +153,7 @@ class Function:
             leave += [f"add ${frame}, %rsp; .cfi_adjust_cfa_offset -{frame}"]
         if self._vector_frame:
             base, width = self._vector_base, self._vector_bytes
-            entry += [f"lea {self._frame + width - 1}(%rsp), {base}", f"and $-{width}, {base}"]
+            entry += [f"lea {self._frame + SHORT_OFFSET + width - 1}(%rsp), {base}", f"and $-{width}, {base}"]
         if any("%ymm" in line or "%zmm" in line for line in self._body):
             leave += ["vzeroupper"]
         symbol = f"CRYPTO_NAMESPACE({self.name})"

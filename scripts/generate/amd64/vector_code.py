@@ -224,6 +224,8 @@ class _Allocator:
             sources.sort(key=lambda v: (v not in self._register, bool(v.constant), -len(self._uses[v])))
         operands = [self._load(source, sources) for source in sources[:-1]]
         operands.append(self._last_operand(sources[-1], instruction))
+        if vector.operation in COMMUTATIVE and operands[0] in self._unit.registers[:8] and operands[1][0] == "%":
+            operands.reverse()  # one of the first eight registers in the last place makes the encoding shorter
         # A slot that this instruction reads must not be handed out by an eviction just before it.
         dying = [v for v in sources if len(self._uses[v]) == 1 and v in self._register]
         target = self._final_register(vector, dying) or (

@@ -3,7 +3,7 @@
 
 FUNCTION(CRYPTO_NAMESPACE(fe4_mul))
 	sub $512, %rsp; .cfi_adjust_cfa_offset 512
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 	mov %rdx, %rcx
 
@@ -12,260 +12,260 @@ FUNCTION(CRYPTO_NAMESPACE(fe4_mul))
 	vpmuludq 64(%rcx), %ymm0, %ymm1
 	vmovdqa 64(%rsi), %ymm2
 	vpmuludq 32(%rcx), %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vmovdqa 0(%rsi), %ymm3
 	vpmuludq 96(%rcx), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm4, %ymm1
 	vmovdqa 96(%rsi), %ymm4
 	vpmuludq 0(%rcx), %ymm4, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vmovdqa 128(%rcx), %ymm5
 	vpmuludq .Lfe4_mul_0(%rip), %ymm5, %ymm6
 	vpmuludq 128(%rsi), %ymm6, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq 64(%rcx), %ymm2, %ymm7
 	vpmuludq 96(%rcx), %ymm0, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
 	vpmuludq 32(%rcx), %ymm4, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm3, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm3, %ymm5, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
 	vmovdqa 128(%rsi), %ymm8
 	vpmuludq 0(%rcx), %ymm8, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpmuludq 0(%rcx), %ymm3, %ymm9
 	vmovdqa 96(%rcx), %ymm10
 	vpmuludq .Lfe4_mul_0(%rip), %ymm10, %ymm11
-	vpmuludq %ymm11, %ymm2, %ymm12
+	vpmuludq %ymm2, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vmovdqa 64(%rcx), %ymm12
 	vpmuludq .Lfe4_mul_0(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm6, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
 	vmovdqa 32(%rcx), %ymm14
 	vpmuludq .Lfe4_mul_0(%rip), %ymm14, %ymm15
-	vmovdqa %ymm1, 0(%r8)
+	vmovdqa %ymm1, -128(%r8)
 	vpmuludq %ymm15, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm14, %ymm3, %ymm1
-	vmovdqa %ymm9, 32(%r8)
+	vpmuludq %ymm3, %ymm14, %ymm1
+	vmovdqa %ymm9, -96(%r8)
 	vpmuludq 0(%rcx), %ymm0, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm2, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm4, %ymm11, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm2, %ymm6, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpmuludq %ymm13, %ymm8, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm14, %ymm0, %ymm9
-	vmovdqa %ymm1, 64(%r8)
-	vpmuludq %ymm12, %ymm3, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm0, %ymm14, %ymm9
+	vmovdqa %ymm1, -64(%r8)
+	vpmuludq %ymm3, %ymm12, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpmuludq 0(%rcx), %ymm2, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm4, %ymm1
+	vpmuludq %ymm4, %ymm6, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpmuludq %ymm11, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpsrlq $32, %ymm0, %ymm1
-	vmovdqa %ymm9, 96(%r8)
+	vmovdqa %ymm9, -32(%r8)
 	vpsrlq $32, %ymm12, %ymm9
-	vmovdqa %ymm7, 128(%r8)
-	vpmuludq %ymm9, %ymm1, %ymm7
-	vmovdqa %ymm15, 160(%r8)
+	vmovdqa %ymm7, 0(%r8)
+	vpmuludq %ymm1, %ymm9, %ymm7
+	vmovdqa %ymm15, 32(%r8)
 	vpsrlq $32, %ymm2, %ymm15
-	vmovdqa %ymm13, 192(%r8)
+	vmovdqa %ymm13, 64(%r8)
 	vpsrlq $32, %ymm14, %ymm13
-	vmovdqa %ymm11, 224(%r8)
+	vmovdqa %ymm11, 96(%r8)
 	vpmuludq %ymm13, %ymm15, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm11, %ymm7
 	vpsrlq $32, %ymm3, %ymm11
-	vmovdqa %ymm6, 256(%r8)
+	vmovdqa %ymm6, 128(%r8)
 	vpsrlq $32, %ymm10, %ymm6
 	vpmuludq %ymm6, %ymm11, %ymm10
-	vpaddq %ymm10, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm10, %ymm7
 	vpsrlq $32, %ymm4, %ymm10
 	vmovdqa 0(%rcx), %ymm4
 	vpsrlq $32, %ymm4, %ymm3
 	vpmuludq %ymm3, %ymm10, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpsrlq $32, %ymm8, %ymm4
 	vpsrlq $32, %ymm5, %ymm8
 	vpmuludq .Lfe4_mul_0(%rip), %ymm8, %ymm5
-	vpmuludq %ymm5, %ymm4, %ymm14
-	vpaddq %ymm14, %ymm7, %ymm7
+	vpmuludq %ymm4, %ymm5, %ymm14
+	vpaddq %ymm7, %ymm14, %ymm7
 	vpmuludq %ymm9, %ymm15, %ymm14
-	vmovdqa %ymm7, 288(%r8)
-	vpmuludq %ymm6, %ymm1, %ymm7
+	vmovdqa %ymm7, 160(%r8)
+	vpmuludq %ymm1, %ymm6, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
 	vpmuludq %ymm13, %ymm10, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
 	vpmuludq %ymm8, %ymm11, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
-	vpmuludq %ymm3, %ymm4, %ymm7
+	vpmuludq %ymm4, %ymm3, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
 	vpmuludq %ymm3, %ymm11, %ymm7
-	vmovdqa %ymm14, 320(%r8)
+	vmovdqa %ymm14, 192(%r8)
 	vpmuludq .Lfe4_mul_0(%rip), %ymm6, %ymm14
-	vmovdqa %ymm8, 352(%r8)
+	vmovdqa %ymm8, 224(%r8)
 	vpmuludq %ymm14, %ymm15, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
 	vpmuludq .Lfe4_mul_0(%rip), %ymm9, %ymm8
-	vmovdqa %ymm6, 384(%r8)
+	vmovdqa %ymm6, 256(%r8)
 	vpmuludq %ymm8, %ymm10, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm1, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm6, %ymm7
+	vpmuludq %ymm1, %ymm5, %ymm6
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpmuludq .Lfe4_mul_0(%rip), %ymm13, %ymm6
-	vpmuludq %ymm6, %ymm4, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpmuludq %ymm4, %ymm6, %ymm2
+	vpaddq %ymm7, %ymm2, %ymm7
 	vpmuludq %ymm13, %ymm11, %ymm2
-	vmovdqa %ymm7, 416(%r8)
-	vpmuludq %ymm3, %ymm1, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
+	vmovdqa %ymm7, 288(%r8)
+	vpmuludq %ymm1, %ymm3, %ymm7
+	vpaddq %ymm2, %ymm7, %ymm2
 	vpmuludq %ymm14, %ymm10, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm7, %ymm2
 	vpmuludq %ymm5, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm8, %ymm4, %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpmuludq %ymm13, %ymm1, %ymm7
-	vmovdqa %ymm2, 448(%r8)
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpmuludq %ymm4, %ymm8, %ymm7
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpmuludq %ymm1, %ymm13, %ymm7
+	vmovdqa %ymm2, 320(%r8)
 	vpmuludq %ymm9, %ymm11, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm2, %ymm7
 	vpmuludq %ymm3, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm2, %ymm7
 	vpmuludq %ymm5, %ymm10, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
-	vpmuludq %ymm14, %ymm4, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm7, %ymm2, %ymm7
+	vpmuludq %ymm4, %ymm14, %ymm2
+	vpaddq %ymm7, %ymm2, %ymm7
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpaddq %ymm9, %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm0, %ymm1
+	vpmuludq %ymm0, %ymm12, %ymm1
 	vpaddq 64(%rsi), %ymm15, %ymm15
 	vpaddq 32(%rcx), %ymm13, %ymm13
 	vpmuludq %ymm13, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vpaddq 0(%rsi), %ymm11, %ymm11
 	vmovdqa 96(%rcx), %ymm2
-	vpaddq 384(%r8), %ymm2, %ymm2
+	vpaddq 256(%r8), %ymm2, %ymm2
 	vpmuludq %ymm2, %ymm11, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpaddq 96(%rsi), %ymm10, %ymm10
 	vpaddq 0(%rcx), %ymm3, %ymm3
 	vpmuludq %ymm3, %ymm10, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpaddq 128(%rsi), %ymm4, %ymm4
-	vpaddq 256(%r8), %ymm5, %ymm5
-	vpmuludq %ymm5, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq 128(%r8), %ymm5, %ymm5
+	vpmuludq %ymm4, %ymm5, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpmuludq %ymm12, %ymm15, %ymm9
-	vpmuludq %ymm2, %ymm0, %ymm2
+	vpmuludq %ymm0, %ymm2, %ymm2
 	vpaddq %ymm2, %ymm9, %ymm9
 	vpmuludq %ymm13, %ymm10, %ymm2
 	vpaddq %ymm2, %ymm9, %ymm9
 	vmovdqa 128(%rcx), %ymm2
-	vpaddq 352(%r8), %ymm2, %ymm2
+	vpaddq 224(%r8), %ymm2, %ymm2
 	vpmuludq %ymm2, %ymm11, %ymm2
 	vpaddq %ymm2, %ymm9, %ymm9
-	vpmuludq %ymm3, %ymm4, %ymm2
+	vpmuludq %ymm4, %ymm3, %ymm2
 	vpaddq %ymm2, %ymm9, %ymm9
 	vpmuludq %ymm3, %ymm11, %ymm2
-	vpaddq 224(%r8), %ymm14, %ymm14
-	vmovdqa %ymm1, 224(%r8)
+	vpaddq 96(%r8), %ymm14, %ymm14
+	vmovdqa %ymm1, 96(%r8)
 	vpmuludq %ymm14, %ymm15, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpaddq 192(%r8), %ymm8, %ymm8
+	vpaddq %ymm2, %ymm1, %ymm2
+	vpaddq 64(%r8), %ymm8, %ymm8
 	vpmuludq %ymm8, %ymm10, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpmuludq %ymm5, %ymm0, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpaddq 160(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm4, %ymm6
-	vpaddq %ymm6, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
+	vpmuludq %ymm0, %ymm5, %ymm1
+	vpaddq %ymm2, %ymm1, %ymm2
+	vpaddq 32(%r8), %ymm6, %ymm6
+	vpmuludq %ymm4, %ymm6, %ymm6
+	vpaddq %ymm2, %ymm6, %ymm2
 	vpmuludq %ymm13, %ymm11, %ymm1
-	vpmuludq %ymm3, %ymm0, %ymm6
-	vpaddq %ymm6, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm3, %ymm6
+	vpaddq %ymm1, %ymm6, %ymm1
 	vpmuludq %ymm14, %ymm10, %ymm6
-	vpaddq %ymm6, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm6, %ymm1
 	vpmuludq %ymm5, %ymm15, %ymm6
-	vpaddq %ymm6, %ymm1, %ymm1
-	vpmuludq %ymm8, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpmuludq %ymm13, %ymm0, %ymm0
+	vpaddq %ymm1, %ymm6, %ymm1
+	vpmuludq %ymm4, %ymm8, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpmuludq %ymm0, %ymm13, %ymm0
 	vpmuludq %ymm12, %ymm11, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm0
 	vpmuludq %ymm3, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq %ymm5, %ymm10, %ymm10
-	vpaddq %ymm10, %ymm0, %ymm0
-	vpmuludq %ymm14, %ymm4, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
-	vmovdqa 288(%r8), %ymm3
+	vpaddq %ymm0, %ymm10, %ymm0
+	vpmuludq %ymm4, %ymm14, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
+	vmovdqa 160(%r8), %ymm3
 	vpaddq %ymm3, %ymm3, %ymm4
-	vpaddq 128(%r8), %ymm4, %ymm4
+	vpaddq 0(%r8), %ymm4, %ymm4
 	vpsrlq $26, %ymm4, %ymm5
 	vpand .Lfe4_mul_1(%rip), %ymm4, %ymm4
-	vpsubq 128(%r8), %ymm9, %ymm9
-	vpsubq 320(%r8), %ymm9, %ymm9
+	vpsubq 0(%r8), %ymm9, %ymm9
+	vpsubq 192(%r8), %ymm9, %ymm9
 	vpaddq %ymm5, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm5
 	vpand .Lfe4_mul_2(%rip), %ymm9, %ymm9
-	vmovdqa 320(%r8), %ymm6
+	vmovdqa 192(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm8
-	vpaddq %ymm8, %ymm6, %ymm8
+	vpaddq %ymm6, %ymm8, %ymm8
 	vpsllq $4, %ymm6, %ymm6
 	vpaddq %ymm6, %ymm8, %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 32(%r8), %ymm8, %ymm8
+	vpaddq -96(%r8), %ymm8, %ymm8
 	vpaddq %ymm5, %ymm5, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm6
-	vpsllq $4, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm6, %ymm6
+	vpsllq $4, %ymm5, %ymm5
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm5
 	vpand .Lfe4_mul_1(%rip), %ymm8, %ymm8
-	vpsubq 32(%r8), %ymm2, %ymm2
-	vpsubq 416(%r8), %ymm2, %ymm2
-	vpaddq %ymm5, %ymm2, %ymm2
+	vpsubq -96(%r8), %ymm2, %ymm2
+	vpsubq 288(%r8), %ymm2, %ymm2
+	vpaddq %ymm2, %ymm5, %ymm2
 	vpsrlq $25, %ymm2, %ymm5
 	vpand .Lfe4_mul_2(%rip), %ymm2, %ymm2
-	vmovdqa 416(%r8), %ymm6
+	vmovdqa 288(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 64(%r8), %ymm6, %ymm6
-	vpaddq %ymm5, %ymm6, %ymm6
+	vpaddq -64(%r8), %ymm6, %ymm6
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpsrlq $26, %ymm6, %ymm5
 	vpand .Lfe4_mul_1(%rip), %ymm6, %ymm6
-	vpsubq 64(%r8), %ymm1, %ymm1
-	vpsubq 448(%r8), %ymm1, %ymm1
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpsubq -64(%r8), %ymm1, %ymm1
+	vpsubq 320(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vpsrlq $25, %ymm1, %ymm5
 	vpand .Lfe4_mul_2(%rip), %ymm1, %ymm1
-	vmovdqa 448(%r8), %ymm10
+	vmovdqa 320(%r8), %ymm10
 	vpaddq %ymm10, %ymm10, %ymm10
-	vpaddq 96(%r8), %ymm10, %ymm10
+	vpaddq -32(%r8), %ymm10, %ymm10
 	vpaddq %ymm5, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm5
 	vpand .Lfe4_mul_1(%rip), %ymm10, %ymm10
-	vpsubq 96(%r8), %ymm0, %ymm0
+	vpsubq -32(%r8), %ymm0, %ymm0
 	vpsubq %ymm7, %ymm0, %ymm0
-	vpaddq %ymm5, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm5, %ymm0
 	vpsrlq $25, %ymm0, %ymm5
 	vpand .Lfe4_mul_2(%rip), %ymm0, %ymm0
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 0(%r8), %ymm7, %ymm7
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpaddq -128(%r8), %ymm7, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vpsrlq $26, %ymm7, %ymm5
 	vpand .Lfe4_mul_1(%rip), %ymm7, %ymm7
-	vmovdqa 224(%r8), %ymm11
-	vpsubq 0(%r8), %ymm11, %ymm11
+	vmovdqa 96(%r8), %ymm11
+	vpsubq -128(%r8), %ymm11, %ymm11
 	vpsubq %ymm3, %ymm11, %ymm11
 	vpaddq %ymm5, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm3
 	vpand .Lfe4_mul_2(%rip), %ymm11, %ymm11
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpsrlq $26, %ymm4, %ymm3
 	vpand .Lfe4_mul_1(%rip), %ymm4, %ymm4
 	vpaddq %ymm3, %ymm9, %ymm9
@@ -273,16 +273,16 @@ FUNCTION(CRYPTO_NAMESPACE(fe4_mul))
 	vpaddq %ymm2, %ymm8, %ymm8
 	vmovdqa %ymm8, 0(%rdi)
 	vpsllq $32, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm1, %ymm6
 	vmovdqa %ymm6, 32(%rdi)
 	vpsllq $32, %ymm0, %ymm0
 	vpaddq %ymm0, %ymm10, %ymm10
 	vmovdqa %ymm10, 64(%rdi)
 	vpsllq $32, %ymm11, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm11, %ymm7
 	vmovdqa %ymm7, 96(%rdi)
 	vpsllq $32, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm9, %ymm4
 	vmovdqa %ymm4, 128(%rdi)
 
 	vzeroupper
@@ -303,7 +303,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe5_square_times))
 	push %r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r14, 0
 	push %r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %r15, 0
 	sub $320, %rsp; .cfi_adjust_cfa_offset 320
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 	mov %rdx, %rcx
 	vmovdqa 0(%rdi), %ymm0
@@ -329,93 +329,93 @@ FUNCTION(CRYPTO_NAMESPACE(fe5_square_times))
 	vpaddq %ymm13, %ymm10, %ymm10
 	vpaddq %ymm2, %ymm2, %ymm13
 	mulx 8(%rsi), %r9, %r10
-	vpmuludq %ymm13, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
 	vpaddq %ymm1, %ymm1, %ymm14
 	mulx 24(%rsi), %r11, %rbx
 	vpaddq %ymm7, %ymm7, %ymm15
-	vmovdqa %ymm3, 0(%r8)
+	vmovdqa %ymm3, -128(%r8)
 	mulx 16(%rsi), %rax, %r13
 	vpmuludq %ymm15, %ymm14, %ymm3
 	vpaddq %ymm3, %ymm10, %ymm10
 	vpaddq %ymm0, %ymm0, %ymm3
 	add %rax, %r10
-	vmovdqa %ymm15, 32(%r8)
-	vpmuludq %ymm8, %ymm3, %ymm15
+	vmovdqa %ymm15, -96(%r8)
+	vpmuludq %ymm3, %ymm8, %ymm15
 	adc %r13, %r11
 	vpaddq %ymm15, %ymm10, %ymm10
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm9, %ymm15
-	vmovdqa %ymm2, 64(%r8)
+	vmovdqa %ymm2, -64(%r8)
 	mov 24(%rsi), %rdx
 	vpmuludq %ymm9, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm10, %ymm10
 	mulx 8(%rsi), %rax, %r13
 	vpsrlq $26, %ymm10, %ymm2
 	vpand .Lfe5_square_times_1(%rip), %ymm10, %ymm10
-	vmovdqa %ymm10, 96(%r8)
+	vmovdqa %ymm10, -32(%r8)
 	mulx 16(%rsi), %rbp, %r12
 	vpaddq %ymm4, %ymm4, %ymm10
-	vmovdqa %ymm4, 128(%r8)
+	vmovdqa %ymm4, 0(%r8)
 	adc %rax, %rbx
-	vpmuludq %ymm10, %ymm5, %ymm4
-	vmovdqa %ymm12, 160(%r8)
-	vpmuludq %ymm11, %ymm6, %ymm12
+	vpmuludq %ymm5, %ymm10, %ymm4
+	vmovdqa %ymm12, 32(%r8)
+	vpmuludq %ymm6, %ymm11, %ymm12
 	adc $0, %r13
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm7, %ymm13, %ymm12
 	mov 8(%rsi), %rdx
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm8, %ymm14, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	mulx 16(%rsi), %rax, %rdx
-	vpmuludq %ymm9, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
+	vpmuludq %ymm3, %ymm9, %ymm9
+	vpaddq %ymm4, %ymm9, %ymm4
 	add %rax, %r11
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpsrlq $25, %ymm4, %ymm2
 	vpand .Lfe5_square_times_2(%rip), %ymm4, %ymm4
 	adc %rdx, %rbx
 	vpmuludq %ymm0, %ymm0, %ymm0
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm5, %ymm9
 	adc %r13, %rbp
-	vpmuludq %ymm9, %ymm5, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpmuludq %ymm5, %ymm9, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm6, %ymm9
 	adc $0, %r12
 	vpmuludq %ymm10, %ymm9, %ymm12
-	vpaddq %ymm12, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm12, %ymm0
 	xor %r13d, %r13d
 	vpmuludq .Lfe5_square_times_0(%rip), %ymm7, %ymm12
-	vmovdqa %ymm4, 192(%r8)
+	vmovdqa %ymm4, 64(%r8)
 	vpmuludq %ymm12, %ymm11, %ymm4
 	mov 0(%rsi), %rdx
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm8, %ymm4
 	mulx %rdx, %r14, %rdx
-	vmovdqa %ymm8, 224(%r8)
-	vpmuludq %ymm13, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vmovdqa %ymm8, 96(%r8)
+	vpmuludq %ymm4, %ymm13, %ymm8
+	vpaddq %ymm0, %ymm8, %ymm0
 	adcx %r9, %r9
 	vpmuludq %ymm14, %ymm15, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm0
 	adox %rdx, %r9
 	vpmuludq .Lfe5_square_times_3(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vpsrlq $26, %ymm0, %ymm2
 	mov 8(%rsi), %rdx
 	vpand .Lfe5_square_times_1(%rip), %ymm0, %ymm0
-	vpmuludq %ymm1, %ymm3, %ymm8
+	vpmuludq %ymm3, %ymm1, %ymm8
 	mulx %rdx, %rax, %rdx
-	vmovdqa %ymm0, 256(%r8)
-	vpmuludq 160(%r8), %ymm9, %ymm0
+	vmovdqa %ymm0, 128(%r8)
+	vpmuludq 32(%r8), %ymm9, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	adcx %r10, %r10
-	vpmuludq 128(%r8), %ymm12, %ymm0
+	vpmuludq 0(%r8), %ymm12, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	adox %rax, %r10
-	vpmuludq %ymm11, %ymm4, %ymm0
+	vpmuludq %ymm4, %ymm11, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
-	vpmuludq 64(%r8), %ymm15, %ymm0
+	vpmuludq -64(%r8), %ymm15, %ymm0
 	adcx %r11, %r11
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpaddq %ymm2, %ymm8, %ymm8
@@ -424,127 +424,127 @@ FUNCTION(CRYPTO_NAMESPACE(fe5_square_times))
 	vpand .Lfe5_square_times_2(%rip), %ymm8, %ymm8
 	vpmuludq %ymm1, %ymm14, %ymm1
 	mov 16(%rsi), %rdx
-	vpmuludq 64(%r8), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpmuludq -64(%r8), %ymm3, %ymm2
+	vpaddq %ymm1, %ymm2, %ymm1
 	mulx %rdx, %rax, %rdx
-	vpmuludq %ymm9, %ymm6, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm12, %ymm2
+	vpmuludq %ymm6, %ymm9, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq 32(%r8), %ymm12, %ymm2
 	adcx %rbx, %rbx
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm10, %ymm4, %ymm10
+	vpaddq %ymm1, %ymm2, %ymm1
+	vpmuludq %ymm4, %ymm10, %ymm10
 	adox %rax, %rbx
-	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm1
 	vpmuludq %ymm11, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	adcx %rbp, %rbp
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $26, %ymm1, %ymm0
 	adox %rdx, %rbp
 	vpand .Lfe5_square_times_1(%rip), %ymm1, %ymm2
-	vpmuludq 64(%r8), %ymm14, %ymm1
-	vpmuludq 0(%r8), %ymm3, %ymm9
+	vpmuludq -64(%r8), %ymm14, %ymm1
+	vpmuludq -128(%r8), %ymm3, %ymm9
 	mov 24(%rsi), %rdx
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm6, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm6, %ymm12, %ymm9
 	mulx %rdx, %rax, %r15
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq 32(%r8), %ymm4, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	adcx %r12, %r12
-	vpmuludq 128(%r8), %ymm15, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq 0(%r8), %ymm15, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	adox %rax, %r12
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $25, %ymm1, %ymm0
 	vpand .Lfe5_square_times_2(%rip), %ymm1, %ymm1
 	adcx %r13, %r15
-	vmovdqa 64(%r8), %ymm9
+	vmovdqa -64(%r8), %ymm9
 	vpmuludq %ymm9, %ymm9, %ymm9
 	adox %r13, %r15
 	vpmuludq %ymm11, %ymm14, %ymm10
 	vpaddq %ymm10, %ymm9, %ymm9
-	vpmuludq 128(%r8), %ymm3, %ymm10
+	vpmuludq 0(%r8), %ymm3, %ymm10
 	mov $38, %edx
 	vpaddq %ymm10, %ymm9, %ymm9
-	vpmuludq %ymm12, %ymm7, %ymm12
+	vpmuludq %ymm7, %ymm12, %ymm12
 	xor %r13d, %r13d
 	vpaddq %ymm12, %ymm9, %ymm9
 	vpaddq %ymm6, %ymm6, %ymm10
-	vpmuludq %ymm10, %ymm4, %ymm10
+	vpmuludq %ymm4, %ymm10, %ymm10
 	mulx %rbx, %rax, %rbx
 	vpaddq %ymm10, %ymm9, %ymm9
-	vpmuludq 160(%r8), %ymm15, %ymm10
+	vpmuludq 32(%r8), %ymm15, %ymm10
 	adcx %rax, %r14
 	vpaddq %ymm10, %ymm9, %ymm9
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpsrlq $26, %ymm9, %ymm0
 	adox %rbx, %r9
 	vpand .Lfe5_square_times_1(%rip), %ymm9, %ymm9
-	vpmuludq 0(%r8), %ymm13, %ymm10
+	vpmuludq -128(%r8), %ymm13, %ymm10
 	mulx %rbp, %rax, %rbx
-	vpmuludq 128(%r8), %ymm14, %ymm12
+	vpmuludq 0(%r8), %ymm14, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
-	vpmuludq %ymm5, %ymm3, %ymm12
+	vpmuludq %ymm3, %ymm5, %ymm12
 	adcx %rax, %r9
 	vpaddq %ymm12, %ymm10, %ymm10
-	vpmuludq 32(%r8), %ymm4, %ymm12
+	vpmuludq -96(%r8), %ymm4, %ymm12
 	adox %rbx, %r10
 	vpaddq %ymm12, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm6, %ymm12
+	vpmuludq %ymm6, %ymm15, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
 	mulx %r12, %rax, %rbx
 	vpaddq %ymm0, %ymm10, %ymm10
 	vpsrlq $25, %ymm10, %ymm0
 	adcx %rax, %r10
 	vpand .Lfe5_square_times_2(%rip), %ymm10, %ymm10
-	vpmuludq 0(%r8), %ymm11, %ymm12
-	vmovdqa %ymm8, 0(%r8)
+	vpmuludq -128(%r8), %ymm11, %ymm12
+	vmovdqa %ymm8, -128(%r8)
 	adox %rbx, %r11
-	vpmuludq 128(%r8), %ymm13, %ymm8
+	vpmuludq 0(%r8), %ymm13, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
 	mulx %r15, %rax, %rbx
-	vpmuludq 160(%r8), %ymm14, %ymm8
+	vpmuludq 32(%r8), %ymm14, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
-	vpmuludq %ymm6, %ymm3, %ymm8
+	vpmuludq %ymm3, %ymm6, %ymm8
 	adcx %rax, %r11
 	vpaddq %ymm8, %ymm12, %ymm12
-	vpmuludq 224(%r8), %ymm4, %ymm4
+	vpmuludq 96(%r8), %ymm4, %ymm4
 	adox %r13, %rbx
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq 32(%r8), %ymm15, %ymm4
+	vpmuludq -96(%r8), %ymm15, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	adc $0, %rbx
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpsrlq $26, %ymm12, %ymm0
 	btr $63, %r11
 	vpand .Lfe5_square_times_1(%rip), %ymm12, %ymm12
-	vpmuludq 128(%r8), %ymm11, %ymm11
+	vpmuludq 0(%r8), %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm13, %ymm13
 	adc %rbx, %rbx
 	vpaddq %ymm13, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm14, %ymm14
 	imul $19, %rbx, %rbx
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm3, %ymm7, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
 	add %rbx, %r14
-	vpmuludq 224(%r8), %ymm15, %ymm15
+	vpmuludq 96(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
 	adc $0, %r9
 	vpaddq %ymm0, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm0
 	vpand .Lfe5_square_times_2(%rip), %ymm11, %ymm7
 	adc $0, %r10
-	vpaddq 96(%r8), %ymm0, %ymm0
+	vpaddq -32(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm3
 	adc $0, %r11
 	vpand .Lfe5_square_times_1(%rip), %ymm0, %ymm8
-	vpaddq 192(%r8), %ymm3, %ymm3
-	vmovdqa 256(%r8), %ymm0
+	vpaddq 64(%r8), %ymm3, %ymm3
+	vmovdqa 128(%r8), %ymm0
 	mov %r14, 0(%rsi)
 	vmovdqa %ymm1, %ymm4
-	vmovdqa 0(%r8), %ymm1
+	vmovdqa -128(%r8), %ymm1
 	mov %r9, 8(%rsi)
 	vmovdqa %ymm3, %ymm5
 	vmovdqa %ymm4, %ymm3

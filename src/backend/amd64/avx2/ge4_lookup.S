@@ -11,7 +11,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge4_lookup))
 	vpcmpgtq %ymm3, %ymm2, %ymm2
 	vpsllq $1, %ymm0, %ymm3
 	vpsllq $33, %ymm0, %ymm0
-	vpxor %ymm0, %ymm3, %ymm3
+	vpxor %ymm3, %ymm0, %ymm3
 	vpxor .Lge4_lookup_1(%rip), %ymm3, %ymm3
 	vpermd 0(%rsi), %ymm3, %ymm0
 	vpermd 480(%rsi), %ymm3, %ymm4

@@ -3,7 +3,7 @@
 
 FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	sub $2208, %rsp; .cfi_adjust_cfa_offset 2208
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 
 	/* DA = D A */
@@ -12,28 +12,28 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpaddq .Lladder4_step_0(%rip), %ymm1, %ymm1
 	vmovdqa 448(%rdi), %ymm2
 	vpaddq 768(%rdi), %ymm2, %ymm3
-	vpmuludq %ymm3, %ymm1, %ymm4
+	vpmuludq %ymm1, %ymm3, %ymm4
 	vmovdqa 1088(%rdi), %ymm5
 	vpsubq 1408(%rdi), %ymm5, %ymm6
 	vpaddq .Lladder4_step_0(%rip), %ymm6, %ymm6
 	vmovdqa 384(%rdi), %ymm7
 	vpaddq 704(%rdi), %ymm7, %ymm8
-	vpmuludq %ymm8, %ymm6, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
+	vpmuludq %ymm6, %ymm8, %ymm9
+	vpaddq %ymm4, %ymm9, %ymm4
 	vmovdqa 960(%rdi), %ymm9
 	vpsubq 1280(%rdi), %ymm9, %ymm10
 	vpaddq .Lladder4_step_1(%rip), %ymm10, %ymm10
 	vmovdqa 512(%rdi), %ymm11
 	vpaddq 832(%rdi), %ymm11, %ymm12
 	vpmuludq %ymm12, %ymm10, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm13, %ymm4
 	vmovdqa 1152(%rdi), %ymm13
 	vpsubq 1472(%rdi), %ymm13, %ymm14
 	vpaddq .Lladder4_step_0(%rip), %ymm14, %ymm14
 	vmovdqa 320(%rdi), %ymm15
 	vpaddq 640(%rdi), %ymm15, %ymm9
 	vpmuludq %ymm9, %ymm14, %ymm11
-	vpaddq %ymm11, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm11, %ymm4
 	vmovdqa 1216(%rdi), %ymm11
 	vpsubq 1536(%rdi), %ymm11, %ymm13
 	vpaddq .Lladder4_step_0(%rip), %ymm13, %ymm13
@@ -41,100 +41,100 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpaddq 896(%rdi), %ymm11, %ymm15
 	vpmuludq .Lladder4_step_2(%rip), %ymm15, %ymm11
 	vpmuludq %ymm11, %ymm13, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpmuludq %ymm3, %ymm6, %ymm0
-	vmovdqa %ymm4, 0(%r8)
-	vpmuludq %ymm12, %ymm1, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm4, %ymm0, %ymm4
+	vpmuludq %ymm6, %ymm3, %ymm0
+	vmovdqa %ymm4, -128(%r8)
+	vpmuludq %ymm1, %ymm12, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq %ymm8, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq %ymm15, %ymm10, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq %ymm9, %ymm13, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq %ymm9, %ymm10, %ymm4
-	vmovdqa %ymm0, 32(%r8)
+	vmovdqa %ymm0, -96(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm12, %ymm0
-	vpmuludq %ymm0, %ymm6, %ymm2
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpmuludq %ymm6, %ymm0, %ymm2
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm3, %ymm2
 	vpmuludq %ymm2, %ymm14, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm11, %ymm1, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm1, %ymm11, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm8, %ymm5
 	vpmuludq %ymm5, %ymm13, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
 	vpmuludq %ymm8, %ymm10, %ymm7
-	vmovdqa %ymm4, 64(%r8)
-	vpmuludq %ymm9, %ymm1, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
+	vmovdqa %ymm4, -64(%r8)
+	vpmuludq %ymm1, %ymm9, %ymm4
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpmuludq %ymm0, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
-	vpmuludq %ymm11, %ymm6, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
+	vpmuludq %ymm6, %ymm11, %ymm4
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpmuludq %ymm2, %ymm13, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
-	vpmuludq %ymm8, %ymm1, %ymm4
-	vmovdqa %ymm7, 96(%r8)
+	vpaddq %ymm7, %ymm4, %ymm7
+	vpmuludq %ymm1, %ymm8, %ymm4
+	vmovdqa %ymm7, -32(%r8)
 	vpmuludq %ymm3, %ymm10, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
-	vpmuludq %ymm9, %ymm6, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
+	vpmuludq %ymm6, %ymm9, %ymm7
+	vpaddq %ymm4, %ymm7, %ymm4
 	vpmuludq %ymm11, %ymm14, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
 	vpmuludq %ymm0, %ymm13, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
 	vmovdqa 1056(%rdi), %ymm7
-	vmovdqa %ymm4, 128(%r8)
+	vmovdqa %ymm4, 0(%r8)
 	vpsubq 1376(%rdi), %ymm7, %ymm4
 	vpaddq .Lladder4_step_3(%rip), %ymm4, %ymm4
 	vmovdqa 480(%rdi), %ymm7
-	vmovdqa %ymm5, 160(%r8)
+	vmovdqa %ymm5, 32(%r8)
 	vpaddq 800(%rdi), %ymm7, %ymm5
-	vpmuludq %ymm5, %ymm4, %ymm7
-	vmovdqa %ymm2, 192(%r8)
+	vpmuludq %ymm4, %ymm5, %ymm7
+	vmovdqa %ymm2, 64(%r8)
 	vmovdqa 1120(%rdi), %ymm2
-	vmovdqa %ymm0, 224(%r8)
+	vmovdqa %ymm0, 96(%r8)
 	vpsubq 1440(%rdi), %ymm2, %ymm0
 	vpaddq .Lladder4_step_3(%rip), %ymm0, %ymm0
 	vmovdqa 416(%rdi), %ymm2
-	vmovdqa %ymm15, 256(%r8)
+	vmovdqa %ymm15, 128(%r8)
 	vpaddq 736(%rdi), %ymm2, %ymm15
-	vpmuludq %ymm15, %ymm0, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpmuludq %ymm0, %ymm15, %ymm2
+	vpaddq %ymm7, %ymm2, %ymm7
 	vmovdqa 992(%rdi), %ymm2
-	vmovdqa %ymm11, 288(%r8)
+	vmovdqa %ymm11, 160(%r8)
 	vpsubq 1312(%rdi), %ymm2, %ymm11
 	vpaddq .Lladder4_step_3(%rip), %ymm11, %ymm11
 	vmovdqa 544(%rdi), %ymm2
-	vmovdqa %ymm13, 320(%r8)
+	vmovdqa %ymm13, 192(%r8)
 	vpaddq 864(%rdi), %ymm2, %ymm13
 	vpmuludq %ymm13, %ymm11, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm2, %ymm7
 	vmovdqa 1184(%rdi), %ymm2
-	vmovdqa %ymm9, 352(%r8)
+	vmovdqa %ymm9, 224(%r8)
 	vpsubq 1504(%rdi), %ymm2, %ymm9
 	vpaddq .Lladder4_step_3(%rip), %ymm9, %ymm9
 	vmovdqa 352(%rdi), %ymm2
-	vmovdqa %ymm14, 384(%r8)
+	vmovdqa %ymm14, 256(%r8)
 	vpaddq 672(%rdi), %ymm2, %ymm14
 	vpmuludq %ymm14, %ymm9, %ymm2
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm2, %ymm7
 	vmovdqa 1248(%rdi), %ymm2
-	vmovdqa %ymm12, 416(%r8)
+	vmovdqa %ymm12, 288(%r8)
 	vpsubq 1568(%rdi), %ymm2, %ymm12
 	vpaddq .Lladder4_step_3(%rip), %ymm12, %ymm12
 	vmovdqa 608(%rdi), %ymm2
-	vmovdqa %ymm10, 448(%r8)
+	vmovdqa %ymm10, 320(%r8)
 	vpaddq 928(%rdi), %ymm2, %ymm10
 	vpmuludq .Lladder4_step_2(%rip), %ymm10, %ymm2
-	vmovdqa %ymm8, 480(%r8)
+	vmovdqa %ymm8, 352(%r8)
 	vpmuludq %ymm2, %ymm12, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm0, %ymm8
-	vmovdqa %ymm7, 512(%r8)
-	vpmuludq %ymm13, %ymm4, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm0, %ymm5, %ymm8
+	vmovdqa %ymm7, 384(%r8)
+	vpmuludq %ymm4, %ymm13, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
 	vpmuludq %ymm15, %ymm9, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
@@ -143,113 +143,113 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpmuludq %ymm14, %ymm12, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
 	vpmuludq %ymm14, %ymm11, %ymm7
-	vmovdqa %ymm8, 544(%r8)
+	vmovdqa %ymm8, 416(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm13, %ymm8
-	vmovdqa %ymm10, 576(%r8)
-	vpmuludq %ymm8, %ymm0, %ymm10
-	vpaddq %ymm10, %ymm7, %ymm7
+	vmovdqa %ymm10, 448(%r8)
+	vpmuludq %ymm0, %ymm8, %ymm10
+	vpaddq %ymm7, %ymm10, %ymm7
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm10
-	vmovdqa %ymm13, 608(%r8)
+	vmovdqa %ymm13, 480(%r8)
 	vpmuludq %ymm10, %ymm9, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
-	vpmuludq %ymm2, %ymm4, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm13, %ymm7
+	vpmuludq %ymm4, %ymm2, %ymm13
+	vpaddq %ymm7, %ymm13, %ymm7
 	vpmuludq .Lladder4_step_2(%rip), %ymm15, %ymm13
-	vmovdqa %ymm6, 640(%r8)
+	vmovdqa %ymm6, 512(%r8)
 	vpmuludq %ymm13, %ymm12, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpmuludq %ymm15, %ymm11, %ymm6
-	vmovdqa %ymm7, 672(%r8)
-	vpmuludq %ymm14, %ymm4, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
+	vmovdqa %ymm7, 544(%r8)
+	vpmuludq %ymm4, %ymm14, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpmuludq %ymm8, %ymm9, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm2, %ymm0, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm0, %ymm2, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpmuludq %ymm10, %ymm12, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm15, %ymm4, %ymm7
-	vmovdqa %ymm6, 704(%r8)
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm4, %ymm15, %ymm7
+	vmovdqa %ymm6, 576(%r8)
 	vpmuludq %ymm5, %ymm11, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
-	vpmuludq %ymm14, %ymm0, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm6, %ymm7
+	vpmuludq %ymm0, %ymm14, %ymm6
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpmuludq %ymm2, %ymm9, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpmuludq %ymm8, %ymm12, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
-	vpaddq %ymm4, %ymm1, %ymm6
-	vmovdqa %ymm4, 736(%r8)
-	vpaddq %ymm5, %ymm3, %ymm4
-	vmovdqa %ymm1, 768(%r8)
-	vpmuludq %ymm4, %ymm6, %ymm1
-	vmovdqa %ymm5, 800(%r8)
-	vpaddq 640(%r8), %ymm0, %ymm5
-	vmovdqa %ymm0, 832(%r8)
-	vpaddq 480(%r8), %ymm15, %ymm0
-	vmovdqa %ymm3, 864(%r8)
-	vpmuludq %ymm0, %ymm5, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vpaddq 448(%r8), %ymm11, %ymm3
-	vmovdqa %ymm11, 896(%r8)
-	vmovdqa 416(%r8), %ymm11
-	vmovdqa %ymm15, 928(%r8)
-	vpaddq 608(%r8), %ymm11, %ymm15
-	vpmuludq %ymm15, %ymm3, %ymm11
-	vpaddq %ymm11, %ymm1, %ymm1
-	vpaddq 384(%r8), %ymm9, %ymm11
-	vmovdqa %ymm9, 960(%r8)
-	vpaddq 352(%r8), %ymm14, %ymm9
-	vmovdqa %ymm14, 992(%r8)
+	vpaddq %ymm7, %ymm6, %ymm7
+	vpaddq %ymm1, %ymm4, %ymm6
+	vmovdqa %ymm4, 608(%r8)
+	vpaddq %ymm3, %ymm5, %ymm4
+	vmovdqa %ymm1, 640(%r8)
+	vpmuludq %ymm6, %ymm4, %ymm1
+	vmovdqa %ymm5, 672(%r8)
+	vpaddq 512(%r8), %ymm0, %ymm5
+	vmovdqa %ymm0, 704(%r8)
+	vpaddq 352(%r8), %ymm15, %ymm0
+	vmovdqa %ymm3, 736(%r8)
+	vpmuludq %ymm5, %ymm0, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
+	vpaddq 320(%r8), %ymm11, %ymm3
+	vmovdqa %ymm11, 768(%r8)
+	vmovdqa 288(%r8), %ymm11
+	vmovdqa %ymm15, 800(%r8)
+	vpaddq 480(%r8), %ymm11, %ymm15
+	vpmuludq %ymm3, %ymm15, %ymm11
+	vpaddq %ymm1, %ymm11, %ymm1
+	vpaddq 256(%r8), %ymm9, %ymm11
+	vmovdqa %ymm9, 832(%r8)
+	vpaddq 224(%r8), %ymm14, %ymm9
+	vmovdqa %ymm14, 864(%r8)
 	vpmuludq %ymm9, %ymm11, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpaddq 320(%r8), %ymm12, %ymm14
-	vpaddq 288(%r8), %ymm2, %ymm2
-	vmovdqa %ymm12, 288(%r8)
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpaddq 192(%r8), %ymm12, %ymm14
+	vpaddq 160(%r8), %ymm2, %ymm2
+	vmovdqa %ymm12, 160(%r8)
 	vpmuludq %ymm2, %ymm14, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vpmuludq %ymm4, %ymm5, %ymm12
-	vpmuludq %ymm15, %ymm6, %ymm15
+	vpaddq %ymm1, %ymm12, %ymm1
+	vpmuludq %ymm5, %ymm4, %ymm12
+	vpmuludq %ymm6, %ymm15, %ymm15
 	vpaddq %ymm15, %ymm12, %ymm12
 	vpmuludq %ymm0, %ymm11, %ymm15
 	vpaddq %ymm15, %ymm12, %ymm12
-	vmovdqa 256(%r8), %ymm15
-	vmovdqa %ymm1, 1024(%r8)
-	vpaddq 576(%r8), %ymm15, %ymm1
-	vpmuludq %ymm1, %ymm3, %ymm1
+	vmovdqa 128(%r8), %ymm15
+	vmovdqa %ymm1, 896(%r8)
+	vpaddq 448(%r8), %ymm15, %ymm1
+	vpmuludq %ymm3, %ymm1, %ymm1
 	vpaddq %ymm1, %ymm12, %ymm12
 	vpmuludq %ymm9, %ymm14, %ymm1
 	vpaddq %ymm1, %ymm12, %ymm12
-	vpmuludq %ymm9, %ymm3, %ymm1
-	vpaddq 224(%r8), %ymm8, %ymm8
-	vpmuludq %ymm8, %ymm5, %ymm15
-	vpaddq %ymm15, %ymm1, %ymm1
-	vpaddq 192(%r8), %ymm10, %ymm10
+	vpmuludq %ymm3, %ymm9, %ymm1
+	vpaddq 96(%r8), %ymm8, %ymm8
+	vpmuludq %ymm5, %ymm8, %ymm15
+	vpaddq %ymm1, %ymm15, %ymm1
+	vpaddq 64(%r8), %ymm10, %ymm10
 	vpmuludq %ymm10, %ymm11, %ymm15
-	vpaddq %ymm15, %ymm1, %ymm1
-	vpmuludq %ymm2, %ymm6, %ymm15
-	vpaddq %ymm15, %ymm1, %ymm1
-	vpaddq 160(%r8), %ymm13, %ymm13
+	vpaddq %ymm1, %ymm15, %ymm1
+	vpmuludq %ymm6, %ymm2, %ymm15
+	vpaddq %ymm1, %ymm15, %ymm1
+	vpaddq 32(%r8), %ymm13, %ymm13
 	vpmuludq %ymm13, %ymm14, %ymm13
-	vpaddq %ymm13, %ymm1, %ymm1
-	vpmuludq %ymm0, %ymm3, %ymm13
-	vpmuludq %ymm9, %ymm6, %ymm15
+	vpaddq %ymm1, %ymm13, %ymm1
+	vpmuludq %ymm3, %ymm0, %ymm13
+	vpmuludq %ymm6, %ymm9, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
 	vpmuludq %ymm8, %ymm11, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
-	vpmuludq %ymm2, %ymm5, %ymm15
+	vpmuludq %ymm5, %ymm2, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
 	vpmuludq %ymm10, %ymm14, %ymm10
 	vpaddq %ymm10, %ymm13, %ymm13
-	vpmuludq %ymm0, %ymm6, %ymm6
-	vpmuludq %ymm4, %ymm3, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
-	vpmuludq %ymm9, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm6, %ymm6
+	vpmuludq %ymm6, %ymm0, %ymm6
+	vpmuludq %ymm3, %ymm4, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
+	vpmuludq %ymm5, %ymm9, %ymm5
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpmuludq %ymm2, %ymm11, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm11, %ymm6
 	vpmuludq %ymm8, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm14, %ymm6
 
 	/* CB = B C */
 	vmovdqa 384(%rdi), %ymm0
@@ -257,283 +257,283 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpaddq .Lladder4_step_0(%rip), %ymm0, %ymm0
 	vmovdqa 1088(%rdi), %ymm2
 	vpaddq 1408(%rdi), %ymm2, %ymm2
-	vpmuludq %ymm2, %ymm0, %ymm3
+	vpmuludq %ymm0, %ymm2, %ymm3
 	vmovdqa 448(%rdi), %ymm4
 	vpsubq 768(%rdi), %ymm4, %ymm4
 	vpaddq .Lladder4_step_0(%rip), %ymm4, %ymm4
 	vmovdqa 1024(%rdi), %ymm5
 	vpaddq 1344(%rdi), %ymm5, %ymm5
-	vpmuludq %ymm5, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpmuludq %ymm4, %ymm5, %ymm8
+	vpaddq %ymm3, %ymm8, %ymm3
 	vmovdqa 320(%rdi), %ymm8
 	vpsubq 640(%rdi), %ymm8, %ymm8
 	vpaddq .Lladder4_step_1(%rip), %ymm8, %ymm8
 	vmovdqa 1152(%rdi), %ymm9
 	vpaddq 1472(%rdi), %ymm9, %ymm9
 	vpmuludq %ymm9, %ymm8, %ymm10
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vmovdqa 512(%rdi), %ymm10
 	vpsubq 832(%rdi), %ymm10, %ymm10
 	vpaddq .Lladder4_step_0(%rip), %ymm10, %ymm10
 	vmovdqa 960(%rdi), %ymm11
 	vpaddq 1280(%rdi), %ymm11, %ymm11
 	vpmuludq %ymm11, %ymm10, %ymm14
-	vpaddq %ymm14, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm14, %ymm3
 	vmovdqa 576(%rdi), %ymm14
 	vpsubq 896(%rdi), %ymm14, %ymm14
 	vpaddq .Lladder4_step_0(%rip), %ymm14, %ymm14
 	vmovdqa 1216(%rdi), %ymm15
 	vpaddq 1536(%rdi), %ymm15, %ymm15
-	vmovdqa %ymm7, 160(%r8)
+	vmovdqa %ymm7, 32(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm15, %ymm7
-	vmovdqa %ymm6, 192(%r8)
+	vmovdqa %ymm6, 64(%r8)
 	vpmuludq %ymm7, %ymm14, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
-	vpmuludq %ymm2, %ymm4, %ymm6
-	vmovdqa %ymm3, 224(%r8)
-	vpmuludq %ymm9, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm3, %ymm6, %ymm3
+	vpmuludq %ymm4, %ymm2, %ymm6
+	vmovdqa %ymm3, 96(%r8)
+	vpmuludq %ymm0, %ymm9, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm5, %ymm10, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm15, %ymm8, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm11, %ymm14, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm11, %ymm8, %ymm3
-	vmovdqa %ymm13, 1056(%r8)
+	vmovdqa %ymm13, 928(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm9, %ymm13
-	vmovdqa %ymm1, 1088(%r8)
-	vpmuludq %ymm13, %ymm4, %ymm1
-	vpaddq %ymm1, %ymm3, %ymm3
+	vmovdqa %ymm1, 960(%r8)
+	vpmuludq %ymm4, %ymm13, %ymm1
+	vpaddq %ymm3, %ymm1, %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm2, %ymm1
-	vmovdqa %ymm12, 1120(%r8)
+	vmovdqa %ymm12, 992(%r8)
 	vpmuludq %ymm1, %ymm10, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm7, %ymm0, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm12, %ymm3
+	vpmuludq %ymm0, %ymm7, %ymm12
+	vpaddq %ymm3, %ymm12, %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm12
-	vmovdqa %ymm6, 1152(%r8)
+	vmovdqa %ymm6, 1024(%r8)
 	vpmuludq %ymm12, %ymm14, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm3
 	vpmuludq %ymm5, %ymm8, %ymm6
-	vmovdqa %ymm3, 1184(%r8)
-	vpmuludq %ymm11, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vmovdqa %ymm3, 1056(%r8)
+	vpmuludq %ymm0, %ymm11, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm13, %ymm10, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
-	vpmuludq %ymm7, %ymm4, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm3, %ymm6
+	vpmuludq %ymm4, %ymm7, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm1, %ymm14, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
-	vpmuludq %ymm5, %ymm0, %ymm3
-	vmovdqa %ymm6, 1216(%r8)
+	vpaddq %ymm6, %ymm3, %ymm6
+	vpmuludq %ymm0, %ymm5, %ymm3
+	vmovdqa %ymm6, 1088(%r8)
 	vpmuludq %ymm2, %ymm8, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
-	vpmuludq %ymm11, %ymm4, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm3
+	vpmuludq %ymm4, %ymm11, %ymm6
+	vpaddq %ymm3, %ymm6, %ymm3
 	vpmuludq %ymm7, %ymm10, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm3
 	vpmuludq %ymm13, %ymm14, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm3
 	vmovdqa 416(%rdi), %ymm6
 	vpsubq 736(%rdi), %ymm6, %ymm6
 	vpaddq .Lladder4_step_3(%rip), %ymm6, %ymm6
-	vmovdqa %ymm3, 1248(%r8)
+	vmovdqa %ymm3, 1120(%r8)
 	vmovdqa 1120(%rdi), %ymm3
 	vpaddq 1440(%rdi), %ymm3, %ymm3
-	vmovdqa %ymm12, 1280(%r8)
-	vpmuludq %ymm3, %ymm6, %ymm12
-	vmovdqa %ymm1, 1312(%r8)
+	vmovdqa %ymm12, 1152(%r8)
+	vpmuludq %ymm6, %ymm3, %ymm12
+	vmovdqa %ymm1, 1184(%r8)
 	vmovdqa 480(%rdi), %ymm1
 	vpsubq 800(%rdi), %ymm1, %ymm1
 	vpaddq .Lladder4_step_3(%rip), %ymm1, %ymm1
-	vmovdqa %ymm13, 1344(%r8)
+	vmovdqa %ymm13, 1216(%r8)
 	vmovdqa 1056(%rdi), %ymm13
 	vpaddq 1376(%rdi), %ymm13, %ymm13
-	vmovdqa %ymm15, 1376(%r8)
-	vpmuludq %ymm13, %ymm1, %ymm15
+	vmovdqa %ymm15, 1248(%r8)
+	vpmuludq %ymm1, %ymm13, %ymm15
 	vpaddq %ymm15, %ymm12, %ymm12
 	vmovdqa 352(%rdi), %ymm15
 	vpsubq 672(%rdi), %ymm15, %ymm15
 	vpaddq .Lladder4_step_3(%rip), %ymm15, %ymm15
-	vmovdqa %ymm7, 1408(%r8)
+	vmovdqa %ymm7, 1280(%r8)
 	vmovdqa 1184(%rdi), %ymm7
 	vpaddq 1504(%rdi), %ymm7, %ymm7
-	vmovdqa %ymm14, 1440(%r8)
+	vmovdqa %ymm14, 1312(%r8)
 	vpmuludq %ymm7, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm12, %ymm12
 	vmovdqa 544(%rdi), %ymm14
 	vpsubq 864(%rdi), %ymm14, %ymm14
 	vpaddq .Lladder4_step_3(%rip), %ymm14, %ymm14
-	vmovdqa %ymm11, 1472(%r8)
+	vmovdqa %ymm11, 1344(%r8)
 	vmovdqa 992(%rdi), %ymm11
 	vpaddq 1312(%rdi), %ymm11, %ymm11
-	vmovdqa %ymm10, 1504(%r8)
+	vmovdqa %ymm10, 1376(%r8)
 	vpmuludq %ymm11, %ymm14, %ymm10
 	vpaddq %ymm10, %ymm12, %ymm12
 	vmovdqa 608(%rdi), %ymm10
 	vpsubq 928(%rdi), %ymm10, %ymm10
 	vpaddq .Lladder4_step_3(%rip), %ymm10, %ymm10
-	vmovdqa %ymm9, 1536(%r8)
+	vmovdqa %ymm9, 1408(%r8)
 	vmovdqa 1248(%rdi), %ymm9
 	vpaddq 1568(%rdi), %ymm9, %ymm9
-	vmovdqa %ymm8, 1568(%r8)
+	vmovdqa %ymm8, 1440(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm9, %ymm8
-	vmovdqa %ymm5, 1600(%r8)
+	vmovdqa %ymm5, 1472(%r8)
 	vpmuludq %ymm8, %ymm10, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
-	vpmuludq %ymm3, %ymm1, %ymm5
-	vmovdqa %ymm12, 1632(%r8)
-	vpmuludq %ymm7, %ymm6, %ymm12
-	vpaddq %ymm12, %ymm5, %ymm5
+	vpmuludq %ymm1, %ymm3, %ymm5
+	vmovdqa %ymm12, 1504(%r8)
+	vpmuludq %ymm6, %ymm7, %ymm12
+	vpaddq %ymm5, %ymm12, %ymm5
 	vpmuludq %ymm13, %ymm14, %ymm12
-	vpaddq %ymm12, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm12, %ymm5
 	vpmuludq %ymm9, %ymm15, %ymm12
-	vpaddq %ymm12, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm12, %ymm5
 	vpmuludq %ymm11, %ymm10, %ymm12
-	vpaddq %ymm12, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm12, %ymm5
 	vpmuludq %ymm11, %ymm15, %ymm12
-	vmovdqa %ymm5, 1664(%r8)
+	vmovdqa %ymm5, 1536(%r8)
 	vpmuludq .Lladder4_step_2(%rip), %ymm7, %ymm5
-	vmovdqa %ymm9, 1696(%r8)
-	vpmuludq %ymm5, %ymm1, %ymm9
+	vmovdqa %ymm9, 1568(%r8)
+	vpmuludq %ymm1, %ymm5, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
 	vpmuludq .Lladder4_step_2(%rip), %ymm3, %ymm9
-	vmovdqa %ymm7, 1728(%r8)
+	vmovdqa %ymm7, 1600(%r8)
 	vpmuludq %ymm9, %ymm14, %ymm7
 	vpaddq %ymm7, %ymm12, %ymm12
-	vpmuludq %ymm8, %ymm6, %ymm7
+	vpmuludq %ymm6, %ymm8, %ymm7
 	vpaddq %ymm7, %ymm12, %ymm12
 	vpmuludq .Lladder4_step_2(%rip), %ymm13, %ymm7
-	vmovdqa %ymm4, 1760(%r8)
+	vmovdqa %ymm4, 1632(%r8)
 	vpmuludq %ymm7, %ymm10, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpmuludq %ymm13, %ymm15, %ymm4
-	vmovdqa %ymm12, 1792(%r8)
-	vpmuludq %ymm11, %ymm6, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vmovdqa %ymm12, 1664(%r8)
+	vpmuludq %ymm6, %ymm11, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm5, %ymm14, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm8, %ymm1, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm1, %ymm8, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm9, %ymm10, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm13, %ymm6, %ymm12
-	vmovdqa %ymm4, 1824(%r8)
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm6, %ymm13, %ymm12
+	vmovdqa %ymm4, 1696(%r8)
 	vpmuludq %ymm3, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm11, %ymm1, %ymm4
+	vpmuludq %ymm1, %ymm11, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpmuludq %ymm8, %ymm14, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpmuludq %ymm5, %ymm10, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpaddq %ymm6, %ymm0, %ymm4
-	vmovdqa %ymm6, 1856(%r8)
-	vpaddq %ymm3, %ymm2, %ymm6
-	vmovdqa %ymm0, 1888(%r8)
-	vpmuludq %ymm6, %ymm4, %ymm0
-	vmovdqa %ymm3, 1920(%r8)
-	vpaddq 1760(%r8), %ymm1, %ymm3
-	vmovdqa %ymm1, 1952(%r8)
-	vpaddq 1600(%r8), %ymm13, %ymm1
-	vmovdqa %ymm2, 1984(%r8)
-	vpmuludq %ymm1, %ymm3, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
-	vpaddq 1568(%r8), %ymm15, %ymm2
-	vmovdqa %ymm15, 2016(%r8)
-	vmovdqa 1536(%r8), %ymm15
-	vmovdqa %ymm13, 2048(%r8)
-	vpaddq 1728(%r8), %ymm15, %ymm13
-	vpmuludq %ymm13, %ymm2, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
-	vpaddq 1504(%r8), %ymm14, %ymm15
-	vmovdqa %ymm14, 2080(%r8)
-	vpaddq 1472(%r8), %ymm11, %ymm14
-	vmovdqa %ymm11, 2112(%r8)
+	vpaddq %ymm0, %ymm6, %ymm4
+	vmovdqa %ymm6, 1728(%r8)
+	vpaddq %ymm2, %ymm3, %ymm6
+	vmovdqa %ymm0, 1760(%r8)
+	vpmuludq %ymm4, %ymm6, %ymm0
+	vmovdqa %ymm3, 1792(%r8)
+	vpaddq 1632(%r8), %ymm1, %ymm3
+	vmovdqa %ymm1, 1824(%r8)
+	vpaddq 1472(%r8), %ymm13, %ymm1
+	vmovdqa %ymm2, 1856(%r8)
+	vpmuludq %ymm3, %ymm1, %ymm2
+	vpaddq %ymm0, %ymm2, %ymm0
+	vpaddq 1440(%r8), %ymm15, %ymm2
+	vmovdqa %ymm15, 1888(%r8)
+	vmovdqa 1408(%r8), %ymm15
+	vmovdqa %ymm13, 1920(%r8)
+	vpaddq 1600(%r8), %ymm15, %ymm13
+	vpmuludq %ymm2, %ymm13, %ymm15
+	vpaddq %ymm0, %ymm15, %ymm0
+	vpaddq 1376(%r8), %ymm14, %ymm15
+	vmovdqa %ymm14, 1952(%r8)
+	vpaddq 1344(%r8), %ymm11, %ymm14
+	vmovdqa %ymm11, 1984(%r8)
 	vpmuludq %ymm14, %ymm15, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpaddq 1440(%r8), %ymm10, %ymm11
-	vpaddq 1408(%r8), %ymm8, %ymm8
-	vmovdqa %ymm10, 1408(%r8)
+	vpaddq %ymm0, %ymm11, %ymm0
+	vpaddq 1312(%r8), %ymm10, %ymm11
+	vpaddq 1280(%r8), %ymm8, %ymm8
+	vmovdqa %ymm10, 1280(%r8)
 	vpmuludq %ymm8, %ymm11, %ymm10
-	vpaddq %ymm10, %ymm0, %ymm0
-	vpmuludq %ymm6, %ymm3, %ymm10
-	vpmuludq %ymm13, %ymm4, %ymm13
+	vpaddq %ymm0, %ymm10, %ymm0
+	vpmuludq %ymm3, %ymm6, %ymm10
+	vpmuludq %ymm4, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm10, %ymm10
 	vpmuludq %ymm1, %ymm15, %ymm13
 	vpaddq %ymm13, %ymm10, %ymm10
-	vmovdqa 1376(%r8), %ymm13
-	vmovdqa %ymm0, 2144(%r8)
-	vpaddq 1696(%r8), %ymm13, %ymm0
-	vpmuludq %ymm0, %ymm2, %ymm0
+	vmovdqa 1248(%r8), %ymm13
+	vmovdqa %ymm0, 2016(%r8)
+	vpaddq 1568(%r8), %ymm13, %ymm0
+	vpmuludq %ymm2, %ymm0, %ymm0
 	vpaddq %ymm0, %ymm10, %ymm10
 	vpmuludq %ymm14, %ymm11, %ymm0
 	vpaddq %ymm0, %ymm10, %ymm10
-	vpmuludq %ymm14, %ymm2, %ymm0
-	vpaddq 1344(%r8), %ymm5, %ymm5
-	vpmuludq %ymm5, %ymm3, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
-	vpaddq 1312(%r8), %ymm9, %ymm9
+	vpmuludq %ymm2, %ymm14, %ymm0
+	vpaddq 1216(%r8), %ymm5, %ymm5
+	vpmuludq %ymm3, %ymm5, %ymm13
+	vpaddq %ymm0, %ymm13, %ymm0
+	vpaddq 1184(%r8), %ymm9, %ymm9
 	vpmuludq %ymm9, %ymm15, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
-	vpmuludq %ymm8, %ymm4, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
-	vpaddq 1280(%r8), %ymm7, %ymm7
+	vpaddq %ymm0, %ymm13, %ymm0
+	vpmuludq %ymm4, %ymm8, %ymm13
+	vpaddq %ymm0, %ymm13, %ymm0
+	vpaddq 1152(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm11, %ymm7
-	vpaddq %ymm7, %ymm0, %ymm0
-	vpmuludq %ymm1, %ymm2, %ymm7
-	vpmuludq %ymm14, %ymm4, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
+	vpaddq %ymm0, %ymm7, %ymm0
+	vpmuludq %ymm2, %ymm1, %ymm7
+	vpmuludq %ymm4, %ymm14, %ymm13
+	vpaddq %ymm7, %ymm13, %ymm7
 	vpmuludq %ymm5, %ymm15, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
-	vpmuludq %ymm8, %ymm3, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm13, %ymm7
+	vpmuludq %ymm3, %ymm8, %ymm13
+	vpaddq %ymm7, %ymm13, %ymm7
 	vpmuludq %ymm9, %ymm11, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpmuludq %ymm1, %ymm4, %ymm4
-	vpmuludq %ymm6, %ymm2, %ymm2
-	vpaddq %ymm2, %ymm4, %ymm4
-	vpmuludq %ymm14, %ymm3, %ymm3
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpmuludq %ymm4, %ymm1, %ymm4
+	vpmuludq %ymm2, %ymm6, %ymm2
+	vpaddq %ymm4, %ymm2, %ymm4
+	vpmuludq %ymm3, %ymm14, %ymm3
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpmuludq %ymm8, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm15, %ymm4
 	vpmuludq %ymm5, %ymm11, %ymm11
-	vpaddq %ymm11, %ymm4, %ymm4
-	vmovdqa 512(%r8), %ymm1
+	vpaddq %ymm4, %ymm11, %ymm4
+	vmovdqa 384(%r8), %ymm1
 	vpaddq %ymm1, %ymm1, %ymm2
-	vpaddq 32(%r8), %ymm2, %ymm2
-	vmovdqa 1632(%r8), %ymm3
+	vpaddq -96(%r8), %ymm2, %ymm2
+	vmovdqa 1504(%r8), %ymm3
 	vpaddq %ymm3, %ymm3, %ymm5
-	vpaddq 1152(%r8), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm2, %ymm6
+	vpaddq 1024(%r8), %ymm5, %ymm5
+	vpaddq %ymm2, %ymm5, %ymm6
 	vpsrlq $26, %ymm6, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
-	vmovdqa 1120(%r8), %ymm9
-	vpsubq 32(%r8), %ymm9, %ymm9
-	vpsubq 544(%r8), %ymm9, %ymm9
-	vpsubq 1152(%r8), %ymm10, %ymm10
-	vpsubq 1664(%r8), %ymm10, %ymm10
+	vmovdqa 992(%r8), %ymm9
+	vpsubq -96(%r8), %ymm9, %ymm9
+	vpsubq 416(%r8), %ymm9, %ymm9
+	vpsubq 1024(%r8), %ymm10, %ymm10
+	vpsubq 1536(%r8), %ymm10, %ymm10
 	vpaddq %ymm10, %ymm9, %ymm11
 	vpaddq %ymm8, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm8
 	vpand .Lladder4_step_5(%rip), %ymm11, %ymm11
-	vmovdqa 544(%r8), %ymm13
+	vmovdqa 416(%r8), %ymm13
 	vpaddq %ymm13, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm14
 	vpsllq $4, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm14, %ymm14
 	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq 64(%r8), %ymm14, %ymm14
-	vmovdqa 1664(%r8), %ymm13
+	vpaddq -64(%r8), %ymm14, %ymm14
+	vmovdqa 1536(%r8), %ymm13
 	vpaddq %ymm13, %ymm13, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm15
 	vpsllq $4, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm15, %ymm15
 	vpaddq %ymm15, %ymm15, %ymm15
-	vpaddq 1184(%r8), %ymm15, %ymm15
+	vpaddq 1056(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm13
-	vmovdqa %ymm14, 1664(%r8)
+	vmovdqa %ymm14, 1536(%r8)
 	vpaddq %ymm8, %ymm8, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm14
 	vpsllq $4, %ymm8, %ymm8
@@ -541,87 +541,87 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpaddq %ymm14, %ymm13, %ymm13
 	vpsrlq $26, %ymm13, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
-	vmovdqa 1088(%r8), %ymm14
-	vpsubq 64(%r8), %ymm14, %ymm14
-	vpsubq 672(%r8), %ymm14, %ymm14
-	vpsubq 1184(%r8), %ymm0, %ymm0
-	vpsubq 1792(%r8), %ymm0, %ymm0
-	vmovdqa %ymm13, 1184(%r8)
+	vmovdqa 960(%r8), %ymm14
+	vpsubq -64(%r8), %ymm14, %ymm14
+	vpsubq 544(%r8), %ymm14, %ymm14
+	vpsubq 1056(%r8), %ymm0, %ymm0
+	vpsubq 1664(%r8), %ymm0, %ymm0
+	vmovdqa %ymm13, 1056(%r8)
 	vpaddq %ymm0, %ymm14, %ymm13
 	vpaddq %ymm8, %ymm13, %ymm13
 	vpsrlq $25, %ymm13, %ymm8
 	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
-	vmovdqa %ymm13, 64(%r8)
-	vmovdqa 672(%r8), %ymm13
+	vmovdqa %ymm13, -64(%r8)
+	vmovdqa 544(%r8), %ymm13
 	vpaddq %ymm13, %ymm13, %ymm13
-	vpaddq 96(%r8), %ymm13, %ymm13
-	vmovdqa %ymm14, 672(%r8)
-	vmovdqa 1792(%r8), %ymm14
+	vpaddq -32(%r8), %ymm13, %ymm13
+	vmovdqa %ymm14, 544(%r8)
+	vmovdqa 1664(%r8), %ymm14
 	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq 1216(%r8), %ymm14, %ymm14
-	vmovdqa %ymm0, 1792(%r8)
+	vpaddq 1088(%r8), %ymm14, %ymm14
+	vmovdqa %ymm0, 1664(%r8)
 	vpaddq %ymm14, %ymm13, %ymm0
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpsrlq $26, %ymm0, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
-	vmovdqa %ymm0, 1088(%r8)
-	vmovdqa 1056(%r8), %ymm0
-	vpsubq 96(%r8), %ymm0, %ymm0
-	vpsubq 704(%r8), %ymm0, %ymm0
-	vpsubq 1216(%r8), %ymm7, %ymm7
-	vpsubq 1824(%r8), %ymm7, %ymm7
-	vmovdqa %ymm13, 1216(%r8)
-	vpaddq %ymm7, %ymm0, %ymm13
+	vmovdqa %ymm0, 960(%r8)
+	vmovdqa 928(%r8), %ymm0
+	vpsubq -32(%r8), %ymm0, %ymm0
+	vpsubq 576(%r8), %ymm0, %ymm0
+	vpsubq 1088(%r8), %ymm7, %ymm7
+	vpsubq 1696(%r8), %ymm7, %ymm7
+	vmovdqa %ymm13, 1088(%r8)
+	vpaddq %ymm0, %ymm7, %ymm13
 	vpaddq %ymm8, %ymm13, %ymm13
 	vpsrlq $25, %ymm13, %ymm8
 	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
-	vmovdqa %ymm13, 96(%r8)
-	vmovdqa 704(%r8), %ymm13
-	vpaddq %ymm13, %ymm13, %ymm13
-	vpaddq 128(%r8), %ymm13, %ymm13
-	vmovdqa %ymm0, 704(%r8)
-	vmovdqa 1824(%r8), %ymm0
-	vpaddq %ymm0, %ymm0, %ymm0
-	vpaddq 1248(%r8), %ymm0, %ymm0
-	vmovdqa %ymm7, 1824(%r8)
-	vpaddq %ymm0, %ymm13, %ymm7
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpsrlq $26, %ymm7, %ymm8
-	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vmovdqa %ymm7, 1056(%r8)
-	vmovdqa 192(%r8), %ymm7
-	vpsubq 128(%r8), %ymm7, %ymm7
-	vpsubq 160(%r8), %ymm7, %ymm7
-	vpsubq 1248(%r8), %ymm4, %ymm4
-	vpsubq %ymm12, %ymm4, %ymm4
-	vmovdqa %ymm13, 1248(%r8)
-	vpaddq %ymm4, %ymm7, %ymm13
-	vpaddq %ymm8, %ymm13, %ymm13
-	vpsrlq $25, %ymm13, %ymm8
-	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
-	vmovdqa %ymm13, 128(%r8)
-	vmovdqa 160(%r8), %ymm13
+	vmovdqa %ymm13, -32(%r8)
+	vmovdqa 576(%r8), %ymm13
 	vpaddq %ymm13, %ymm13, %ymm13
 	vpaddq 0(%r8), %ymm13, %ymm13
-	vpaddq %ymm12, %ymm12, %ymm12
-	vpaddq 224(%r8), %ymm12, %ymm12
-	vmovdqa %ymm7, 160(%r8)
-	vpaddq %ymm12, %ymm13, %ymm7
-	vpaddq %ymm8, %ymm7, %ymm7
+	vmovdqa %ymm0, 576(%r8)
+	vmovdqa 1696(%r8), %ymm0
+	vpaddq %ymm0, %ymm0, %ymm0
+	vpaddq 1120(%r8), %ymm0, %ymm0
+	vmovdqa %ymm7, 1696(%r8)
+	vpaddq %ymm0, %ymm13, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
 	vpsrlq $26, %ymm7, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vmovdqa %ymm7, 192(%r8)
-	vmovdqa 1024(%r8), %ymm7
+	vmovdqa %ymm7, 928(%r8)
+	vmovdqa 64(%r8), %ymm7
 	vpsubq 0(%r8), %ymm7, %ymm7
+	vpsubq 32(%r8), %ymm7, %ymm7
+	vpsubq 1120(%r8), %ymm4, %ymm4
+	vpsubq %ymm12, %ymm4, %ymm4
+	vmovdqa %ymm13, 1120(%r8)
+	vpaddq %ymm7, %ymm4, %ymm13
+	vpaddq %ymm8, %ymm13, %ymm13
+	vpsrlq $25, %ymm13, %ymm8
+	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
+	vmovdqa %ymm13, 0(%r8)
+	vmovdqa 32(%r8), %ymm13
+	vpaddq %ymm13, %ymm13, %ymm13
+	vpaddq -128(%r8), %ymm13, %ymm13
+	vpaddq %ymm12, %ymm12, %ymm12
+	vpaddq 96(%r8), %ymm12, %ymm12
+	vmovdqa %ymm7, 32(%r8)
+	vpaddq %ymm12, %ymm13, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpsrlq $26, %ymm7, %ymm8
+	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
+	vmovdqa %ymm7, 64(%r8)
+	vmovdqa 896(%r8), %ymm7
+	vpsubq -128(%r8), %ymm7, %ymm7
 	vpsubq %ymm1, %ymm7, %ymm7
-	vmovdqa 2144(%r8), %ymm1
-	vpsubq 224(%r8), %ymm1, %ymm1
+	vmovdqa 2016(%r8), %ymm1
+	vpsubq 96(%r8), %ymm1, %ymm1
 	vpsubq %ymm3, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm3
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpaddq %ymm7, %ymm1, %ymm3
+	vpaddq %ymm3, %ymm8, %ymm3
 	vpsrlq $25, %ymm3, %ymm8
 	vpand .Lladder4_step_5(%rip), %ymm3, %ymm3
-	vpaddq %ymm8, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm8, %ymm6
 	vpsrlq $26, %ymm6, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
 	vpaddq %ymm8, %ymm11, %ymm11
@@ -634,45 +634,45 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpaddq %ymm5, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm9, %ymm9
-	vmovdqa 1664(%r8), %ymm8
+	vmovdqa 1536(%r8), %ymm8
 	vpsubq %ymm15, %ymm8, %ymm8
 	vpaddq .Lladder4_step_8(%rip), %ymm8, %ymm8
 	vpaddq %ymm5, %ymm5, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm10
+	vpaddq %ymm5, %ymm10, %ymm10
 	vpsllq $4, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm10, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm8, %ymm8
-	vmovdqa 672(%r8), %ymm10
-	vpsubq 1792(%r8), %ymm10, %ymm10
+	vmovdqa 544(%r8), %ymm10
+	vpsubq 1664(%r8), %ymm10, %ymm10
 	vpaddq .Lladder4_step_7(%rip), %ymm10, %ymm10
 	vpaddq %ymm5, %ymm10, %ymm10
 	vpsrlq $25, %ymm10, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm10, %ymm10
-	vmovdqa 1216(%r8), %ymm15
+	vmovdqa 1088(%r8), %ymm15
 	vpsubq %ymm14, %ymm15, %ymm15
 	vpaddq .Lladder4_step_6(%rip), %ymm15, %ymm15
 	vpaddq %ymm5, %ymm15, %ymm15
 	vpsrlq $26, %ymm15, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm15, %ymm15
-	vmovdqa 704(%r8), %ymm14
-	vpsubq 1824(%r8), %ymm14, %ymm14
+	vmovdqa 576(%r8), %ymm14
+	vpsubq 1696(%r8), %ymm14, %ymm14
 	vpaddq .Lladder4_step_7(%rip), %ymm14, %ymm14
 	vpaddq %ymm5, %ymm14, %ymm14
 	vpsrlq $25, %ymm14, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm14, %ymm14
-	vmovdqa %ymm11, 1824(%r8)
-	vmovdqa 1248(%r8), %ymm11
+	vmovdqa %ymm11, 1696(%r8)
+	vmovdqa 1120(%r8), %ymm11
 	vpsubq %ymm0, %ymm11, %ymm11
 	vpaddq .Lladder4_step_6(%rip), %ymm11, %ymm11
 	vpaddq %ymm5, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm0
 	vpand .Lladder4_step_4(%rip), %ymm11, %ymm11
-	vmovdqa 160(%r8), %ymm5
+	vmovdqa 32(%r8), %ymm5
 	vpsubq %ymm4, %ymm5, %ymm5
 	vpaddq .Lladder4_step_7(%rip), %ymm5, %ymm5
-	vpaddq %ymm0, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm0, %ymm5
 	vpsrlq $25, %ymm5, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm5, %ymm5
 	vpsubq %ymm12, %ymm13, %ymm13
@@ -682,270 +682,270 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
 	vpsubq %ymm1, %ymm7, %ymm7
 	vpaddq .Lladder4_step_7(%rip), %ymm7, %ymm7
-	vpaddq %ymm0, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm0, %ymm7
 	vpsrlq $25, %ymm7, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm7, %ymm7
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm0, %ymm2
 	vpsrlq $26, %ymm2, %ymm0
 	vpand .Lladder4_step_4(%rip), %ymm2, %ymm2
 	vpaddq %ymm0, %ymm9, %ymm9
 
 	/* AA = (A or C)^2 */
 	vmovdqa 0(%rsi), %ymm0
-	vmovdqa 352(%r8), %ymm1
-	vblendvpd %ymm0, 1472(%r8), %ymm1, %ymm1
-	vmovdqa 992(%r8), %ymm4
-	vblendvpd %ymm0, 2112(%r8), %ymm4, %ymm4
-	vmovdqa 480(%r8), %ymm12
-	vblendvpd %ymm0, 1600(%r8), %ymm12, %ymm12
-	vmovdqa %ymm6, 1600(%r8)
-	vmovdqa 928(%r8), %ymm6
-	vblendvpd %ymm0, 2048(%r8), %ymm6, %ymm6
-	vmovdqa %ymm3, 2048(%r8)
-	vmovdqa 864(%r8), %ymm3
-	vblendvpd %ymm0, 1984(%r8), %ymm3, %ymm3
-	vmovdqa %ymm9, 1984(%r8)
-	vmovdqa 800(%r8), %ymm9
-	vblendvpd %ymm0, 1920(%r8), %ymm9, %ymm9
-	vmovdqa %ymm2, 1920(%r8)
-	vmovdqa 416(%r8), %ymm2
-	vblendvpd %ymm0, 1536(%r8), %ymm2, %ymm2
-	vmovdqa %ymm8, 1536(%r8)
-	vmovdqa 608(%r8), %ymm8
-	vblendvpd %ymm0, 1728(%r8), %ymm8, %ymm8
-	vmovdqa %ymm7, 1728(%r8)
-	vmovdqa 256(%r8), %ymm7
-	vblendvpd %ymm0, 1376(%r8), %ymm7, %ymm7
-	vmovdqa %ymm10, 1376(%r8)
-	vmovdqa 576(%r8), %ymm10
-	vblendvpd %ymm0, 1696(%r8), %ymm10, %ymm10
-	vmovdqa %ymm13, 1696(%r8)
+	vmovdqa 224(%r8), %ymm1
+	vblendvpd %ymm0, 1344(%r8), %ymm1, %ymm1
+	vmovdqa 864(%r8), %ymm4
+	vblendvpd %ymm0, 1984(%r8), %ymm4, %ymm4
+	vmovdqa 352(%r8), %ymm12
+	vblendvpd %ymm0, 1472(%r8), %ymm12, %ymm12
+	vmovdqa %ymm6, 1472(%r8)
+	vmovdqa 800(%r8), %ymm6
+	vblendvpd %ymm0, 1920(%r8), %ymm6, %ymm6
+	vmovdqa %ymm3, 1920(%r8)
+	vmovdqa 736(%r8), %ymm3
+	vblendvpd %ymm0, 1856(%r8), %ymm3, %ymm3
+	vmovdqa %ymm9, 1856(%r8)
+	vmovdqa 672(%r8), %ymm9
+	vblendvpd %ymm0, 1792(%r8), %ymm9, %ymm9
+	vmovdqa %ymm2, 1792(%r8)
+	vmovdqa 288(%r8), %ymm2
+	vblendvpd %ymm0, 1408(%r8), %ymm2, %ymm2
+	vmovdqa %ymm8, 1408(%r8)
+	vmovdqa 480(%r8), %ymm8
+	vblendvpd %ymm0, 1600(%r8), %ymm8, %ymm8
+	vmovdqa %ymm7, 1600(%r8)
+	vmovdqa 128(%r8), %ymm7
+	vblendvpd %ymm0, 1248(%r8), %ymm7, %ymm7
+	vmovdqa %ymm10, 1248(%r8)
+	vmovdqa 448(%r8), %ymm10
+	vblendvpd %ymm0, 1568(%r8), %ymm10, %ymm10
+	vmovdqa %ymm13, 1568(%r8)
 	vpmuludq %ymm3, %ymm3, %ymm13
-	vmovdqa %ymm15, 576(%r8)
+	vmovdqa %ymm15, 448(%r8)
 	vpaddq %ymm6, %ymm6, %ymm15
-	vmovdqa %ymm5, 256(%r8)
+	vmovdqa %ymm5, 128(%r8)
 	vpaddq %ymm9, %ymm9, %ymm5
-	vmovdqa %ymm14, 608(%r8)
+	vmovdqa %ymm14, 480(%r8)
 	vpmuludq %ymm5, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm13
 	vpaddq %ymm12, %ymm12, %ymm14
-	vmovdqa %ymm11, 416(%r8)
-	vpmuludq %ymm14, %ymm2, %ymm11
+	vmovdqa %ymm11, 288(%r8)
+	vpmuludq %ymm2, %ymm14, %ymm11
 	vpaddq %ymm11, %ymm13, %ymm13
 	vpaddq %ymm4, %ymm4, %ymm11
 	vpaddq %ymm8, %ymm8, %ymm0
-	vmovdqa %ymm6, 800(%r8)
+	vmovdqa %ymm6, 672(%r8)
 	vpmuludq %ymm0, %ymm11, %ymm6
 	vpaddq %ymm6, %ymm13, %ymm13
 	vpaddq %ymm1, %ymm1, %ymm6
-	vmovdqa %ymm0, 864(%r8)
-	vpmuludq %ymm7, %ymm6, %ymm0
+	vmovdqa %ymm0, 736(%r8)
+	vpmuludq %ymm6, %ymm7, %ymm0
 	vpaddq %ymm0, %ymm13, %ymm13
 	vpmuludq .Lladder4_step_9(%rip), %ymm10, %ymm0
-	vmovdqa %ymm12, 928(%r8)
-	vpmuludq %ymm10, %ymm0, %ymm12
+	vmovdqa %ymm12, 800(%r8)
+	vpmuludq %ymm0, %ymm10, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
 	vpsrlq $26, %ymm13, %ymm12
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
-	vmovdqa %ymm13, 480(%r8)
+	vmovdqa %ymm13, 352(%r8)
 	vpaddq %ymm3, %ymm3, %ymm13
-	vmovdqa %ymm3, 2112(%r8)
+	vmovdqa %ymm3, 1984(%r8)
 	vpmuludq %ymm13, %ymm9, %ymm3
-	vmovdqa %ymm5, 992(%r8)
-	vpmuludq %ymm15, %ymm2, %ymm5
-	vpaddq %ymm5, %ymm3, %ymm3
+	vmovdqa %ymm5, 864(%r8)
+	vpmuludq %ymm2, %ymm15, %ymm5
+	vpaddq %ymm3, %ymm5, %ymm3
 	vpmuludq %ymm8, %ymm14, %ymm5
-	vpaddq %ymm5, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm5, %ymm3
 	vpmuludq %ymm7, %ymm11, %ymm5
-	vpaddq %ymm5, %ymm3, %ymm3
-	vpmuludq %ymm10, %ymm6, %ymm10
-	vpaddq %ymm10, %ymm3, %ymm3
-	vpaddq %ymm12, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm5, %ymm3
+	vpmuludq %ymm6, %ymm10, %ymm10
+	vpaddq %ymm3, %ymm10, %ymm3
+	vpaddq %ymm3, %ymm12, %ymm3
 	vpsrlq $25, %ymm3, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm3, %ymm3
 	vpmuludq %ymm1, %ymm1, %ymm1
 	vpmuludq .Lladder4_step_9(%rip), %ymm9, %ymm10
 	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm1
 	vpmuludq .Lladder4_step_2(%rip), %ymm2, %ymm10
 	vpmuludq %ymm13, %ymm10, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm12, %ymm1
 	vpmuludq .Lladder4_step_9(%rip), %ymm8, %ymm12
-	vmovdqa %ymm3, 1472(%r8)
+	vmovdqa %ymm3, 1344(%r8)
 	vpmuludq %ymm12, %ymm15, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq .Lladder4_step_2(%rip), %ymm7, %ymm3
-	vmovdqa %ymm7, 352(%r8)
-	vpmuludq %ymm14, %ymm3, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm0, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vmovdqa %ymm7, 224(%r8)
+	vpmuludq %ymm3, %ymm14, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpmuludq %ymm0, %ymm11, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vpsrlq $26, %ymm1, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm1, %ymm1
-	vpmuludq %ymm4, %ymm6, %ymm7
-	vmovdqa %ymm1, 160(%r8)
-	vpmuludq 992(%r8), %ymm10, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpmuludq 2112(%r8), %ymm12, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpmuludq %ymm15, %ymm3, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpmuludq 928(%r8), %ymm0, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpmuludq %ymm6, %ymm4, %ymm7
+	vmovdqa %ymm1, 32(%r8)
+	vpmuludq 864(%r8), %ymm10, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpmuludq 1984(%r8), %ymm12, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpmuludq %ymm3, %ymm15, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpmuludq 800(%r8), %ymm0, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vpsrlq $25, %ymm7, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm7, %ymm7
 	vpmuludq %ymm4, %ymm11, %ymm4
-	vpmuludq 928(%r8), %ymm6, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm10, %ymm2, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
-	vpmuludq 992(%r8), %ymm12, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm13, %ymm3, %ymm13
-	vpaddq %ymm13, %ymm4, %ymm4
-	vpmuludq %ymm15, %ymm0, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpaddq %ymm1, %ymm4, %ymm4
+	vpmuludq 800(%r8), %ymm6, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm2, %ymm10, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
+	vpmuludq 864(%r8), %ymm12, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm3, %ymm13, %ymm13
+	vpaddq %ymm4, %ymm13, %ymm4
+	vpmuludq %ymm0, %ymm15, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm4
 	vpsrlq $26, %ymm4, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm4, %ymm4
-	vpmuludq 928(%r8), %ymm11, %ymm5
-	vpmuludq 800(%r8), %ymm6, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpmuludq %ymm12, %ymm2, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpmuludq 992(%r8), %ymm3, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpmuludq 2112(%r8), %ymm0, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
-	vpaddq %ymm1, %ymm5, %ymm5
+	vpmuludq 800(%r8), %ymm11, %ymm5
+	vpmuludq 672(%r8), %ymm6, %ymm10
+	vpaddq %ymm5, %ymm10, %ymm5
+	vpmuludq %ymm2, %ymm12, %ymm10
+	vpaddq %ymm5, %ymm10, %ymm5
+	vpmuludq 864(%r8), %ymm3, %ymm10
+	vpaddq %ymm5, %ymm10, %ymm5
+	vpmuludq 1984(%r8), %ymm0, %ymm10
+	vpaddq %ymm5, %ymm10, %ymm5
+	vpaddq %ymm5, %ymm1, %ymm5
 	vpsrlq $25, %ymm5, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm5, %ymm5
-	vmovdqa 928(%r8), %ymm10
+	vmovdqa 800(%r8), %ymm10
 	vpmuludq %ymm10, %ymm10, %ymm10
 	vpmuludq %ymm15, %ymm11, %ymm13
 	vpaddq %ymm13, %ymm10, %ymm10
-	vpmuludq 2112(%r8), %ymm6, %ymm13
+	vpmuludq 1984(%r8), %ymm6, %ymm13
 	vpaddq %ymm13, %ymm10, %ymm10
 	vpmuludq %ymm12, %ymm8, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
 	vpaddq %ymm2, %ymm2, %ymm12
-	vpmuludq %ymm12, %ymm3, %ymm12
+	vpmuludq %ymm3, %ymm12, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
-	vpmuludq 992(%r8), %ymm0, %ymm12
+	vpmuludq 864(%r8), %ymm0, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
 	vpaddq %ymm1, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm10, %ymm10
-	vpmuludq 800(%r8), %ymm14, %ymm12
-	vpmuludq 2112(%r8), %ymm11, %ymm13
+	vpmuludq 672(%r8), %ymm14, %ymm12
+	vpmuludq 1984(%r8), %ymm11, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq %ymm9, %ymm6, %ymm13
+	vpmuludq %ymm6, %ymm9, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq 864(%r8), %ymm3, %ymm13
+	vpmuludq 736(%r8), %ymm3, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq %ymm0, %ymm2, %ymm13
+	vpmuludq %ymm2, %ymm0, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
 	vpaddq %ymm1, %ymm12, %ymm12
 	vpsrlq $25, %ymm12, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm12, %ymm12
-	vpmuludq 800(%r8), %ymm15, %ymm13
-	vmovdqa %ymm12, 800(%r8)
-	vpmuludq 2112(%r8), %ymm14, %ymm12
+	vpmuludq 672(%r8), %ymm15, %ymm13
+	vmovdqa %ymm12, 672(%r8)
+	vpmuludq 1984(%r8), %ymm14, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
-	vpmuludq 992(%r8), %ymm11, %ymm12
+	vpmuludq 864(%r8), %ymm11, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
-	vpmuludq %ymm2, %ymm6, %ymm12
+	vpmuludq %ymm6, %ymm2, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
-	vpmuludq 352(%r8), %ymm3, %ymm3
+	vpmuludq 224(%r8), %ymm3, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
-	vpmuludq 864(%r8), %ymm0, %ymm3
+	vpmuludq 736(%r8), %ymm0, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
 	vpaddq %ymm1, %ymm13, %ymm13
 	vpsrlq $26, %ymm13, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
-	vpmuludq 2112(%r8), %ymm15, %ymm15
+	vpmuludq 1984(%r8), %ymm15, %ymm15
 	vpmuludq %ymm9, %ymm14, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
 	vpmuludq %ymm2, %ymm11, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
-	vpmuludq %ymm8, %ymm6, %ymm6
+	vpmuludq %ymm6, %ymm8, %ymm6
 	vpaddq %ymm6, %ymm15, %ymm15
-	vpmuludq 352(%r8), %ymm0, %ymm0
+	vpmuludq 224(%r8), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vpaddq %ymm1, %ymm15, %ymm15
 	vpsrlq $25, %ymm15, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm15, %ymm15
-	vpaddq 480(%r8), %ymm0, %ymm0
+	vpaddq 352(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
-	vpaddq 1472(%r8), %ymm1, %ymm1
+	vpaddq 1344(%r8), %ymm1, %ymm1
 
 	/* BB = (B or D)^2 */
 	vmovdqa 0(%rsi), %ymm2
-	vmovdqa 1568(%r8), %ymm3
-	vblendvpd %ymm2, 448(%r8), %ymm3, %ymm3
-	vmovdqa 2016(%r8), %ymm6
-	vblendvpd %ymm2, 896(%r8), %ymm6, %ymm6
-	vmovdqa 1888(%r8), %ymm8
-	vblendvpd %ymm2, 768(%r8), %ymm8, %ymm8
-	vmovdqa 1856(%r8), %ymm9
-	vblendvpd %ymm2, 736(%r8), %ymm9, %ymm9
-	vmovdqa 1760(%r8), %ymm11
-	vblendvpd %ymm2, 640(%r8), %ymm11, %ymm11
-	vmovdqa 1952(%r8), %ymm12
-	vblendvpd %ymm2, 832(%r8), %ymm12, %ymm12
-	vmovdqa 1504(%r8), %ymm14
-	vblendvpd %ymm2, 384(%r8), %ymm14, %ymm14
-	vmovdqa %ymm15, 384(%r8)
-	vmovdqa 2080(%r8), %ymm15
-	vblendvpd %ymm2, 960(%r8), %ymm15, %ymm15
-	vmovdqa %ymm13, 960(%r8)
-	vmovdqa 1440(%r8), %ymm13
-	vblendvpd %ymm2, 320(%r8), %ymm13, %ymm13
-	vmovdqa %ymm10, 320(%r8)
-	vmovdqa 1408(%r8), %ymm10
-	vblendvpd %ymm2, 288(%r8), %ymm10, %ymm2
+	vmovdqa 1440(%r8), %ymm3
+	vblendvpd %ymm2, 320(%r8), %ymm3, %ymm3
+	vmovdqa 1888(%r8), %ymm6
+	vblendvpd %ymm2, 768(%r8), %ymm6, %ymm6
+	vmovdqa 1760(%r8), %ymm8
+	vblendvpd %ymm2, 640(%r8), %ymm8, %ymm8
+	vmovdqa 1728(%r8), %ymm9
+	vblendvpd %ymm2, 608(%r8), %ymm9, %ymm9
+	vmovdqa 1632(%r8), %ymm11
+	vblendvpd %ymm2, 512(%r8), %ymm11, %ymm11
+	vmovdqa 1824(%r8), %ymm12
+	vblendvpd %ymm2, 704(%r8), %ymm12, %ymm12
+	vmovdqa 1376(%r8), %ymm14
+	vblendvpd %ymm2, 256(%r8), %ymm14, %ymm14
+	vmovdqa %ymm15, 256(%r8)
+	vmovdqa 1952(%r8), %ymm15
+	vblendvpd %ymm2, 832(%r8), %ymm15, %ymm15
+	vmovdqa %ymm13, 832(%r8)
+	vmovdqa 1312(%r8), %ymm13
+	vblendvpd %ymm2, 192(%r8), %ymm13, %ymm13
+	vmovdqa %ymm10, 192(%r8)
+	vmovdqa 1280(%r8), %ymm10
+	vblendvpd %ymm2, 160(%r8), %ymm10, %ymm2
 	vpmuludq %ymm11, %ymm11, %ymm10
-	vmovdqa %ymm5, 288(%r8)
+	vmovdqa %ymm5, 160(%r8)
 	vpaddq %ymm9, %ymm9, %ymm5
-	vmovdqa %ymm4, 1408(%r8)
+	vmovdqa %ymm4, 1280(%r8)
 	vpaddq %ymm12, %ymm12, %ymm4
-	vmovdqa %ymm7, 1440(%r8)
-	vpmuludq %ymm4, %ymm5, %ymm7
+	vmovdqa %ymm7, 1312(%r8)
+	vpmuludq %ymm5, %ymm4, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
 	vpaddq %ymm8, %ymm8, %ymm7
-	vmovdqa %ymm1, 2080(%r8)
+	vmovdqa %ymm1, 1952(%r8)
 	vpmuludq %ymm7, %ymm14, %ymm1
 	vpaddq %ymm1, %ymm10, %ymm10
 	vpaddq %ymm6, %ymm6, %ymm1
-	vmovdqa %ymm0, 1504(%r8)
+	vmovdqa %ymm0, 1376(%r8)
 	vpaddq %ymm15, %ymm15, %ymm0
-	vmovdqa %ymm9, 832(%r8)
-	vpmuludq %ymm0, %ymm1, %ymm9
+	vmovdqa %ymm9, 704(%r8)
+	vpmuludq %ymm1, %ymm0, %ymm9
 	vpaddq %ymm9, %ymm10, %ymm10
 	vpaddq %ymm3, %ymm3, %ymm9
-	vmovdqa %ymm0, 1952(%r8)
+	vmovdqa %ymm0, 1824(%r8)
 	vpmuludq %ymm13, %ymm9, %ymm0
 	vpaddq %ymm0, %ymm10, %ymm10
 	vpmuludq .Lladder4_step_9(%rip), %ymm2, %ymm0
-	vmovdqa %ymm8, 640(%r8)
-	vpmuludq %ymm2, %ymm0, %ymm8
+	vmovdqa %ymm8, 512(%r8)
+	vpmuludq %ymm0, %ymm2, %ymm8
 	vpaddq %ymm8, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm10, %ymm10
-	vmovdqa %ymm10, 1760(%r8)
+	vmovdqa %ymm10, 1632(%r8)
 	vpaddq %ymm11, %ymm11, %ymm10
-	vmovdqa %ymm11, 736(%r8)
+	vmovdqa %ymm11, 608(%r8)
 	vpmuludq %ymm10, %ymm12, %ymm11
-	vmovdqa %ymm4, 1856(%r8)
+	vmovdqa %ymm4, 1728(%r8)
 	vpmuludq %ymm5, %ymm14, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
-	vpmuludq %ymm15, %ymm7, %ymm4
+	vpmuludq %ymm7, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
-	vpmuludq %ymm13, %ymm1, %ymm4
+	vpmuludq %ymm1, %ymm13, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
 	vpmuludq %ymm2, %ymm9, %ymm2
 	vpaddq %ymm2, %ymm11, %ymm11
@@ -955,172 +955,172 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpmuludq %ymm3, %ymm3, %ymm3
 	vpmuludq .Lladder4_step_9(%rip), %ymm12, %ymm4
 	vpmuludq %ymm4, %ymm12, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm4, %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm14, %ymm4
-	vpmuludq %ymm10, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpmuludq %ymm4, %ymm10, %ymm8
+	vpaddq %ymm3, %ymm8, %ymm3
 	vpmuludq .Lladder4_step_9(%rip), %ymm15, %ymm8
-	vmovdqa %ymm11, 768(%r8)
-	vpmuludq %ymm8, %ymm5, %ymm11
-	vpaddq %ymm11, %ymm3, %ymm3
+	vmovdqa %ymm11, 640(%r8)
+	vpmuludq %ymm5, %ymm8, %ymm11
+	vpaddq %ymm3, %ymm11, %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm13, %ymm11
-	vmovdqa %ymm13, 1888(%r8)
+	vmovdqa %ymm13, 1760(%r8)
 	vpmuludq %ymm7, %ymm11, %ymm13
-	vpaddq %ymm13, %ymm3, %ymm3
-	vpmuludq %ymm1, %ymm0, %ymm13
-	vpaddq %ymm13, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm13, %ymm3
+	vpmuludq %ymm0, %ymm1, %ymm13
+	vpaddq %ymm3, %ymm13, %ymm3
 	vpaddq %ymm2, %ymm2, %ymm13
-	vpaddq %ymm13, %ymm2, %ymm13
+	vpaddq %ymm2, %ymm13, %ymm13
 	vpsllq $4, %ymm2, %ymm2
 	vpaddq %ymm2, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm13, %ymm3
 	vpsrlq $26, %ymm3, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
 	vpmuludq %ymm6, %ymm9, %ymm13
-	vmovdqa %ymm3, 896(%r8)
-	vpmuludq 1856(%r8), %ymm4, %ymm3
+	vmovdqa %ymm3, 768(%r8)
+	vpmuludq 1728(%r8), %ymm4, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
-	vpmuludq 736(%r8), %ymm8, %ymm3
+	vpmuludq 608(%r8), %ymm8, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
 	vpmuludq %ymm5, %ymm11, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
-	vpmuludq 640(%r8), %ymm0, %ymm3
+	vpmuludq 512(%r8), %ymm0, %ymm3
 	vpaddq %ymm3, %ymm13, %ymm13
 	vpaddq %ymm2, %ymm13, %ymm13
 	vpsrlq $25, %ymm13, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
-	vpmuludq %ymm6, %ymm1, %ymm6
-	vpmuludq 640(%r8), %ymm9, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpmuludq %ymm1, %ymm6, %ymm6
+	vpmuludq 512(%r8), %ymm9, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm4, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm6, %ymm6
-	vpmuludq 1856(%r8), %ymm8, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm4, %ymm6
+	vpmuludq 1728(%r8), %ymm8, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpmuludq %ymm10, %ymm11, %ymm10
-	vpaddq %ymm10, %ymm6, %ymm6
-	vpmuludq %ymm5, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
-	vpaddq %ymm2, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm10, %ymm6
+	vpmuludq %ymm0, %ymm5, %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
+	vpaddq %ymm6, %ymm2, %ymm6
 	vpsrlq $26, %ymm6, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
-	vpmuludq 640(%r8), %ymm1, %ymm3
-	vpmuludq 832(%r8), %ymm9, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
+	vpmuludq 512(%r8), %ymm1, %ymm3
+	vpmuludq 704(%r8), %ymm9, %ymm4
+	vpaddq %ymm3, %ymm4, %ymm3
 	vpmuludq %ymm8, %ymm14, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
-	vpmuludq 1856(%r8), %ymm11, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
-	vpmuludq 736(%r8), %ymm0, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm4, %ymm3
+	vpmuludq 1728(%r8), %ymm11, %ymm4
+	vpaddq %ymm3, %ymm4, %ymm3
+	vpmuludq 608(%r8), %ymm0, %ymm4
+	vpaddq %ymm3, %ymm4, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpsrlq $25, %ymm3, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm3, %ymm3
-	vmovdqa 640(%r8), %ymm4
+	vmovdqa 512(%r8), %ymm4
 	vpmuludq %ymm4, %ymm4, %ymm4
-	vpmuludq %ymm5, %ymm1, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
-	vpmuludq 736(%r8), %ymm9, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
+	vpmuludq %ymm1, %ymm5, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
+	vpmuludq 608(%r8), %ymm9, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
 	vpmuludq %ymm8, %ymm15, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpaddq %ymm14, %ymm14, %ymm8
 	vpmuludq %ymm8, %ymm11, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpmuludq 1856(%r8), %ymm0, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpmuludq 1728(%r8), %ymm0, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpsrlq $26, %ymm4, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm4, %ymm4
-	vpmuludq 832(%r8), %ymm7, %ymm8
-	vpmuludq 736(%r8), %ymm1, %ymm10
+	vpmuludq 704(%r8), %ymm7, %ymm8
+	vpmuludq 608(%r8), %ymm1, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm8
 	vpmuludq %ymm12, %ymm9, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm8
-	vpmuludq 1952(%r8), %ymm11, %ymm10
+	vpmuludq 1824(%r8), %ymm11, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm8
 	vpmuludq %ymm0, %ymm14, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm8
 	vpaddq %ymm2, %ymm8, %ymm8
 	vpsrlq $25, %ymm8, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm8, %ymm8
-	vpmuludq 832(%r8), %ymm5, %ymm10
-	vmovdqa %ymm8, 832(%r8)
-	vpmuludq 736(%r8), %ymm7, %ymm8
+	vpmuludq 704(%r8), %ymm5, %ymm10
+	vmovdqa %ymm8, 704(%r8)
+	vpmuludq 608(%r8), %ymm7, %ymm8
 	vpaddq %ymm8, %ymm10, %ymm10
-	vpmuludq 1856(%r8), %ymm1, %ymm8
+	vpmuludq 1728(%r8), %ymm1, %ymm8
 	vpaddq %ymm8, %ymm10, %ymm10
 	vpmuludq %ymm14, %ymm9, %ymm8
 	vpaddq %ymm8, %ymm10, %ymm10
-	vpmuludq 1888(%r8), %ymm11, %ymm11
+	vpmuludq 1760(%r8), %ymm11, %ymm11
 	vpaddq %ymm11, %ymm10, %ymm10
-	vpmuludq 1952(%r8), %ymm0, %ymm8
+	vpmuludq 1824(%r8), %ymm0, %ymm8
 	vpaddq %ymm8, %ymm10, %ymm10
 	vpaddq %ymm2, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm10, %ymm10
-	vpmuludq 736(%r8), %ymm5, %ymm5
-	vpmuludq %ymm12, %ymm7, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm14, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm5, %ymm5
+	vpmuludq 608(%r8), %ymm5, %ymm5
+	vpmuludq %ymm7, %ymm12, %ymm7
+	vpaddq %ymm5, %ymm7, %ymm5
+	vpmuludq %ymm1, %ymm14, %ymm1
+	vpaddq %ymm5, %ymm1, %ymm5
 	vpmuludq %ymm15, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm5, %ymm5
-	vpmuludq 1888(%r8), %ymm0, %ymm0
-	vpaddq %ymm0, %ymm5, %ymm5
-	vpaddq %ymm2, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm9, %ymm5
+	vpmuludq 1760(%r8), %ymm0, %ymm0
+	vpaddq %ymm5, %ymm0, %ymm5
+	vpaddq %ymm5, %ymm2, %ymm5
 	vpsrlq $25, %ymm5, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm5, %ymm5
-	vpaddq 1760(%r8), %ymm0, %ymm0
+	vpaddq 1632(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
-	vpaddq 768(%r8), %ymm1, %ymm1
+	vpaddq 640(%r8), %ymm1, %ymm1
 
 	/* VV = (DA - CB)^2 */
-	vmovdqa 416(%r8), %ymm2
+	vmovdqa 288(%r8), %ymm2
 	vpmuludq %ymm2, %ymm2, %ymm7
-	vmovdqa 608(%r8), %ymm8
+	vmovdqa 480(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm9
-	vmovdqa 256(%r8), %ymm11
+	vmovdqa 128(%r8), %ymm11
 	vpaddq %ymm11, %ymm11, %ymm12
 	vpmuludq %ymm12, %ymm9, %ymm14
-	vpaddq %ymm14, %ymm7, %ymm7
-	vmovdqa 576(%r8), %ymm14
+	vpaddq %ymm7, %ymm14, %ymm7
+	vmovdqa 448(%r8), %ymm14
 	vpaddq %ymm14, %ymm14, %ymm15
-	vmovdqa %ymm5, 768(%r8)
-	vpmuludq 1696(%r8), %ymm15, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
-	vmovdqa 1376(%r8), %ymm5
-	vmovdqa %ymm10, 1760(%r8)
+	vmovdqa %ymm5, 640(%r8)
+	vpmuludq 1568(%r8), %ymm15, %ymm5
+	vpaddq %ymm7, %ymm5, %ymm7
+	vmovdqa 1248(%r8), %ymm5
+	vmovdqa %ymm10, 1632(%r8)
 	vpaddq %ymm5, %ymm5, %ymm10
-	vmovdqa %ymm4, 1888(%r8)
-	vmovdqa 1728(%r8), %ymm4
-	vmovdqa %ymm3, 736(%r8)
+	vmovdqa %ymm4, 1760(%r8)
+	vmovdqa 1600(%r8), %ymm4
+	vmovdqa %ymm3, 608(%r8)
 	vpaddq %ymm4, %ymm4, %ymm3
-	vmovdqa %ymm6, 1952(%r8)
+	vmovdqa %ymm6, 1824(%r8)
 	vpmuludq %ymm3, %ymm10, %ymm6
-	vpaddq %ymm6, %ymm7, %ymm7
-	vmovdqa 1536(%r8), %ymm6
-	vmovdqa %ymm13, 1856(%r8)
+	vpaddq %ymm7, %ymm6, %ymm7
+	vmovdqa 1408(%r8), %ymm6
+	vmovdqa %ymm13, 1728(%r8)
 	vpaddq %ymm6, %ymm6, %ymm13
-	vmovdqa %ymm1, 640(%r8)
-	vpmuludq 1920(%r8), %ymm13, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vmovdqa 1984(%r8), %ymm1
-	vmovdqa %ymm0, 2016(%r8)
+	vmovdqa %ymm1, 512(%r8)
+	vpmuludq 1792(%r8), %ymm13, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vmovdqa 1856(%r8), %ymm1
+	vmovdqa %ymm0, 1888(%r8)
 	vpmuludq .Lladder4_step_9(%rip), %ymm1, %ymm0
-	vmovdqa %ymm3, 448(%r8)
-	vpmuludq %ymm1, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm7, %ymm7
+	vmovdqa %ymm3, 320(%r8)
+	vpmuludq %ymm0, %ymm1, %ymm3
+	vpaddq %ymm7, %ymm3, %ymm7
 	vpsrlq $26, %ymm7, %ymm3
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vmovdqa %ymm7, 1568(%r8)
+	vmovdqa %ymm7, 1440(%r8)
 	vpaddq %ymm2, %ymm2, %ymm7
 	vpmuludq %ymm7, %ymm11, %ymm8
-	vpmuludq 1696(%r8), %ymm9, %ymm14
+	vpmuludq 1568(%r8), %ymm9, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
 	vpmuludq %ymm4, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
-	vpmuludq 1920(%r8), %ymm10, %ymm14
+	vpmuludq 1792(%r8), %ymm10, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
 	vpmuludq %ymm1, %ymm13, %ymm1
 	vpaddq %ymm1, %ymm8, %ymm8
@@ -1130,274 +1130,274 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpmuludq %ymm6, %ymm6, %ymm6
 	vpmuludq .Lladder4_step_9(%rip), %ymm11, %ymm3
 	vpmuludq %ymm3, %ymm11, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
-	vmovdqa 1696(%r8), %ymm3
+	vpaddq %ymm6, %ymm3, %ymm6
+	vmovdqa 1568(%r8), %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm3, %ymm14
-	vmovdqa %ymm8, 1536(%r8)
+	vmovdqa %ymm8, 1408(%r8)
 	vpmuludq %ymm7, %ymm14, %ymm8
-	vpaddq %ymm8, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm8, %ymm6
 	vpmuludq .Lladder4_step_9(%rip), %ymm4, %ymm8
 	vpmuludq %ymm8, %ymm9, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
-	vmovdqa 1920(%r8), %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
+	vmovdqa 1792(%r8), %ymm11
 	vpmuludq .Lladder4_step_2(%rip), %ymm11, %ymm4
-	vpmuludq %ymm15, %ymm4, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
-	vpmuludq %ymm10, %ymm0, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
+	vpmuludq %ymm4, %ymm15, %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
+	vpmuludq %ymm0, %ymm10, %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm1, %ymm6
 	vpsrlq $26, %ymm6, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
 	vpmuludq %ymm5, %ymm13, %ymm11
-	vmovdqa %ymm6, 1984(%r8)
+	vmovdqa %ymm6, 1856(%r8)
 	vpmuludq %ymm14, %ymm12, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq %ymm8, %ymm2, %ymm6
+	vpmuludq %ymm2, %ymm8, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq %ymm9, %ymm4, %ymm6
+	vpmuludq %ymm4, %ymm9, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq 576(%r8), %ymm0, %ymm6
+	vpmuludq 448(%r8), %ymm0, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
 	vpaddq %ymm1, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm10, %ymm5
-	vpmuludq 576(%r8), %ymm13, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
-	vpmuludq %ymm14, %ymm3, %ymm14
-	vpaddq %ymm14, %ymm5, %ymm5
+	vpmuludq 448(%r8), %ymm13, %ymm6
+	vpaddq %ymm5, %ymm6, %ymm5
+	vpmuludq %ymm3, %ymm14, %ymm14
+	vpaddq %ymm5, %ymm14, %ymm5
 	vpmuludq %ymm8, %ymm12, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
-	vpmuludq %ymm7, %ymm4, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
-	vpmuludq %ymm9, %ymm0, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
-	vpaddq %ymm1, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm6, %ymm5
+	vpmuludq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm5, %ymm7, %ymm5
+	vpmuludq %ymm0, %ymm9, %ymm6
+	vpaddq %ymm5, %ymm6, %ymm5
+	vpaddq %ymm5, %ymm1, %ymm5
 	vpsrlq $26, %ymm5, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm5, %ymm5
-	vpmuludq 576(%r8), %ymm10, %ymm6
-	vpmuludq 608(%r8), %ymm13, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm8, %ymm3, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm12, %ymm4, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm0, %ymm2, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpaddq %ymm1, %ymm6, %ymm6
+	vpmuludq 448(%r8), %ymm10, %ymm6
+	vpmuludq 480(%r8), %ymm13, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm3, %ymm8, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm4, %ymm12, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm2, %ymm0, %ymm7
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpaddq %ymm6, %ymm1, %ymm6
 	vpsrlq $25, %ymm6, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm6, %ymm6
-	vmovdqa 576(%r8), %ymm7
+	vmovdqa 448(%r8), %ymm7
 	vpmuludq %ymm7, %ymm7, %ymm7
 	vpmuludq %ymm9, %ymm10, %ymm14
-	vpaddq %ymm14, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm14, %ymm7
 	vpmuludq %ymm2, %ymm13, %ymm14
-	vpaddq %ymm14, %ymm7, %ymm7
-	vpmuludq 1728(%r8), %ymm8, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm14, %ymm7
+	vpmuludq 1600(%r8), %ymm8, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
 	vpaddq %ymm3, %ymm3, %ymm8
-	vpmuludq %ymm8, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm12, %ymm0, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpmuludq %ymm4, %ymm8, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm0, %ymm12, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpsrlq $26, %ymm7, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vpmuludq 608(%r8), %ymm15, %ymm8
+	vpmuludq 480(%r8), %ymm15, %ymm8
 	vpmuludq %ymm2, %ymm10, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
-	vpmuludq 256(%r8), %ymm13, %ymm14
+	vpmuludq 128(%r8), %ymm13, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
-	vpmuludq 448(%r8), %ymm4, %ymm14
+	vpmuludq 320(%r8), %ymm4, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
-	vpmuludq %ymm0, %ymm3, %ymm14
+	vpmuludq %ymm3, %ymm0, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
 	vpaddq %ymm1, %ymm8, %ymm8
 	vpsrlq $25, %ymm8, %ymm1
 	vpand .Lladder4_step_5(%rip), %ymm8, %ymm8
-	vpmuludq 608(%r8), %ymm9, %ymm14
-	vmovdqa %ymm11, 608(%r8)
+	vpmuludq 480(%r8), %ymm9, %ymm14
+	vmovdqa %ymm11, 480(%r8)
 	vpmuludq %ymm2, %ymm15, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm12, %ymm10, %ymm12
 	vpaddq %ymm12, %ymm14, %ymm14
 	vpmuludq %ymm3, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq 1920(%r8), %ymm4, %ymm4
+	vpmuludq 1792(%r8), %ymm4, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vpmuludq 448(%r8), %ymm0, %ymm4
+	vpmuludq 320(%r8), %ymm0, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpaddq %ymm1, %ymm14, %ymm14
 	vpsrlq $26, %ymm14, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm14, %ymm14
 	vpmuludq %ymm2, %ymm9, %ymm9
-	vpmuludq 256(%r8), %ymm15, %ymm15
+	vpmuludq 128(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm9, %ymm9
 	vpmuludq %ymm3, %ymm10, %ymm10
 	vpaddq %ymm10, %ymm9, %ymm9
-	vpmuludq 1728(%r8), %ymm13, %ymm13
+	vpmuludq 1600(%r8), %ymm13, %ymm13
 	vpaddq %ymm13, %ymm9, %ymm9
-	vpmuludq 1920(%r8), %ymm0, %ymm0
+	vpmuludq 1792(%r8), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm9, %ymm9
-	vpaddq 1568(%r8), %ymm0, %ymm0
+	vpaddq 1440(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm1
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
-	vpaddq 1536(%r8), %ymm1, %ymm1
-	vmovdqa 1504(%r8), %ymm2
-	vpsubq 2016(%r8), %ymm2, %ymm3
+	vpaddq 1408(%r8), %ymm1, %ymm1
+	vmovdqa 1376(%r8), %ymm2
+	vpsubq 1888(%r8), %ymm2, %ymm3
 	vpaddq .Lladder4_step_0(%rip), %ymm3, %ymm3
 	vpmuludq .Lladder4_step_10(%rip), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm2, %ymm4
+	vpaddq %ymm2, %ymm4, %ymm4
 	vpsrlq $26, %ymm4, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm4, %ymm4
-	vmovdqa 2080(%r8), %ymm11
-	vpsubq 640(%r8), %ymm11, %ymm12
+	vmovdqa 1952(%r8), %ymm11
+	vpsubq 512(%r8), %ymm11, %ymm12
 	vpaddq .Lladder4_step_3(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm13
 	vpaddq %ymm13, %ymm11, %ymm13
 	vpaddq %ymm10, %ymm13, %ymm13
 	vpsrlq $25, %ymm13, %ymm10
 	vpand .Lladder4_step_5(%rip), %ymm13, %ymm13
-	vmovdqa 160(%r8), %ymm15
-	vmovdqa %ymm12, 1536(%r8)
-	vpsubq 896(%r8), %ymm15, %ymm12
+	vmovdqa 32(%r8), %ymm15
+	vmovdqa %ymm12, 1408(%r8)
+	vpsubq 768(%r8), %ymm15, %ymm12
 	vpaddq .Lladder4_step_1(%rip), %ymm12, %ymm12
-	vmovdqa %ymm3, 1568(%r8)
+	vmovdqa %ymm3, 1440(%r8)
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm3
 	vpaddq %ymm3, %ymm15, %ymm3
 	vpmuludq .Lladder4_step_2(%rip), %ymm10, %ymm10
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpsrlq $26, %ymm3, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vmovdqa %ymm3, 1920(%r8)
-	vmovdqa 1440(%r8), %ymm3
-	vmovdqa %ymm12, 1728(%r8)
-	vpsubq 1856(%r8), %ymm3, %ymm12
+	vmovdqa %ymm3, 1792(%r8)
+	vmovdqa 1312(%r8), %ymm3
+	vmovdqa %ymm12, 1600(%r8)
+	vpsubq 1728(%r8), %ymm3, %ymm12
 	vpaddq .Lladder4_step_3(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm11
-	vpaddq %ymm11, %ymm3, %ymm11
+	vpaddq %ymm3, %ymm11, %ymm11
 	vpaddq %ymm10, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm10
 	vpand .Lladder4_step_5(%rip), %ymm11, %ymm11
-	vmovdqa %ymm11, 1696(%r8)
-	vmovdqa 1408(%r8), %ymm11
-	vmovdqa %ymm12, 256(%r8)
-	vpsubq 1952(%r8), %ymm11, %ymm12
+	vmovdqa %ymm11, 1568(%r8)
+	vmovdqa 1280(%r8), %ymm11
+	vmovdqa %ymm12, 128(%r8)
+	vpsubq 1824(%r8), %ymm11, %ymm12
 	vpaddq .Lladder4_step_0(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm3
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpsrlq $26, %ymm3, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vmovdqa %ymm3, 416(%r8)
-	vmovdqa 288(%r8), %ymm3
-	vmovdqa %ymm12, 448(%r8)
-	vpsubq 736(%r8), %ymm3, %ymm12
+	vmovdqa %ymm3, 288(%r8)
+	vmovdqa 160(%r8), %ymm3
+	vmovdqa %ymm12, 320(%r8)
+	vpsubq 608(%r8), %ymm3, %ymm12
 	vpaddq .Lladder4_step_3(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm2
-	vpaddq %ymm2, %ymm3, %ymm2
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpsrlq $25, %ymm2, %ymm10
 	vpand .Lladder4_step_5(%rip), %ymm2, %ymm2
-	vmovdqa %ymm2, 576(%r8)
-	vmovdqa 320(%r8), %ymm2
-	vmovdqa %ymm12, 1376(%r8)
-	vpsubq 1888(%r8), %ymm2, %ymm12
+	vmovdqa %ymm2, 448(%r8)
+	vmovdqa 192(%r8), %ymm2
+	vmovdqa %ymm12, 1248(%r8)
+	vpsubq 1760(%r8), %ymm2, %ymm12
 	vpaddq .Lladder4_step_0(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm3
-	vpaddq %ymm3, %ymm2, %ymm3
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpsrlq $26, %ymm3, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vmovdqa %ymm12, 1472(%r8)
-	vmovdqa 800(%r8), %ymm12
-	vmovdqa %ymm3, 480(%r8)
-	vpsubq 832(%r8), %ymm12, %ymm3
+	vmovdqa %ymm12, 1344(%r8)
+	vmovdqa 672(%r8), %ymm12
+	vmovdqa %ymm3, 352(%r8)
+	vpsubq 704(%r8), %ymm12, %ymm3
 	vpaddq .Lladder4_step_3(%rip), %ymm3, %ymm3
 	vpmuludq .Lladder4_step_10(%rip), %ymm3, %ymm15
 	vpaddq %ymm15, %ymm12, %ymm15
 	vpaddq %ymm10, %ymm15, %ymm15
 	vpsrlq $25, %ymm15, %ymm10
 	vpand .Lladder4_step_5(%rip), %ymm15, %ymm15
-	vmovdqa %ymm3, 352(%r8)
-	vmovdqa 960(%r8), %ymm3
-	vmovdqa %ymm15, 2112(%r8)
-	vpsubq 1760(%r8), %ymm3, %ymm15
+	vmovdqa %ymm3, 224(%r8)
+	vmovdqa 832(%r8), %ymm3
+	vmovdqa %ymm15, 1984(%r8)
+	vpsubq 1632(%r8), %ymm3, %ymm15
 	vpaddq .Lladder4_step_0(%rip), %ymm15, %ymm15
 	vpmuludq .Lladder4_step_10(%rip), %ymm15, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm12
+	vpaddq %ymm3, %ymm12, %ymm12
 	vpaddq %ymm10, %ymm12, %ymm12
 	vpsrlq $26, %ymm12, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm12, %ymm12
-	vmovdqa %ymm15, 864(%r8)
-	vmovdqa 384(%r8), %ymm15
-	vmovdqa %ymm12, 992(%r8)
-	vpsubq 768(%r8), %ymm15, %ymm12
+	vmovdqa %ymm15, 736(%r8)
+	vmovdqa 256(%r8), %ymm15
+	vmovdqa %ymm12, 864(%r8)
+	vpsubq 640(%r8), %ymm15, %ymm12
 	vpaddq .Lladder4_step_3(%rip), %ymm12, %ymm12
 	vpmuludq .Lladder4_step_10(%rip), %ymm12, %ymm3
 	vpaddq %ymm3, %ymm15, %ymm3
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpsrlq $25, %ymm3, %ymm10
 	vpand .Lladder4_step_5(%rip), %ymm3, %ymm3
-	vpaddq %ymm10, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm10, %ymm4
 	vpsrlq $26, %ymm4, %ymm10
 	vpand .Lladder4_step_4(%rip), %ymm4, %ymm4
 	vpaddq %ymm10, %ymm13, %ymm13
 
 	/* x3 = (DA + CB)^2 */
-	vmovdqa 1056(%r8), %ymm10
-	vmovdqa %ymm13, 928(%r8)
+	vmovdqa 928(%r8), %ymm10
+	vmovdqa %ymm13, 800(%r8)
 	vpmuludq %ymm10, %ymm10, %ymm13
-	vmovdqa %ymm12, 1248(%r8)
-	vmovdqa 96(%r8), %ymm12
-	vmovdqa %ymm3, 704(%r8)
+	vmovdqa %ymm12, 1120(%r8)
+	vmovdqa -32(%r8), %ymm12
+	vmovdqa %ymm3, 576(%r8)
 	vpaddq %ymm12, %ymm12, %ymm3
-	vmovdqa %ymm4, 1216(%r8)
-	vmovdqa 128(%r8), %ymm4
+	vmovdqa %ymm4, 1088(%r8)
+	vmovdqa 0(%r8), %ymm4
 	vpaddq %ymm4, %ymm4, %ymm15
-	vpmuludq %ymm15, %ymm3, %ymm2
+	vpmuludq %ymm3, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm13, %ymm13
-	vmovdqa 1088(%r8), %ymm2
+	vmovdqa 960(%r8), %ymm2
 	vpaddq %ymm2, %ymm2, %ymm11
-	vmovdqa %ymm1, 1792(%r8)
-	vpmuludq 192(%r8), %ymm11, %ymm1
+	vmovdqa %ymm1, 1664(%r8)
+	vpmuludq 64(%r8), %ymm11, %ymm1
 	vpaddq %ymm1, %ymm13, %ymm13
-	vmovdqa 64(%r8), %ymm1
-	vmovdqa %ymm9, 672(%r8)
+	vmovdqa -64(%r8), %ymm1
+	vmovdqa %ymm9, 544(%r8)
 	vpaddq %ymm1, %ymm1, %ymm9
-	vmovdqa %ymm6, 1664(%r8)
-	vmovdqa 2048(%r8), %ymm6
-	vmovdqa %ymm8, 1632(%r8)
+	vmovdqa %ymm6, 1536(%r8)
+	vmovdqa 1920(%r8), %ymm6
+	vmovdqa %ymm8, 1504(%r8)
 	vpaddq %ymm6, %ymm6, %ymm8
-	vmovdqa %ymm0, 224(%r8)
+	vmovdqa %ymm0, 96(%r8)
 	vpmuludq %ymm8, %ymm9, %ymm0
 	vpaddq %ymm0, %ymm13, %ymm13
-	vmovdqa 1184(%r8), %ymm0
-	vmovdqa %ymm14, 2144(%r8)
+	vmovdqa 1056(%r8), %ymm0
+	vmovdqa %ymm14, 2016(%r8)
 	vpaddq %ymm0, %ymm0, %ymm14
-	vmovdqa %ymm5, 512(%r8)
-	vpmuludq 1600(%r8), %ymm14, %ymm5
+	vmovdqa %ymm5, 384(%r8)
+	vpmuludq 1472(%r8), %ymm14, %ymm5
 	vpaddq %ymm5, %ymm13, %ymm13
-	vmovdqa 1824(%r8), %ymm5
-	vmovdqa %ymm7, 0(%r8)
+	vmovdqa 1696(%r8), %ymm5
+	vmovdqa %ymm7, -128(%r8)
 	vpmuludq .Lladder4_step_9(%rip), %ymm5, %ymm7
-	vmovdqa %ymm8, 1024(%r8)
-	vpmuludq %ymm5, %ymm7, %ymm8
+	vmovdqa %ymm8, 896(%r8)
+	vpmuludq %ymm7, %ymm5, %ymm8
 	vpaddq %ymm8, %ymm13, %ymm13
 	vpsrlq $26, %ymm13, %ymm8
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
-	vmovdqa %ymm13, 544(%r8)
+	vmovdqa %ymm13, 416(%r8)
 	vpaddq %ymm10, %ymm10, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm12
-	vpmuludq 192(%r8), %ymm3, %ymm2
+	vpmuludq %ymm4, %ymm13, %ymm12
+	vpmuludq 64(%r8), %ymm3, %ymm2
 	vpaddq %ymm2, %ymm12, %ymm12
 	vpmuludq %ymm6, %ymm11, %ymm2
 	vpaddq %ymm2, %ymm12, %ymm12
-	vpmuludq 1600(%r8), %ymm9, %ymm2
+	vpmuludq 1472(%r8), %ymm9, %ymm2
 	vpaddq %ymm2, %ymm12, %ymm12
 	vpmuludq %ymm5, %ymm14, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
@@ -1406,131 +1406,131 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vpand .Lladder4_step_5(%rip), %ymm12, %ymm12
 	vpmuludq %ymm0, %ymm0, %ymm0
 	vpmuludq .Lladder4_step_9(%rip), %ymm4, %ymm5
-	vpmuludq %ymm5, %ymm4, %ymm5
-	vpaddq %ymm5, %ymm0, %ymm0
-	vmovdqa 192(%r8), %ymm5
+	vpmuludq %ymm4, %ymm5, %ymm5
+	vpaddq %ymm0, %ymm5, %ymm0
+	vmovdqa 64(%r8), %ymm5
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm8
-	vmovdqa %ymm12, 1184(%r8)
+	vmovdqa %ymm12, 1056(%r8)
 	vpmuludq %ymm13, %ymm8, %ymm12
-	vpaddq %ymm12, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm12, %ymm0
 	vpmuludq .Lladder4_step_9(%rip), %ymm6, %ymm12
-	vpmuludq %ymm12, %ymm3, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
-	vmovdqa 1600(%r8), %ymm4
+	vpmuludq %ymm3, %ymm12, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
+	vmovdqa 1472(%r8), %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm4, %ymm6
-	vpmuludq %ymm11, %ymm6, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
-	vpmuludq %ymm9, %ymm7, %ymm4
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpmuludq %ymm6, %ymm11, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
+	vpmuludq %ymm7, %ymm9, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpmuludq .Lladder4_step_2(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vpsrlq $26, %ymm0, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
 	vpmuludq %ymm1, %ymm14, %ymm4
-	vmovdqa %ymm0, 1824(%r8)
+	vmovdqa %ymm0, 1696(%r8)
 	vpmuludq %ymm8, %ymm15, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm0, %ymm4
 	vpmuludq %ymm12, %ymm10, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpmuludq %ymm3, %ymm6, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpmuludq 1088(%r8), %ymm7, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm0, %ymm4
+	vpmuludq %ymm6, %ymm3, %ymm0
+	vpaddq %ymm4, %ymm0, %ymm4
+	vpmuludq 960(%r8), %ymm7, %ymm0
+	vpaddq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpsrlq $25, %ymm4, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm4, %ymm4
 	vpmuludq %ymm1, %ymm9, %ymm1
-	vpmuludq 1088(%r8), %ymm14, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm8, %ymm5, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
+	vpmuludq 960(%r8), %ymm14, %ymm2
+	vpaddq %ymm1, %ymm2, %ymm1
+	vpmuludq %ymm5, %ymm8, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
 	vpmuludq %ymm12, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpmuludq %ymm13, %ymm6, %ymm13
-	vpaddq %ymm13, %ymm1, %ymm1
-	vpmuludq %ymm3, %ymm7, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
+	vpmuludq %ymm6, %ymm13, %ymm13
+	vpaddq %ymm1, %ymm13, %ymm1
+	vpmuludq %ymm7, %ymm3, %ymm2
+	vpaddq %ymm1, %ymm2, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $26, %ymm1, %ymm0
 	vpand .Lladder4_step_4(%rip), %ymm1, %ymm1
-	vpmuludq 1088(%r8), %ymm9, %ymm2
-	vpmuludq 96(%r8), %ymm14, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm12, %ymm5, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm15, %ymm6, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
+	vpmuludq 960(%r8), %ymm9, %ymm2
+	vpmuludq -32(%r8), %ymm14, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm5, %ymm12, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm6, %ymm15, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
 	vpmuludq %ymm7, %ymm10, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpaddq %ymm2, %ymm0, %ymm2
 	vpsrlq $25, %ymm2, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm2, %ymm2
-	vmovdqa 1088(%r8), %ymm8
+	vmovdqa 960(%r8), %ymm8
 	vpmuludq %ymm8, %ymm8, %ymm8
 	vpmuludq %ymm3, %ymm9, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
 	vpmuludq %ymm10, %ymm14, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
-	vpmuludq 2048(%r8), %ymm12, %ymm12
+	vpmuludq 1920(%r8), %ymm12, %ymm12
 	vpaddq %ymm12, %ymm8, %ymm8
 	vpaddq %ymm5, %ymm5, %ymm12
-	vpmuludq %ymm12, %ymm6, %ymm12
+	vpmuludq %ymm6, %ymm12, %ymm12
 	vpaddq %ymm12, %ymm8, %ymm8
-	vpmuludq %ymm15, %ymm7, %ymm12
+	vpmuludq %ymm7, %ymm15, %ymm12
 	vpaddq %ymm12, %ymm8, %ymm8
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm0
 	vpand .Lladder4_step_4(%rip), %ymm8, %ymm8
-	vpmuludq 96(%r8), %ymm11, %ymm12
+	vpmuludq -32(%r8), %ymm11, %ymm12
 	vpmuludq %ymm10, %ymm9, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq 128(%r8), %ymm14, %ymm13
+	vpmuludq 0(%r8), %ymm14, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq 1024(%r8), %ymm6, %ymm13
+	vpmuludq 896(%r8), %ymm6, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vpmuludq %ymm7, %ymm5, %ymm13
+	vpmuludq %ymm5, %ymm7, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpsrlq $25, %ymm12, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm12, %ymm12
-	vpmuludq 96(%r8), %ymm3, %ymm13
-	vmovdqa %ymm12, 96(%r8)
+	vpmuludq -32(%r8), %ymm3, %ymm13
+	vmovdqa %ymm12, -32(%r8)
 	vpmuludq %ymm10, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
 	vpmuludq %ymm15, %ymm9, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
 	vpmuludq %ymm5, %ymm14, %ymm12
 	vpaddq %ymm12, %ymm13, %ymm13
-	vpmuludq 1600(%r8), %ymm6, %ymm6
+	vpmuludq 1472(%r8), %ymm6, %ymm6
 	vpaddq %ymm6, %ymm13, %ymm13
-	vpmuludq 1024(%r8), %ymm7, %ymm6
+	vpmuludq 896(%r8), %ymm7, %ymm6
 	vpaddq %ymm6, %ymm13, %ymm13
 	vpaddq %ymm0, %ymm13, %ymm13
 	vpsrlq $26, %ymm13, %ymm0
 	vpand .Lladder4_step_4(%rip), %ymm13, %ymm13
-	vpmuludq %ymm10, %ymm3, %ymm3
-	vpmuludq 128(%r8), %ymm11, %ymm11
-	vpaddq %ymm11, %ymm3, %ymm3
+	vpmuludq %ymm3, %ymm10, %ymm3
+	vpmuludq 0(%r8), %ymm11, %ymm11
+	vpaddq %ymm3, %ymm11, %ymm3
 	vpmuludq %ymm5, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm3, %ymm3
-	vpmuludq 2048(%r8), %ymm14, %ymm14
-	vpaddq %ymm14, %ymm3, %ymm3
-	vpmuludq 1600(%r8), %ymm7, %ymm7
-	vpaddq %ymm7, %ymm3, %ymm3
-	vpaddq %ymm0, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm9, %ymm3
+	vpmuludq 1920(%r8), %ymm14, %ymm14
+	vpaddq %ymm3, %ymm14, %ymm3
+	vpmuludq 1472(%r8), %ymm7, %ymm7
+	vpaddq %ymm3, %ymm7, %ymm3
+	vpaddq %ymm3, %ymm0, %ymm3
 	vpsrlq $25, %ymm3, %ymm0
 	vpand .Lladder4_step_5(%rip), %ymm3, %ymm3
-	vpaddq 544(%r8), %ymm0, %ymm0
+	vpaddq 416(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm0, %ymm0
-	vpaddq 1184(%r8), %ymm5, %ymm5
-	vmovdqa 1824(%r8), %ymm6
+	vpaddq 1056(%r8), %ymm5, %ymm5
+	vmovdqa 1696(%r8), %ymm6
 	vmovdqa %ymm6, 960(%rdi)
 	vmovdqa %ymm4, 992(%rdi)
 	vmovdqa %ymm1, 1024(%rdi)
 	vmovdqa %ymm2, 1056(%rdi)
 	vmovdqa %ymm8, 1088(%rdi)
-	vmovdqa 96(%r8), %ymm1
+	vmovdqa -32(%r8), %ymm1
 	vmovdqa %ymm1, 1120(%rdi)
 	vmovdqa %ymm13, 1152(%rdi)
 	vmovdqa %ymm3, 1184(%rdi)
@@ -1539,257 +1539,257 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 
 	/* z3 = x1 VV */
 	vmovdqa 64(%rdi), %ymm0
-	vpmuludq 0(%r8), %ymm0, %ymm1
+	vpmuludq -128(%r8), %ymm0, %ymm1
 	vmovdqa 128(%rdi), %ymm2
-	vpmuludq 512(%r8), %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq 384(%r8), %ymm2, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vmovdqa 0(%rdi), %ymm3
-	vpmuludq 2144(%r8), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq 2016(%r8), %ymm3, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
 	vmovdqa 192(%rdi), %ymm4
-	vpmuludq 1984(%r8), %ymm4, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
-	vmovdqa 224(%r8), %ymm5
+	vpmuludq 1856(%r8), %ymm4, %ymm5
+	vpaddq %ymm1, %ymm5, %ymm1
+	vmovdqa 96(%r8), %ymm5
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm6
 	vpmuludq 256(%rdi), %ymm6, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpmuludq 0(%r8), %ymm2, %ymm7
-	vpmuludq 2144(%r8), %ymm0, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq 512(%r8), %ymm4, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm3, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpmuludq -128(%r8), %ymm2, %ymm7
+	vpmuludq 2016(%r8), %ymm0, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq 384(%r8), %ymm4, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm3, %ymm5, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
 	vmovdqa 256(%rdi), %ymm8
-	vpmuludq 1984(%r8), %ymm8, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpmuludq 1984(%r8), %ymm3, %ymm9
-	vmovdqa 2144(%r8), %ymm10
+	vpmuludq 1856(%r8), %ymm8, %ymm9
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpmuludq 1856(%r8), %ymm3, %ymm9
+	vmovdqa 2016(%r8), %ymm10
 	vpmuludq .Lladder4_step_2(%rip), %ymm10, %ymm11
-	vpmuludq %ymm11, %ymm2, %ymm12
+	vpmuludq %ymm2, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vmovdqa 0(%r8), %ymm12
+	vmovdqa -128(%r8), %ymm12
 	vpmuludq .Lladder4_step_2(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm6, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vmovdqa 512(%r8), %ymm14
+	vmovdqa 384(%r8), %ymm14
 	vpmuludq .Lladder4_step_2(%rip), %ymm14, %ymm15
-	vmovdqa %ymm1, 96(%r8)
+	vmovdqa %ymm1, -32(%r8)
 	vpmuludq %ymm15, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm14, %ymm3, %ymm1
-	vmovdqa %ymm9, 1824(%r8)
-	vpmuludq 1984(%r8), %ymm0, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm2, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq %ymm3, %ymm14, %ymm1
+	vmovdqa %ymm9, 1696(%r8)
+	vpmuludq 1856(%r8), %ymm0, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm4, %ymm11, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm2, %ymm6, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpmuludq %ymm13, %ymm8, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm14, %ymm0, %ymm9
-	vmovdqa %ymm1, 1184(%r8)
-	vpmuludq %ymm12, %ymm3, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm0, %ymm14, %ymm9
+	vmovdqa %ymm1, 1056(%r8)
+	vpmuludq %ymm3, %ymm12, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq 1984(%r8), %ymm2, %ymm1
+	vpmuludq 1856(%r8), %ymm2, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm4, %ymm1
+	vpmuludq %ymm4, %ymm6, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpmuludq %ymm11, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vmovdqa 96(%rdi), %ymm1
-	vmovdqa %ymm9, 544(%r8)
-	vpmuludq 1632(%r8), %ymm1, %ymm9
-	vmovdqa %ymm7, 1600(%r8)
+	vmovdqa %ymm9, 416(%r8)
+	vpmuludq 1504(%r8), %ymm1, %ymm9
+	vmovdqa %ymm7, 1472(%r8)
 	vmovdqa 160(%rdi), %ymm7
-	vmovdqa %ymm15, 2048(%r8)
-	vpmuludq 1664(%r8), %ymm7, %ymm15
+	vmovdqa %ymm15, 1920(%r8)
+	vpmuludq 1536(%r8), %ymm7, %ymm15
 	vpaddq %ymm15, %ymm9, %ymm9
 	vmovdqa 32(%rdi), %ymm15
-	vmovdqa %ymm13, 192(%r8)
-	vpmuludq 672(%r8), %ymm15, %ymm13
+	vmovdqa %ymm13, 64(%r8)
+	vpmuludq 544(%r8), %ymm15, %ymm13
 	vpaddq %ymm13, %ymm9, %ymm9
 	vmovdqa 224(%rdi), %ymm13
-	vmovdqa %ymm11, 128(%r8)
-	vpmuludq 608(%r8), %ymm13, %ymm11
+	vmovdqa %ymm11, 0(%r8)
+	vpmuludq 480(%r8), %ymm13, %ymm11
 	vpaddq %ymm11, %ymm9, %ymm9
-	vmovdqa 1792(%r8), %ymm11
+	vmovdqa 1664(%r8), %ymm11
 	vpmuludq .Lladder4_step_2(%rip), %ymm11, %ymm5
-	vmovdqa %ymm6, 1056(%r8)
+	vmovdqa %ymm6, 928(%r8)
 	vpmuludq 288(%rdi), %ymm5, %ymm6
 	vpaddq %ymm6, %ymm9, %ymm9
-	vpmuludq 1632(%r8), %ymm7, %ymm6
-	vmovdqa %ymm9, 1024(%r8)
-	vpmuludq 672(%r8), %ymm1, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
-	vpmuludq 1664(%r8), %ymm13, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
+	vpmuludq 1504(%r8), %ymm7, %ymm6
+	vmovdqa %ymm9, 896(%r8)
+	vpmuludq 544(%r8), %ymm1, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
+	vpmuludq 1536(%r8), %ymm13, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
 	vpmuludq %ymm11, %ymm15, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm9, %ymm6
 	vmovdqa 288(%rdi), %ymm9
-	vpmuludq 608(%r8), %ymm9, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
-	vpmuludq 608(%r8), %ymm15, %ymm11
-	vmovdqa %ymm6, 1088(%r8)
-	vmovdqa 672(%r8), %ymm6
+	vpmuludq 480(%r8), %ymm9, %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
+	vpmuludq 480(%r8), %ymm15, %ymm11
+	vmovdqa %ymm6, 960(%r8)
+	vmovdqa 544(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm8
-	vpmuludq %ymm8, %ymm7, %ymm4
+	vpmuludq %ymm7, %ymm8, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
-	vmovdqa 1632(%r8), %ymm4
+	vmovdqa 1504(%r8), %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm4, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq %ymm5, %ymm1, %ymm6
+	vpmuludq %ymm1, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vmovdqa 1664(%r8), %ymm6
+	vmovdqa 1536(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm15, %ymm14
-	vmovdqa %ymm11, 64(%r8)
-	vpmuludq 608(%r8), %ymm1, %ymm11
+	vmovdqa %ymm11, -64(%r8)
+	vpmuludq 480(%r8), %ymm1, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm8, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm5, %ymm7, %ymm11
+	vpmuludq %ymm7, %ymm5, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm10, %ymm9, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm6, %ymm1, %ymm11
-	vmovdqa %ymm14, 1152(%r8)
+	vpmuludq %ymm1, %ymm6, %ymm11
+	vmovdqa %ymm14, 1024(%r8)
 	vpmuludq %ymm4, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq 608(%r8), %ymm7, %ymm14
+	vpmuludq 480(%r8), %ymm7, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm8, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm0, %ymm1
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpaddq 512(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm2, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm12, %ymm1
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpaddq 384(%r8), %ymm6, %ymm6
+	vpmuludq %ymm2, %ymm6, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
 	vpaddq 0(%rdi), %ymm15, %ymm15
-	vmovdqa 2144(%r8), %ymm4
-	vpaddq 672(%r8), %ymm4, %ymm4
+	vmovdqa 2016(%r8), %ymm4
+	vpaddq 544(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpaddq 192(%rdi), %ymm13, %ymm13
-	vmovdqa 1984(%r8), %ymm7
-	vpaddq 608(%r8), %ymm7, %ymm7
+	vmovdqa 1856(%r8), %ymm7
+	vpaddq 480(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm13, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm14, %ymm1
 	vpaddq 256(%rdi), %ymm9, %ymm9
-	vpaddq 1056(%r8), %ymm5, %ymm5
+	vpaddq 928(%r8), %ymm5, %ymm5
 	vpmuludq %ymm5, %ymm9, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm2, %ymm14
-	vpmuludq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpmuludq %ymm2, %ymm12, %ymm14
+	vpmuludq %ymm0, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm6, %ymm13, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vmovdqa 224(%r8), %ymm4
-	vpaddq 1792(%r8), %ymm4, %ymm4
+	vmovdqa 96(%r8), %ymm4
+	vpaddq 1664(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm9, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm15, %ymm4
-	vpaddq 128(%r8), %ymm8, %ymm8
-	vmovdqa %ymm1, 128(%r8)
-	vpmuludq %ymm8, %ymm2, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 192(%r8), %ymm10, %ymm10
+	vpaddq 0(%r8), %ymm8, %ymm8
+	vmovdqa %ymm1, 0(%r8)
+	vpmuludq %ymm2, %ymm8, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq 64(%r8), %ymm10, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpmuludq %ymm5, %ymm0, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 2048(%r8), %ymm3, %ymm3
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpmuludq %ymm0, %ymm5, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq 1920(%r8), %ymm3, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm3
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpmuludq %ymm6, %ymm15, %ymm1
-	vpmuludq %ymm7, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm7, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm8, %ymm13, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vpmuludq %ymm5, %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
+	vpmuludq %ymm2, %ymm5, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm0, %ymm0
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq %ymm0, %ymm6, %ymm0
 	vpmuludq %ymm12, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
-	vpmuludq %ymm7, %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
+	vpmuludq %ymm2, %ymm7, %ymm2
+	vpaddq %ymm0, %ymm2, %ymm0
 	vpmuludq %ymm5, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm13, %ymm0
 	vpmuludq %ymm8, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vmovdqa 1024(%r8), %ymm2
+	vpaddq %ymm0, %ymm9, %ymm0
+	vmovdqa 896(%r8), %ymm2
 	vpaddq %ymm2, %ymm2, %ymm3
-	vpaddq 1600(%r8), %ymm3, %ymm3
+	vpaddq 1472(%r8), %ymm3, %ymm3
 	vpsrlq $26, %ymm3, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vpsubq 1600(%r8), %ymm14, %ymm14
-	vpsubq 1088(%r8), %ymm14, %ymm14
+	vpsubq 1472(%r8), %ymm14, %ymm14
+	vpsubq 960(%r8), %ymm14, %ymm14
 	vpaddq %ymm5, %ymm14, %ymm14
 	vpsrlq $25, %ymm14, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm14, %ymm14
-	vmovdqa 1088(%r8), %ymm6
+	vmovdqa 960(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm7
-	vpsllq $4, %ymm6, %ymm6
 	vpaddq %ymm6, %ymm7, %ymm7
+	vpsllq $4, %ymm6, %ymm6
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 1824(%r8), %ymm7, %ymm7
+	vpaddq 1696(%r8), %ymm7, %ymm7
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vpsrlq $26, %ymm7, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vpsubq 1824(%r8), %ymm4, %ymm4
-	vpsubq 64(%r8), %ymm4, %ymm4
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpsubq 1696(%r8), %ymm4, %ymm4
+	vpsubq -64(%r8), %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpsrlq $25, %ymm4, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm4, %ymm4
-	vmovdqa 64(%r8), %ymm6
+	vmovdqa -64(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 1184(%r8), %ymm6, %ymm6
-	vpaddq %ymm5, %ymm6, %ymm6
+	vpaddq 1056(%r8), %ymm6, %ymm6
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpsrlq $26, %ymm6, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
-	vpsubq 1184(%r8), %ymm1, %ymm1
-	vpsubq 1152(%r8), %ymm1, %ymm1
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpsubq 1056(%r8), %ymm1, %ymm1
+	vpsubq 1024(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vpsrlq $25, %ymm1, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm1, %ymm1
-	vmovdqa 1152(%r8), %ymm8
+	vmovdqa 1024(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 544(%r8), %ymm8, %ymm8
+	vpaddq 416(%r8), %ymm8, %ymm8
 	vpaddq %ymm5, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm8, %ymm8
-	vpsubq 544(%r8), %ymm0, %ymm0
+	vpsubq 416(%r8), %ymm0, %ymm0
 	vpsubq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm5, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm5, %ymm0
 	vpsrlq $25, %ymm0, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm0, %ymm0
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq 96(%r8), %ymm11, %ymm11
+	vpaddq -32(%r8), %ymm11, %ymm11
 	vpaddq %ymm5, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm11, %ymm11
-	vmovdqa 128(%r8), %ymm9
-	vpsubq 96(%r8), %ymm9, %ymm9
+	vmovdqa 0(%r8), %ymm9
+	vpsubq -32(%r8), %ymm9, %ymm9
 	vpsubq %ymm2, %ymm9, %ymm9
 	vpaddq %ymm5, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm9, %ymm9
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpsrlq $26, %ymm3, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
 	vpaddq %ymm2, %ymm14, %ymm14
@@ -1805,258 +1805,258 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vmovdqa %ymm14, 1568(%rdi)
 
 	/* x2 = AA BB */
-	vmovdqa 1408(%r8), %ymm0
-	vpmuludq 1888(%r8), %ymm0, %ymm1
-	vmovdqa 320(%r8), %ymm2
-	vpmuludq 1952(%r8), %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vmovdqa 160(%r8), %ymm3
-	vpmuludq 1760(%r8), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vmovdqa 960(%r8), %ymm4
-	vpmuludq 896(%r8), %ymm4, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
-	vmovdqa 2016(%r8), %ymm5
+	vmovdqa 1280(%r8), %ymm0
+	vpmuludq 1760(%r8), %ymm0, %ymm1
+	vmovdqa 192(%r8), %ymm2
+	vpmuludq 1824(%r8), %ymm2, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
+	vmovdqa 32(%r8), %ymm3
+	vpmuludq 1632(%r8), %ymm3, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vmovdqa 832(%r8), %ymm4
+	vpmuludq 768(%r8), %ymm4, %ymm5
+	vpaddq %ymm1, %ymm5, %ymm1
+	vmovdqa 1888(%r8), %ymm5
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm6
-	vpmuludq 1504(%r8), %ymm6, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpmuludq 1888(%r8), %ymm2, %ymm7
-	vpmuludq 1760(%r8), %ymm0, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq 1952(%r8), %ymm4, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm3, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vmovdqa 1504(%r8), %ymm8
-	vpmuludq 896(%r8), %ymm8, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpmuludq 896(%r8), %ymm3, %ymm9
-	vmovdqa 1760(%r8), %ymm10
+	vpmuludq 1376(%r8), %ymm6, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpmuludq 1760(%r8), %ymm2, %ymm7
+	vpmuludq 1632(%r8), %ymm0, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq 1824(%r8), %ymm4, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm3, %ymm5, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vmovdqa 1376(%r8), %ymm8
+	vpmuludq 768(%r8), %ymm8, %ymm9
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpmuludq 768(%r8), %ymm3, %ymm9
+	vmovdqa 1632(%r8), %ymm10
 	vpmuludq .Lladder4_step_2(%rip), %ymm10, %ymm11
-	vpmuludq %ymm11, %ymm2, %ymm12
+	vpmuludq %ymm2, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vmovdqa 1888(%r8), %ymm12
+	vmovdqa 1760(%r8), %ymm12
 	vpmuludq .Lladder4_step_2(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm6, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vmovdqa 1952(%r8), %ymm14
+	vmovdqa 1824(%r8), %ymm14
 	vpmuludq .Lladder4_step_2(%rip), %ymm14, %ymm15
-	vmovdqa %ymm1, 1024(%r8)
+	vmovdqa %ymm1, 896(%r8)
 	vpmuludq %ymm15, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm14, %ymm3, %ymm1
-	vmovdqa %ymm9, 96(%r8)
-	vpmuludq 896(%r8), %ymm0, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm2, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq %ymm3, %ymm14, %ymm1
+	vmovdqa %ymm9, -32(%r8)
+	vpmuludq 768(%r8), %ymm0, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm4, %ymm11, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm2, %ymm6, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpmuludq %ymm13, %ymm8, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm14, %ymm0, %ymm9
-	vmovdqa %ymm1, 128(%r8)
-	vpmuludq %ymm12, %ymm3, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm0, %ymm14, %ymm9
+	vmovdqa %ymm1, 0(%r8)
+	vpmuludq %ymm3, %ymm12, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq 896(%r8), %ymm2, %ymm1
+	vpmuludq 768(%r8), %ymm2, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm4, %ymm1
+	vpmuludq %ymm4, %ymm6, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpmuludq %ymm11, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vmovdqa 288(%r8), %ymm1
-	vmovdqa %ymm9, 544(%r8)
-	vpmuludq 832(%r8), %ymm1, %ymm9
-	vmovdqa %ymm7, 1152(%r8)
-	vmovdqa 800(%r8), %ymm7
-	vmovdqa %ymm15, 1184(%r8)
-	vpmuludq 736(%r8), %ymm7, %ymm15
+	vmovdqa 160(%r8), %ymm1
+	vmovdqa %ymm9, 416(%r8)
+	vpmuludq 704(%r8), %ymm1, %ymm9
+	vmovdqa %ymm7, 1024(%r8)
+	vmovdqa 672(%r8), %ymm7
+	vmovdqa %ymm15, 1056(%r8)
+	vpmuludq 608(%r8), %ymm7, %ymm15
 	vpaddq %ymm15, %ymm9, %ymm9
-	vmovdqa 1440(%r8), %ymm15
-	vmovdqa %ymm13, 64(%r8)
-	vpmuludq 768(%r8), %ymm15, %ymm13
+	vmovdqa 1312(%r8), %ymm15
+	vmovdqa %ymm13, -64(%r8)
+	vpmuludq 640(%r8), %ymm15, %ymm13
 	vpaddq %ymm13, %ymm9, %ymm9
-	vmovdqa 384(%r8), %ymm13
-	vmovdqa %ymm11, 1824(%r8)
-	vpmuludq 1856(%r8), %ymm13, %ymm11
+	vmovdqa 256(%r8), %ymm13
+	vmovdqa %ymm11, 1696(%r8)
+	vpmuludq 1728(%r8), %ymm13, %ymm11
 	vpaddq %ymm11, %ymm9, %ymm9
-	vmovdqa 640(%r8), %ymm11
+	vmovdqa 512(%r8), %ymm11
 	vpmuludq .Lladder4_step_2(%rip), %ymm11, %ymm5
-	vmovdqa %ymm6, 1088(%r8)
-	vpmuludq 2080(%r8), %ymm5, %ymm6
+	vmovdqa %ymm6, 960(%r8)
+	vpmuludq 1952(%r8), %ymm5, %ymm6
 	vpaddq %ymm6, %ymm9, %ymm9
-	vpmuludq 832(%r8), %ymm7, %ymm6
-	vmovdqa %ymm9, 1600(%r8)
-	vpmuludq 768(%r8), %ymm1, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
-	vpmuludq 736(%r8), %ymm13, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
+	vpmuludq 704(%r8), %ymm7, %ymm6
+	vmovdqa %ymm9, 1472(%r8)
+	vpmuludq 640(%r8), %ymm1, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
+	vpmuludq 608(%r8), %ymm13, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
 	vpmuludq %ymm11, %ymm15, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
-	vmovdqa 2080(%r8), %ymm9
-	vpmuludq 1856(%r8), %ymm9, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
-	vpmuludq 1856(%r8), %ymm15, %ymm11
-	vmovdqa %ymm6, 2048(%r8)
-	vmovdqa 768(%r8), %ymm6
+	vpaddq %ymm6, %ymm9, %ymm6
+	vmovdqa 1952(%r8), %ymm9
+	vpmuludq 1728(%r8), %ymm9, %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
+	vpmuludq 1728(%r8), %ymm15, %ymm11
+	vmovdqa %ymm6, 1920(%r8)
+	vmovdqa 640(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm8
-	vpmuludq %ymm8, %ymm7, %ymm4
+	vpmuludq %ymm7, %ymm8, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
-	vmovdqa 832(%r8), %ymm4
+	vmovdqa 704(%r8), %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm4, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq %ymm5, %ymm1, %ymm6
+	vpmuludq %ymm1, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vmovdqa 736(%r8), %ymm6
+	vmovdqa 608(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm15, %ymm14
-	vmovdqa %ymm11, 192(%r8)
-	vpmuludq 1856(%r8), %ymm1, %ymm11
+	vmovdqa %ymm11, 64(%r8)
+	vpmuludq 1728(%r8), %ymm1, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm8, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm5, %ymm7, %ymm11
+	vpmuludq %ymm7, %ymm5, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm10, %ymm9, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm6, %ymm1, %ymm11
-	vmovdqa %ymm14, 1792(%r8)
+	vpmuludq %ymm1, %ymm6, %ymm11
+	vmovdqa %ymm14, 1664(%r8)
 	vpmuludq %ymm4, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq 1856(%r8), %ymm7, %ymm14
+	vpmuludq 1728(%r8), %ymm7, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm8, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm0, %ymm1
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpaddq 1952(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm2, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpaddq 160(%r8), %ymm15, %ymm15
-	vmovdqa 1760(%r8), %ymm4
-	vpaddq 768(%r8), %ymm4, %ymm4
+	vpmuludq %ymm0, %ymm12, %ymm1
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpaddq 1824(%r8), %ymm6, %ymm6
+	vpmuludq %ymm2, %ymm6, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpaddq 32(%r8), %ymm15, %ymm15
+	vmovdqa 1632(%r8), %ymm4
+	vpaddq 640(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpaddq 960(%r8), %ymm13, %ymm13
-	vmovdqa 896(%r8), %ymm7
-	vpaddq 1856(%r8), %ymm7, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpaddq 832(%r8), %ymm13, %ymm13
+	vmovdqa 768(%r8), %ymm7
+	vpaddq 1728(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm13, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpaddq 1504(%r8), %ymm9, %ymm9
-	vpaddq 1088(%r8), %ymm5, %ymm5
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpaddq 1376(%r8), %ymm9, %ymm9
+	vpaddq 960(%r8), %ymm5, %ymm5
 	vpmuludq %ymm5, %ymm9, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm2, %ymm14
-	vpmuludq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpmuludq %ymm2, %ymm12, %ymm14
+	vpmuludq %ymm0, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm6, %ymm13, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vmovdqa 2016(%r8), %ymm4
-	vpaddq 640(%r8), %ymm4, %ymm4
+	vmovdqa 1888(%r8), %ymm4
+	vpaddq 512(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm9, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm15, %ymm4
-	vpaddq 1824(%r8), %ymm8, %ymm8
-	vmovdqa %ymm1, 1824(%r8)
-	vpmuludq %ymm8, %ymm2, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 64(%r8), %ymm10, %ymm10
+	vpaddq 1696(%r8), %ymm8, %ymm8
+	vmovdqa %ymm1, 1696(%r8)
+	vpmuludq %ymm2, %ymm8, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq -64(%r8), %ymm10, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpmuludq %ymm5, %ymm0, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 1184(%r8), %ymm3, %ymm3
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpmuludq %ymm0, %ymm5, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq 1056(%r8), %ymm3, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm3
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpmuludq %ymm6, %ymm15, %ymm1
-	vpmuludq %ymm7, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm7, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm8, %ymm13, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vpmuludq %ymm5, %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
+	vpmuludq %ymm2, %ymm5, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm0, %ymm0
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq %ymm0, %ymm6, %ymm0
 	vpmuludq %ymm12, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
-	vpmuludq %ymm7, %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
+	vpmuludq %ymm2, %ymm7, %ymm2
+	vpaddq %ymm0, %ymm2, %ymm0
 	vpmuludq %ymm5, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm13, %ymm0
 	vpmuludq %ymm8, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vmovdqa 1600(%r8), %ymm2
+	vpaddq %ymm0, %ymm9, %ymm0
+	vmovdqa 1472(%r8), %ymm2
 	vpaddq %ymm2, %ymm2, %ymm3
-	vpaddq 1152(%r8), %ymm3, %ymm3
+	vpaddq 1024(%r8), %ymm3, %ymm3
 	vpsrlq $26, %ymm3, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vpsubq 1152(%r8), %ymm14, %ymm14
-	vpsubq 2048(%r8), %ymm14, %ymm14
+	vpsubq 1024(%r8), %ymm14, %ymm14
+	vpsubq 1920(%r8), %ymm14, %ymm14
 	vpaddq %ymm5, %ymm14, %ymm14
 	vpsrlq $25, %ymm14, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm14, %ymm14
-	vmovdqa 2048(%r8), %ymm6
+	vmovdqa 1920(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm7
-	vpsllq $4, %ymm6, %ymm6
 	vpaddq %ymm6, %ymm7, %ymm7
+	vpsllq $4, %ymm6, %ymm6
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 96(%r8), %ymm7, %ymm7
+	vpaddq -32(%r8), %ymm7, %ymm7
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vpsrlq $26, %ymm7, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vpsubq 96(%r8), %ymm4, %ymm4
-	vpsubq 192(%r8), %ymm4, %ymm4
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpsubq -32(%r8), %ymm4, %ymm4
+	vpsubq 64(%r8), %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpsrlq $25, %ymm4, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm4, %ymm4
-	vmovdqa 192(%r8), %ymm6
+	vmovdqa 64(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 128(%r8), %ymm6, %ymm6
-	vpaddq %ymm5, %ymm6, %ymm6
+	vpaddq 0(%r8), %ymm6, %ymm6
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpsrlq $26, %ymm6, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
-	vpsubq 128(%r8), %ymm1, %ymm1
-	vpsubq 1792(%r8), %ymm1, %ymm1
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpsubq 0(%r8), %ymm1, %ymm1
+	vpsubq 1664(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vpsrlq $25, %ymm1, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm1, %ymm1
-	vmovdqa 1792(%r8), %ymm8
+	vmovdqa 1664(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 544(%r8), %ymm8, %ymm8
+	vpaddq 416(%r8), %ymm8, %ymm8
 	vpaddq %ymm5, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm8, %ymm8
-	vpsubq 544(%r8), %ymm0, %ymm0
+	vpsubq 416(%r8), %ymm0, %ymm0
 	vpsubq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm5, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm5, %ymm0
 	vpsrlq $25, %ymm0, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm0, %ymm0
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq 1024(%r8), %ymm11, %ymm11
+	vpaddq 896(%r8), %ymm11, %ymm11
 	vpaddq %ymm5, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm11, %ymm11
-	vmovdqa 1824(%r8), %ymm9
-	vpsubq 1024(%r8), %ymm9, %ymm9
+	vmovdqa 1696(%r8), %ymm9
+	vpsubq 896(%r8), %ymm9, %ymm9
 	vpsubq %ymm2, %ymm9, %ymm9
 	vpaddq %ymm5, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm9, %ymm9
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpsrlq $26, %ymm3, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
 	vpaddq %ymm2, %ymm14, %ymm14
@@ -2072,258 +2072,258 @@ FUNCTION(CRYPTO_NAMESPACE(ladder4_step))
 	vmovdqa %ymm14, 608(%rdi)
 
 	/* z2 = E (AA + a24 E) */
-	vmovdqa 448(%r8), %ymm0
-	vpmuludq 480(%r8), %ymm0, %ymm1
-	vmovdqa 1472(%r8), %ymm2
-	vpmuludq 416(%r8), %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vmovdqa 1728(%r8), %ymm3
-	vpmuludq 992(%r8), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vmovdqa 864(%r8), %ymm4
-	vpmuludq 1920(%r8), %ymm4, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
-	vmovdqa 1216(%r8), %ymm5
+	vmovdqa 320(%r8), %ymm0
+	vpmuludq 352(%r8), %ymm0, %ymm1
+	vmovdqa 1344(%r8), %ymm2
+	vpmuludq 288(%r8), %ymm2, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
+	vmovdqa 1600(%r8), %ymm3
+	vpmuludq 864(%r8), %ymm3, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vmovdqa 736(%r8), %ymm4
+	vpmuludq 1792(%r8), %ymm4, %ymm5
+	vpaddq %ymm1, %ymm5, %ymm1
+	vmovdqa 1088(%r8), %ymm5
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm6
-	vpmuludq 1568(%r8), %ymm6, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpmuludq 480(%r8), %ymm2, %ymm7
-	vpmuludq 992(%r8), %ymm0, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq 416(%r8), %ymm4, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vpmuludq %ymm5, %ymm3, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
-	vmovdqa 1568(%r8), %ymm8
-	vpmuludq 1920(%r8), %ymm8, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpmuludq 1920(%r8), %ymm3, %ymm9
-	vmovdqa 992(%r8), %ymm10
+	vpmuludq 1440(%r8), %ymm6, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpmuludq 352(%r8), %ymm2, %ymm7
+	vpmuludq 864(%r8), %ymm0, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq 288(%r8), %ymm4, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vpmuludq %ymm3, %ymm5, %ymm8
+	vpaddq %ymm7, %ymm8, %ymm7
+	vmovdqa 1440(%r8), %ymm8
+	vpmuludq 1792(%r8), %ymm8, %ymm9
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpmuludq 1792(%r8), %ymm3, %ymm9
+	vmovdqa 864(%r8), %ymm10
 	vpmuludq .Lladder4_step_2(%rip), %ymm10, %ymm11
-	vpmuludq %ymm11, %ymm2, %ymm12
+	vpmuludq %ymm2, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vmovdqa 480(%r8), %ymm12
+	vmovdqa 352(%r8), %ymm12
 	vpmuludq .Lladder4_step_2(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm6, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vmovdqa 416(%r8), %ymm14
+	vmovdqa 288(%r8), %ymm14
 	vpmuludq .Lladder4_step_2(%rip), %ymm14, %ymm15
-	vmovdqa %ymm1, 1600(%r8)
+	vmovdqa %ymm1, 1472(%r8)
 	vpmuludq %ymm15, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm14, %ymm3, %ymm1
-	vmovdqa %ymm9, 1024(%r8)
-	vpmuludq 1920(%r8), %ymm0, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm2, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpmuludq %ymm3, %ymm14, %ymm1
+	vmovdqa %ymm9, 896(%r8)
+	vpmuludq 1792(%r8), %ymm0, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm4, %ymm11, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm2, %ymm6, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpmuludq %ymm13, %ymm8, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq %ymm14, %ymm0, %ymm9
-	vmovdqa %ymm1, 1824(%r8)
-	vpmuludq %ymm12, %ymm3, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq %ymm0, %ymm14, %ymm9
+	vmovdqa %ymm1, 1696(%r8)
+	vpmuludq %ymm3, %ymm12, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq 1920(%r8), %ymm2, %ymm1
+	vpmuludq 1792(%r8), %ymm2, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm4, %ymm1
+	vpmuludq %ymm4, %ymm6, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpmuludq %ymm11, %ymm8, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vmovdqa 1376(%r8), %ymm1
-	vmovdqa %ymm9, 544(%r8)
-	vpmuludq 2112(%r8), %ymm1, %ymm9
-	vmovdqa %ymm7, 1792(%r8)
-	vmovdqa 352(%r8), %ymm7
-	vmovdqa %ymm15, 128(%r8)
-	vpmuludq 576(%r8), %ymm7, %ymm15
+	vmovdqa 1248(%r8), %ymm1
+	vmovdqa %ymm9, 416(%r8)
+	vpmuludq 1984(%r8), %ymm1, %ymm9
+	vmovdqa %ymm7, 1664(%r8)
+	vmovdqa 224(%r8), %ymm7
+	vmovdqa %ymm15, 0(%r8)
+	vpmuludq 448(%r8), %ymm7, %ymm15
 	vpaddq %ymm15, %ymm9, %ymm9
-	vmovdqa 256(%r8), %ymm15
-	vmovdqa %ymm13, 192(%r8)
-	vpmuludq 704(%r8), %ymm15, %ymm13
+	vmovdqa 128(%r8), %ymm15
+	vmovdqa %ymm13, 64(%r8)
+	vpmuludq 576(%r8), %ymm15, %ymm13
 	vpaddq %ymm13, %ymm9, %ymm9
-	vmovdqa 1248(%r8), %ymm13
-	vmovdqa %ymm11, 96(%r8)
-	vpmuludq 1696(%r8), %ymm13, %ymm11
+	vmovdqa 1120(%r8), %ymm13
+	vmovdqa %ymm11, -32(%r8)
+	vpmuludq 1568(%r8), %ymm13, %ymm11
 	vpaddq %ymm11, %ymm9, %ymm9
-	vmovdqa 928(%r8), %ymm11
+	vmovdqa 800(%r8), %ymm11
 	vpmuludq .Lladder4_step_2(%rip), %ymm11, %ymm5
-	vmovdqa %ymm6, 2048(%r8)
-	vpmuludq 1536(%r8), %ymm5, %ymm6
+	vmovdqa %ymm6, 1920(%r8)
+	vpmuludq 1408(%r8), %ymm5, %ymm6
 	vpaddq %ymm6, %ymm9, %ymm9
-	vpmuludq 2112(%r8), %ymm7, %ymm6
-	vmovdqa %ymm9, 1152(%r8)
-	vpmuludq 704(%r8), %ymm1, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
-	vpmuludq 576(%r8), %ymm13, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
+	vpmuludq 1984(%r8), %ymm7, %ymm6
+	vmovdqa %ymm9, 1024(%r8)
+	vpmuludq 576(%r8), %ymm1, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
+	vpmuludq 448(%r8), %ymm13, %ymm9
+	vpaddq %ymm6, %ymm9, %ymm6
 	vpmuludq %ymm11, %ymm15, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
-	vmovdqa 1536(%r8), %ymm9
-	vpmuludq 1696(%r8), %ymm9, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm6
-	vpmuludq 1696(%r8), %ymm15, %ymm11
-	vmovdqa %ymm6, 1184(%r8)
-	vmovdqa 704(%r8), %ymm6
+	vpaddq %ymm6, %ymm9, %ymm6
+	vmovdqa 1408(%r8), %ymm9
+	vpmuludq 1568(%r8), %ymm9, %ymm11
+	vpaddq %ymm6, %ymm11, %ymm6
+	vpmuludq 1568(%r8), %ymm15, %ymm11
+	vmovdqa %ymm6, 1056(%r8)
+	vmovdqa 576(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm8
-	vpmuludq %ymm8, %ymm7, %ymm4
+	vpmuludq %ymm7, %ymm8, %ymm4
 	vpaddq %ymm4, %ymm11, %ymm11
-	vmovdqa 2112(%r8), %ymm4
+	vmovdqa 1984(%r8), %ymm4
 	vpmuludq .Lladder4_step_2(%rip), %ymm4, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vpmuludq %ymm5, %ymm1, %ymm6
+	vpmuludq %ymm1, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm11, %ymm11
-	vmovdqa 576(%r8), %ymm6
+	vmovdqa 448(%r8), %ymm6
 	vpmuludq .Lladder4_step_2(%rip), %ymm6, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm15, %ymm14
-	vmovdqa %ymm11, 64(%r8)
-	vpmuludq 1696(%r8), %ymm1, %ymm11
+	vmovdqa %ymm11, -64(%r8)
+	vpmuludq 1568(%r8), %ymm1, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm8, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm5, %ymm7, %ymm11
+	vpmuludq %ymm7, %ymm5, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
 	vpmuludq %ymm10, %ymm9, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm6, %ymm1, %ymm11
-	vmovdqa %ymm14, 640(%r8)
+	vpmuludq %ymm1, %ymm6, %ymm11
+	vmovdqa %ymm14, 512(%r8)
 	vpmuludq %ymm4, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq 1696(%r8), %ymm7, %ymm14
+	vpmuludq 1568(%r8), %ymm7, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm8, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm0, %ymm1
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpaddq 416(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm2, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpaddq 1728(%r8), %ymm15, %ymm15
-	vmovdqa 992(%r8), %ymm4
-	vpaddq 704(%r8), %ymm4, %ymm4
+	vpmuludq %ymm0, %ymm12, %ymm1
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpaddq 288(%r8), %ymm6, %ymm6
+	vpmuludq %ymm2, %ymm6, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpaddq 1600(%r8), %ymm15, %ymm15
+	vmovdqa 864(%r8), %ymm4
+	vpaddq 576(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpaddq 864(%r8), %ymm13, %ymm13
-	vmovdqa 1920(%r8), %ymm7
-	vpaddq 1696(%r8), %ymm7, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpaddq 736(%r8), %ymm13, %ymm13
+	vmovdqa 1792(%r8), %ymm7
+	vpaddq 1568(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm13, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpaddq 1568(%r8), %ymm9, %ymm9
-	vpaddq 2048(%r8), %ymm5, %ymm5
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpaddq 1440(%r8), %ymm9, %ymm9
+	vpaddq 1920(%r8), %ymm5, %ymm5
 	vpmuludq %ymm5, %ymm9, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm2, %ymm14
-	vpmuludq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpmuludq %ymm2, %ymm12, %ymm14
+	vpmuludq %ymm0, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm6, %ymm13, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vmovdqa 1216(%r8), %ymm4
-	vpaddq 928(%r8), %ymm4, %ymm4
+	vmovdqa 1088(%r8), %ymm4
+	vpaddq 800(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm9, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm7, %ymm15, %ymm4
-	vpaddq 96(%r8), %ymm8, %ymm8
-	vmovdqa %ymm1, 96(%r8)
-	vpmuludq %ymm8, %ymm2, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 192(%r8), %ymm10, %ymm10
+	vpaddq -32(%r8), %ymm8, %ymm8
+	vmovdqa %ymm1, -32(%r8)
+	vpmuludq %ymm2, %ymm8, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq 64(%r8), %ymm10, %ymm10
 	vpmuludq %ymm10, %ymm13, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpmuludq %ymm5, %ymm0, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
-	vpaddq 128(%r8), %ymm3, %ymm3
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpmuludq %ymm0, %ymm5, %ymm1
+	vpaddq %ymm4, %ymm1, %ymm4
+	vpaddq 0(%r8), %ymm3, %ymm3
 	vpmuludq %ymm3, %ymm9, %ymm3
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpmuludq %ymm6, %ymm15, %ymm1
-	vpmuludq %ymm7, %ymm0, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpmuludq %ymm0, %ymm7, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm8, %ymm13, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vpmuludq %ymm5, %ymm2, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
+	vpmuludq %ymm2, %ymm5, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm0, %ymm0
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq %ymm0, %ymm6, %ymm0
 	vpmuludq %ymm12, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
-	vpmuludq %ymm7, %ymm2, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
+	vpmuludq %ymm2, %ymm7, %ymm2
+	vpaddq %ymm0, %ymm2, %ymm0
 	vpmuludq %ymm5, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm13, %ymm0
 	vpmuludq %ymm8, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vmovdqa 1152(%r8), %ymm2
+	vpaddq %ymm0, %ymm9, %ymm0
+	vmovdqa 1024(%r8), %ymm2
 	vpaddq %ymm2, %ymm2, %ymm3
-	vpaddq 1792(%r8), %ymm3, %ymm3
+	vpaddq 1664(%r8), %ymm3, %ymm3
 	vpsrlq $26, %ymm3, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
-	vpsubq 1792(%r8), %ymm14, %ymm14
-	vpsubq 1184(%r8), %ymm14, %ymm14
+	vpsubq 1664(%r8), %ymm14, %ymm14
+	vpsubq 1056(%r8), %ymm14, %ymm14
 	vpaddq %ymm5, %ymm14, %ymm14
 	vpsrlq $25, %ymm14, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm14, %ymm14
-	vmovdqa 1184(%r8), %ymm6
+	vmovdqa 1056(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm7
-	vpsllq $4, %ymm6, %ymm6
 	vpaddq %ymm6, %ymm7, %ymm7
+	vpsllq $4, %ymm6, %ymm6
+	vpaddq %ymm7, %ymm6, %ymm7
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 1024(%r8), %ymm7, %ymm7
+	vpaddq 896(%r8), %ymm7, %ymm7
 	vpmuludq .Lladder4_step_2(%rip), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vpsrlq $26, %ymm7, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm7, %ymm7
-	vpsubq 1024(%r8), %ymm4, %ymm4
-	vpsubq 64(%r8), %ymm4, %ymm4
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpsubq 896(%r8), %ymm4, %ymm4
+	vpsubq -64(%r8), %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpsrlq $25, %ymm4, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm4, %ymm4
-	vmovdqa 64(%r8), %ymm6
+	vmovdqa -64(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 1824(%r8), %ymm6, %ymm6
-	vpaddq %ymm5, %ymm6, %ymm6
+	vpaddq 1696(%r8), %ymm6, %ymm6
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpsrlq $26, %ymm6, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm6, %ymm6
-	vpsubq 1824(%r8), %ymm1, %ymm1
-	vpsubq 640(%r8), %ymm1, %ymm1
-	vpaddq %ymm5, %ymm1, %ymm1
+	vpsubq 1696(%r8), %ymm1, %ymm1
+	vpsubq 512(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm5, %ymm1
 	vpsrlq $25, %ymm1, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm1, %ymm1
-	vmovdqa 640(%r8), %ymm8
+	vmovdqa 512(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 544(%r8), %ymm8, %ymm8
+	vpaddq 416(%r8), %ymm8, %ymm8
 	vpaddq %ymm5, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm8, %ymm8
-	vpsubq 544(%r8), %ymm0, %ymm0
+	vpsubq 416(%r8), %ymm0, %ymm0
 	vpsubq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm5, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm5, %ymm0
 	vpsrlq $25, %ymm0, %ymm5
 	vpand .Lladder4_step_5(%rip), %ymm0, %ymm0
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq 1600(%r8), %ymm11, %ymm11
+	vpaddq 1472(%r8), %ymm11, %ymm11
 	vpaddq %ymm5, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm5
 	vpand .Lladder4_step_4(%rip), %ymm11, %ymm11
-	vmovdqa 96(%r8), %ymm9
-	vpsubq 1600(%r8), %ymm9, %ymm9
+	vmovdqa -32(%r8), %ymm9
+	vpsubq 1472(%r8), %ymm9, %ymm9
 	vpsubq %ymm2, %ymm9, %ymm9
 	vpaddq %ymm5, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm2
 	vpand .Lladder4_step_5(%rip), %ymm9, %ymm9
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpsrlq $26, %ymm3, %ymm2
 	vpand .Lladder4_step_4(%rip), %ymm3, %ymm3
 	vpaddq %ymm2, %ymm14, %ymm14

@@ -3,7 +3,7 @@
 
 FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	sub $864, %rsp; .cfi_adjust_cfa_offset 864
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 	vmovdqa 0(%rdi), %ymm0
 	vmovdqa 32(%rdi), %ymm1
@@ -26,221 +26,221 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpmuludq %ymm13, %ymm12, %ymm14
 	vpermd %ymm4, %ymm11, %ymm4
 	vpermd %ymm2, %ymm10, %ymm2
-	vpmuludq %ymm2, %ymm4, %ymm15
+	vpmuludq %ymm4, %ymm2, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vpermd %ymm0, %ymm11, %ymm15
-	vmovdqa %ymm9, 0(%r8)
+	vmovdqa %ymm9, -128(%r8)
 	vpermd %ymm6, %ymm10, %ymm9
-	vmovdqa %ymm7, 32(%r8)
+	vmovdqa %ymm7, -96(%r8)
 	vpmuludq %ymm9, %ymm15, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
 	vpermd %ymm6, %ymm11, %ymm6
 	vpermd %ymm0, %ymm10, %ymm0
-	vpmuludq %ymm0, %ymm6, %ymm7
+	vpmuludq %ymm6, %ymm0, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
 	vpermd %ymm8, %ymm11, %ymm7
 	vpermd %ymm8, %ymm10, %ymm8
-	vmovdqa %ymm1, 64(%r8)
+	vmovdqa %ymm1, -64(%r8)
 	vpmuludq .Lladder_steps_2(%rip), %ymm8, %ymm1
-	vmovdqa %ymm5, 96(%r8)
-	vpmuludq %ymm1, %ymm7, %ymm5
+	vmovdqa %ymm5, -32(%r8)
+	vpmuludq %ymm7, %ymm1, %ymm5
 	vpaddq %ymm5, %ymm14, %ymm14
-	vpmuludq %ymm13, %ymm4, %ymm5
-	vmovdqa %ymm14, 128(%r8)
+	vpmuludq %ymm4, %ymm13, %ymm5
+	vmovdqa %ymm14, 0(%r8)
 	vpmuludq %ymm9, %ymm12, %ymm14
-	vpaddq %ymm14, %ymm5, %ymm5
-	vpmuludq %ymm2, %ymm6, %ymm14
-	vpaddq %ymm14, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm14, %ymm5
+	vpmuludq %ymm6, %ymm2, %ymm14
+	vpaddq %ymm5, %ymm14, %ymm5
 	vpmuludq %ymm8, %ymm15, %ymm14
-	vpaddq %ymm14, %ymm5, %ymm5
-	vpmuludq %ymm0, %ymm7, %ymm14
-	vpaddq %ymm14, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm14, %ymm5
+	vpmuludq %ymm7, %ymm0, %ymm14
+	vpaddq %ymm5, %ymm14, %ymm5
 	vpmuludq %ymm0, %ymm15, %ymm14
-	vmovdqa %ymm5, 160(%r8)
+	vmovdqa %ymm5, 32(%r8)
 	vpmuludq .Lladder_steps_2(%rip), %ymm9, %ymm5
-	vmovdqa %ymm8, 192(%r8)
-	vpmuludq %ymm5, %ymm4, %ymm8
+	vmovdqa %ymm8, 64(%r8)
+	vpmuludq %ymm4, %ymm5, %ymm8
 	vpaddq %ymm8, %ymm14, %ymm14
 	vpmuludq .Lladder_steps_2(%rip), %ymm13, %ymm8
-	vmovdqa %ymm9, 224(%r8)
-	vpmuludq %ymm8, %ymm6, %ymm9
+	vmovdqa %ymm9, 96(%r8)
+	vpmuludq %ymm6, %ymm8, %ymm9
 	vpaddq %ymm9, %ymm14, %ymm14
 	vpmuludq %ymm1, %ymm12, %ymm9
 	vpaddq %ymm9, %ymm14, %ymm14
 	vpmuludq .Lladder_steps_2(%rip), %ymm2, %ymm9
-	vmovdqa %ymm10, 256(%r8)
-	vpmuludq %ymm9, %ymm7, %ymm10
+	vmovdqa %ymm10, 128(%r8)
+	vpmuludq %ymm7, %ymm9, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
 	vpmuludq %ymm2, %ymm15, %ymm10
-	vmovdqa %ymm14, 288(%r8)
+	vmovdqa %ymm14, 160(%r8)
 	vpmuludq %ymm0, %ymm12, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm5, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm5, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm1, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm1, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm8, %ymm7, %ymm14
+	vpmuludq %ymm7, %ymm8, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
 	vpmuludq %ymm2, %ymm12, %ymm14
-	vmovdqa %ymm10, 320(%r8)
+	vmovdqa %ymm10, 192(%r8)
 	vpmuludq %ymm13, %ymm15, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
-	vpmuludq %ymm0, %ymm4, %ymm10
+	vpmuludq %ymm4, %ymm0, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
-	vpmuludq %ymm1, %ymm6, %ymm10
+	vpmuludq %ymm6, %ymm1, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
-	vpmuludq %ymm5, %ymm7, %ymm10
+	vpmuludq %ymm7, %ymm5, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
 	vpermd %ymm3, %ymm11, %ymm10
-	vmovdqa %ymm14, 352(%r8)
-	vmovdqa 256(%r8), %ymm14
-	vmovdqa %ymm9, 384(%r8)
-	vpermd 96(%r8), %ymm14, %ymm9
-	vmovdqa %ymm8, 416(%r8)
+	vmovdqa %ymm14, 224(%r8)
+	vmovdqa 128(%r8), %ymm14
+	vmovdqa %ymm9, 256(%r8)
+	vpermd -32(%r8), %ymm14, %ymm9
+	vmovdqa %ymm8, 288(%r8)
 	vpmuludq %ymm9, %ymm10, %ymm8
-	vmovdqa %ymm5, 448(%r8)
-	vpermd 96(%r8), %ymm11, %ymm5
+	vmovdqa %ymm5, 320(%r8)
+	vpermd -32(%r8), %ymm11, %ymm5
 	vpermd %ymm3, %ymm14, %ymm3
-	vmovdqa %ymm1, 96(%r8)
-	vpmuludq %ymm3, %ymm5, %ymm1
+	vmovdqa %ymm1, -32(%r8)
+	vpmuludq %ymm5, %ymm3, %ymm1
 	vpaddq %ymm1, %ymm8, %ymm8
-	vpermd 64(%r8), %ymm11, %ymm1
-	vmovdqa %ymm7, 480(%r8)
-	vpermd 32(%r8), %ymm14, %ymm7
-	vmovdqa %ymm0, 512(%r8)
-	vpmuludq %ymm7, %ymm1, %ymm0
+	vpermd -64(%r8), %ymm11, %ymm1
+	vmovdqa %ymm7, 352(%r8)
+	vpermd -96(%r8), %ymm14, %ymm7
+	vmovdqa %ymm0, 384(%r8)
+	vpmuludq %ymm1, %ymm7, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
-	vpermd 32(%r8), %ymm11, %ymm0
-	vmovdqa %ymm6, 32(%r8)
-	vpermd 64(%r8), %ymm14, %ymm6
-	vmovdqa %ymm15, 64(%r8)
-	vpmuludq %ymm6, %ymm0, %ymm15
+	vpermd -96(%r8), %ymm11, %ymm0
+	vmovdqa %ymm6, -96(%r8)
+	vpermd -64(%r8), %ymm14, %ymm6
+	vmovdqa %ymm15, -64(%r8)
+	vpmuludq %ymm0, %ymm6, %ymm15
 	vpaddq %ymm15, %ymm8, %ymm8
-	vpermd 0(%r8), %ymm11, %ymm11
-	vpermd 0(%r8), %ymm14, %ymm14
+	vpermd -128(%r8), %ymm11, %ymm11
+	vpermd -128(%r8), %ymm14, %ymm14
 	vpmuludq .Lladder_steps_2(%rip), %ymm14, %ymm15
-	vmovdqa %ymm2, 0(%r8)
+	vmovdqa %ymm2, -128(%r8)
 	vpmuludq %ymm15, %ymm11, %ymm2
 	vpaddq %ymm2, %ymm8, %ymm8
-	vpmuludq %ymm9, %ymm5, %ymm2
-	vmovdqa %ymm8, 256(%r8)
+	vpmuludq %ymm5, %ymm9, %ymm2
+	vmovdqa %ymm8, 128(%r8)
 	vpmuludq %ymm7, %ymm10, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm3, %ymm0, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm14, %ymm1, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm0, %ymm3, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm1, %ymm14, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
 	vpmuludq %ymm6, %ymm11, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm6, %ymm1, %ymm8
-	vmovdqa %ymm2, 544(%r8)
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm1, %ymm6, %ymm8
+	vmovdqa %ymm2, 416(%r8)
 	vpmuludq .Lladder_steps_2(%rip), %ymm7, %ymm2
-	vmovdqa %ymm14, 576(%r8)
-	vpmuludq %ymm2, %ymm5, %ymm14
+	vmovdqa %ymm14, 448(%r8)
+	vpmuludq %ymm5, %ymm2, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
 	vpmuludq .Lladder_steps_2(%rip), %ymm9, %ymm14
-	vmovdqa %ymm7, 608(%r8)
-	vpmuludq %ymm14, %ymm0, %ymm7
+	vmovdqa %ymm7, 480(%r8)
+	vpmuludq %ymm0, %ymm14, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
 	vpmuludq %ymm15, %ymm10, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
 	vpmuludq .Lladder_steps_2(%rip), %ymm3, %ymm7
-	vmovdqa %ymm4, 640(%r8)
+	vmovdqa %ymm4, 512(%r8)
 	vpmuludq %ymm7, %ymm11, %ymm4
 	vpaddq %ymm4, %ymm8, %ymm8
-	vpmuludq %ymm3, %ymm1, %ymm4
-	vmovdqa %ymm8, 672(%r8)
+	vpmuludq %ymm1, %ymm3, %ymm4
+	vmovdqa %ymm8, 544(%r8)
 	vpmuludq %ymm6, %ymm10, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpmuludq %ymm2, %ymm0, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpmuludq %ymm15, %ymm5, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpmuludq %ymm0, %ymm2, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpmuludq %ymm5, %ymm15, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpmuludq %ymm14, %ymm11, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpmuludq %ymm3, %ymm10, %ymm8
-	vmovdqa %ymm4, 704(%r8)
-	vpmuludq %ymm9, %ymm1, %ymm4
+	vmovdqa %ymm4, 576(%r8)
+	vpmuludq %ymm1, %ymm9, %ymm4
 	vpaddq %ymm4, %ymm8, %ymm8
-	vpmuludq %ymm6, %ymm5, %ymm4
+	vpmuludq %ymm5, %ymm6, %ymm4
 	vpaddq %ymm4, %ymm8, %ymm8
-	vpmuludq %ymm15, %ymm0, %ymm4
+	vpmuludq %ymm0, %ymm15, %ymm4
 	vpaddq %ymm4, %ymm8, %ymm8
 	vpmuludq %ymm2, %ymm11, %ymm4
 	vpaddq %ymm4, %ymm8, %ymm8
 	vpaddq %ymm10, %ymm12, %ymm12
 	vpaddq %ymm9, %ymm13, %ymm13
 	vpmuludq %ymm13, %ymm12, %ymm4
-	vpaddq 640(%r8), %ymm5, %ymm5
-	vpaddq 0(%r8), %ymm3, %ymm3
-	vpmuludq %ymm3, %ymm5, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
-	vpaddq 64(%r8), %ymm1, %ymm1
-	vmovdqa 224(%r8), %ymm9
-	vpaddq 608(%r8), %ymm9, %ymm9
-	vpmuludq %ymm9, %ymm1, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
-	vpaddq 32(%r8), %ymm0, %ymm0
-	vpaddq 512(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm0, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
-	vpaddq 480(%r8), %ymm11, %ymm11
-	vpaddq 96(%r8), %ymm15, %ymm15
+	vpaddq 512(%r8), %ymm5, %ymm5
+	vpaddq -128(%r8), %ymm3, %ymm3
+	vpmuludq %ymm5, %ymm3, %ymm9
+	vpaddq %ymm4, %ymm9, %ymm4
+	vpaddq -64(%r8), %ymm1, %ymm1
+	vmovdqa 96(%r8), %ymm9
+	vpaddq 480(%r8), %ymm9, %ymm9
+	vpmuludq %ymm1, %ymm9, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
+	vpaddq -96(%r8), %ymm0, %ymm0
+	vpaddq 384(%r8), %ymm6, %ymm6
+	vpmuludq %ymm0, %ymm6, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
+	vpaddq 352(%r8), %ymm11, %ymm11
+	vpaddq -32(%r8), %ymm15, %ymm15
 	vpmuludq %ymm15, %ymm11, %ymm10
-	vpaddq %ymm10, %ymm4, %ymm4
-	vpmuludq %ymm13, %ymm5, %ymm10
+	vpaddq %ymm4, %ymm10, %ymm4
+	vpmuludq %ymm5, %ymm13, %ymm10
 	vpmuludq %ymm9, %ymm12, %ymm9
 	vpaddq %ymm9, %ymm10, %ymm10
-	vpmuludq %ymm3, %ymm0, %ymm9
+	vpmuludq %ymm0, %ymm3, %ymm9
 	vpaddq %ymm9, %ymm10, %ymm10
-	vmovdqa 192(%r8), %ymm9
-	vpaddq 576(%r8), %ymm9, %ymm9
-	vpmuludq %ymm9, %ymm1, %ymm9
+	vmovdqa 64(%r8), %ymm9
+	vpaddq 448(%r8), %ymm9, %ymm9
+	vpmuludq %ymm1, %ymm9, %ymm9
 	vpaddq %ymm9, %ymm10, %ymm10
 	vpmuludq %ymm6, %ymm11, %ymm9
 	vpaddq %ymm9, %ymm10, %ymm10
-	vpmuludq %ymm6, %ymm1, %ymm9
-	vpaddq 448(%r8), %ymm2, %ymm2
-	vmovdqa %ymm4, 448(%r8)
-	vpmuludq %ymm2, %ymm5, %ymm4
+	vpmuludq %ymm1, %ymm6, %ymm9
+	vpaddq 320(%r8), %ymm2, %ymm2
+	vmovdqa %ymm4, 320(%r8)
+	vpmuludq %ymm5, %ymm2, %ymm4
 	vpaddq %ymm4, %ymm9, %ymm9
-	vpaddq 416(%r8), %ymm14, %ymm14
-	vpmuludq %ymm14, %ymm0, %ymm4
+	vpaddq 288(%r8), %ymm14, %ymm14
+	vpmuludq %ymm0, %ymm14, %ymm4
 	vpaddq %ymm4, %ymm9, %ymm9
 	vpmuludq %ymm15, %ymm12, %ymm4
 	vpaddq %ymm4, %ymm9, %ymm9
-	vpaddq 384(%r8), %ymm7, %ymm7
+	vpaddq 256(%r8), %ymm7, %ymm7
 	vpmuludq %ymm7, %ymm11, %ymm7
 	vpaddq %ymm7, %ymm9, %ymm9
-	vpmuludq %ymm3, %ymm1, %ymm4
+	vpmuludq %ymm1, %ymm3, %ymm4
 	vpmuludq %ymm6, %ymm12, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
-	vpmuludq %ymm2, %ymm0, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
-	vpmuludq %ymm15, %ymm5, %ymm7
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
+	vpmuludq %ymm0, %ymm2, %ymm7
+	vpaddq %ymm4, %ymm7, %ymm4
+	vpmuludq %ymm5, %ymm15, %ymm7
+	vpaddq %ymm4, %ymm7, %ymm4
 	vpmuludq %ymm14, %ymm11, %ymm14
-	vpaddq %ymm14, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm14, %ymm4
 	vpmuludq %ymm3, %ymm12, %ymm12
-	vpmuludq %ymm13, %ymm1, %ymm1
+	vpmuludq %ymm1, %ymm13, %ymm1
 	vpaddq %ymm1, %ymm12, %ymm12
-	vpmuludq %ymm6, %ymm5, %ymm5
+	vpmuludq %ymm5, %ymm6, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
-	vpmuludq %ymm15, %ymm0, %ymm0
+	vpmuludq %ymm0, %ymm15, %ymm0
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpmuludq %ymm2, %ymm11, %ymm11
 	vpaddq %ymm11, %ymm12, %ymm12
-	vmovdqa 256(%r8), %ymm0
+	vmovdqa 128(%r8), %ymm0
 	vpaddq %ymm0, %ymm0, %ymm1
-	vpaddq 160(%r8), %ymm1, %ymm1
+	vpaddq 32(%r8), %ymm1, %ymm1
 	vpshufb .Lladder_steps_3(%rip), %ymm1, %ymm2
 	vpxor .Lladder_steps_4(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vpaddq .Lladder_steps_5(%rip), %ymm1, %ymm1
 	vpsrlq $26, %ymm1, %ymm2
 	vpand .Lladder_steps_6(%rip), %ymm1, %ymm1
-	vpsubq 160(%r8), %ymm10, %ymm10
-	vpsubq 544(%r8), %ymm10, %ymm10
+	vpsubq 32(%r8), %ymm10, %ymm10
+	vpsubq 416(%r8), %ymm10, %ymm10
 	vpshufb .Lladder_steps_3(%rip), %ymm10, %ymm3
 	vpxor .Lladder_steps_4(%rip), %ymm3, %ymm3
 	vpaddq %ymm3, %ymm10, %ymm10
@@ -248,26 +248,26 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm2, %ymm10, %ymm10
 	vpsrlq $25, %ymm10, %ymm2
 	vpand .Lladder_steps_8(%rip), %ymm10, %ymm10
-	vmovdqa 544(%r8), %ymm3
+	vmovdqa 416(%r8), %ymm3
 	vpaddq %ymm3, %ymm3, %ymm5
-	vpaddq %ymm5, %ymm3, %ymm5
-	vpsllq $4, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm5, %ymm5
+	vpsllq $4, %ymm3, %ymm3
+	vpaddq %ymm5, %ymm3, %ymm5
 	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq 288(%r8), %ymm5, %ymm5
+	vpaddq 160(%r8), %ymm5, %ymm5
 	vpshufb .Lladder_steps_3(%rip), %ymm5, %ymm3
 	vpxor .Lladder_steps_4(%rip), %ymm3, %ymm3
-	vpaddq %ymm3, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm3, %ymm5
 	vpaddq .Lladder_steps_9(%rip), %ymm5, %ymm5
 	vpaddq %ymm2, %ymm2, %ymm3
-	vpaddq %ymm3, %ymm2, %ymm3
-	vpsllq $4, %ymm2, %ymm2
 	vpaddq %ymm2, %ymm3, %ymm3
-	vpaddq %ymm3, %ymm5, %ymm5
+	vpsllq $4, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm2, %ymm3
+	vpaddq %ymm5, %ymm3, %ymm5
 	vpsrlq $26, %ymm5, %ymm2
 	vpand .Lladder_steps_6(%rip), %ymm5, %ymm5
-	vpsubq 288(%r8), %ymm9, %ymm9
-	vpsubq 672(%r8), %ymm9, %ymm9
+	vpsubq 160(%r8), %ymm9, %ymm9
+	vpsubq 544(%r8), %ymm9, %ymm9
 	vpshufb .Lladder_steps_3(%rip), %ymm9, %ymm3
 	vpxor .Lladder_steps_4(%rip), %ymm3, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
@@ -275,36 +275,36 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm2, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm2
 	vpand .Lladder_steps_8(%rip), %ymm9, %ymm9
-	vmovdqa 672(%r8), %ymm3
+	vmovdqa 544(%r8), %ymm3
 	vpaddq %ymm3, %ymm3, %ymm3
-	vpaddq 320(%r8), %ymm3, %ymm3
+	vpaddq 192(%r8), %ymm3, %ymm3
 	vpshufb .Lladder_steps_3(%rip), %ymm3, %ymm6
 	vpxor .Lladder_steps_4(%rip), %ymm6, %ymm6
-	vpaddq %ymm6, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm6, %ymm3
 	vpaddq .Lladder_steps_5(%rip), %ymm3, %ymm3
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpsrlq $26, %ymm3, %ymm2
 	vpand .Lladder_steps_6(%rip), %ymm3, %ymm3
-	vpsubq 320(%r8), %ymm4, %ymm4
-	vpsubq 704(%r8), %ymm4, %ymm4
+	vpsubq 192(%r8), %ymm4, %ymm4
+	vpsubq 576(%r8), %ymm4, %ymm4
 	vpshufb .Lladder_steps_3(%rip), %ymm4, %ymm6
 	vpxor .Lladder_steps_4(%rip), %ymm6, %ymm6
-	vpaddq %ymm6, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm6, %ymm4
 	vpaddq .Lladder_steps_7(%rip), %ymm4, %ymm4
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpsrlq $25, %ymm4, %ymm2
 	vpand .Lladder_steps_8(%rip), %ymm4, %ymm4
-	vmovdqa 704(%r8), %ymm6
+	vmovdqa 576(%r8), %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 352(%r8), %ymm6, %ymm6
+	vpaddq 224(%r8), %ymm6, %ymm6
 	vpshufb .Lladder_steps_3(%rip), %ymm6, %ymm7
 	vpxor .Lladder_steps_4(%rip), %ymm7, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpaddq .Lladder_steps_5(%rip), %ymm6, %ymm6
-	vpaddq %ymm2, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm2, %ymm6
 	vpsrlq $26, %ymm6, %ymm2
 	vpand .Lladder_steps_6(%rip), %ymm6, %ymm6
-	vpsubq 352(%r8), %ymm12, %ymm12
+	vpsubq 224(%r8), %ymm12, %ymm12
 	vpsubq %ymm8, %ymm12, %ymm12
 	vpshufb .Lladder_steps_3(%rip), %ymm12, %ymm7
 	vpxor .Lladder_steps_4(%rip), %ymm7, %ymm7
@@ -314,7 +314,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $25, %ymm12, %ymm2
 	vpand .Lladder_steps_8(%rip), %ymm12, %ymm12
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 128(%r8), %ymm8, %ymm8
+	vpaddq 0(%r8), %ymm8, %ymm8
 	vpshufb .Lladder_steps_3(%rip), %ymm8, %ymm7
 	vpxor .Lladder_steps_4(%rip), %ymm7, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
@@ -322,17 +322,17 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm2, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm2
 	vpand .Lladder_steps_6(%rip), %ymm8, %ymm8
-	vmovdqa 448(%r8), %ymm7
-	vpsubq 128(%r8), %ymm7, %ymm7
+	vmovdqa 320(%r8), %ymm7
+	vpsubq 0(%r8), %ymm7, %ymm7
 	vpsubq %ymm0, %ymm7, %ymm7
 	vpshufb .Lladder_steps_3(%rip), %ymm7, %ymm0
 	vpxor .Lladder_steps_4(%rip), %ymm0, %ymm0
-	vpaddq %ymm0, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm0, %ymm7
 	vpaddq .Lladder_steps_7(%rip), %ymm7, %ymm7
-	vpaddq %ymm2, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm2, %ymm7
 	vpsrlq $25, %ymm7, %ymm0
 	vpand .Lladder_steps_8(%rip), %ymm7, %ymm7
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $26, %ymm1, %ymm0
 	vpand .Lladder_steps_6(%rip), %ymm1, %ymm1
 	vpaddq %ymm0, %ymm10, %ymm10
@@ -342,39 +342,39 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpmuludq 576(%rdi), %ymm0, %ymm2
 	vpunpckhqdq %ymm8, %ymm9, %ymm11
 	vpmuludq 896(%rdi), %ymm11, %ymm13
-	vpaddq %ymm13, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm13, %ymm2
 	vpunpckhqdq %ymm7, %ymm3, %ymm13
 	vpmuludq 1216(%rdi), %ymm13, %ymm14
-	vpaddq %ymm14, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm14, %ymm2
 	vpunpckhqdq %ymm1, %ymm4, %ymm14
 	vpmuludq 1536(%rdi), %ymm14, %ymm15
-	vpaddq %ymm15, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm15, %ymm2
 	vpunpckhqdq %ymm10, %ymm6, %ymm15
-	vmovdqa %ymm10, 256(%r8)
+	vmovdqa %ymm10, 128(%r8)
 	vpmuludq 1856(%rdi), %ymm15, %ymm10
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpshufd $78, %ymm2, %ymm10
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpsrlq $26, %ymm2, %ymm10
 	vpand .Lladder_steps_10(%rip), %ymm2, %ymm2
-	vmovdqa %ymm7, 128(%r8)
+	vmovdqa %ymm7, 0(%r8)
 	vpmuludq 608(%rdi), %ymm0, %ymm7
-	vmovdqa %ymm9, 448(%r8)
+	vmovdqa %ymm9, 320(%r8)
 	vpmuludq 928(%rdi), %ymm11, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpmuludq 1248(%rdi), %ymm13, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpmuludq 1568(%rdi), %ymm14, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpmuludq 1888(%rdi), %ymm15, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpshufd $78, %ymm7, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpaddq %ymm10, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpaddq %ymm7, %ymm10, %ymm7
 	vpsrlq $25, %ymm7, %ymm9
 	vpand .Lladder_steps_11(%rip), %ymm7, %ymm7
 	vpmuludq 320(%rdi), %ymm0, %ymm10
-	vmovdqa %ymm12, 352(%r8)
+	vmovdqa %ymm12, 224(%r8)
 	vpmuludq 640(%rdi), %ymm11, %ymm12
 	vpaddq %ymm12, %ymm10, %ymm10
 	vpmuludq 960(%rdi), %ymm13, %ymm12
@@ -390,7 +390,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $26, %ymm10, %ymm9
 	vpand .Lladder_steps_10(%rip), %ymm10, %ymm10
 	vpmuludq 352(%rdi), %ymm0, %ymm12
-	vmovdqa %ymm4, 704(%r8)
+	vmovdqa %ymm4, 576(%r8)
 	vpmuludq 672(%rdi), %ymm11, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpmuludq 992(%rdi), %ymm13, %ymm4
@@ -405,7 +405,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $25, %ymm12, %ymm4
 	vpand .Lladder_steps_11(%rip), %ymm12, %ymm12
 	vpmuludq 384(%rdi), %ymm0, %ymm9
-	vmovdqa %ymm12, 320(%r8)
+	vmovdqa %ymm12, 192(%r8)
 	vpmuludq 704(%rdi), %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vpmuludq 1024(%rdi), %ymm13, %ymm12
@@ -420,7 +420,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $26, %ymm9, %ymm4
 	vpand .Lladder_steps_10(%rip), %ymm9, %ymm9
 	vpmuludq 416(%rdi), %ymm0, %ymm12
-	vmovdqa %ymm1, 672(%r8)
+	vmovdqa %ymm1, 544(%r8)
 	vpmuludq 736(%rdi), %ymm11, %ymm1
 	vpaddq %ymm1, %ymm12, %ymm12
 	vpmuludq 1056(%rdi), %ymm13, %ymm1
@@ -435,22 +435,22 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $25, %ymm12, %ymm1
 	vpand .Lladder_steps_11(%rip), %ymm12, %ymm12
 	vpmuludq 448(%rdi), %ymm0, %ymm4
-	vmovdqa %ymm12, 288(%r8)
+	vmovdqa %ymm12, 160(%r8)
 	vpmuludq 768(%rdi), %ymm11, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq 1088(%rdi), %ymm13, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq 1408(%rdi), %ymm14, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq 1728(%rdi), %ymm15, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpshufd $78, %ymm4, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpaddq %ymm1, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm4
 	vpsrlq $26, %ymm4, %ymm1
 	vpand .Lladder_steps_10(%rip), %ymm4, %ymm4
 	vpmuludq 480(%rdi), %ymm0, %ymm12
-	vmovdqa %ymm8, 544(%r8)
+	vmovdqa %ymm8, 416(%r8)
 	vpmuludq 800(%rdi), %ymm11, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
 	vpmuludq 1120(%rdi), %ymm13, %ymm8
@@ -465,7 +465,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $25, %ymm12, %ymm1
 	vpand .Lladder_steps_11(%rip), %ymm12, %ymm12
 	vpmuludq 512(%rdi), %ymm0, %ymm8
-	vmovdqa %ymm12, 160(%r8)
+	vmovdqa %ymm12, 32(%r8)
 	vpmuludq 832(%rdi), %ymm11, %ymm12
 	vpaddq %ymm12, %ymm8, %ymm8
 	vpmuludq 1152(%rdi), %ymm13, %ymm12
@@ -481,66 +481,66 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpand .Lladder_steps_10(%rip), %ymm8, %ymm8
 	vpmuludq 544(%rdi), %ymm0, %ymm0
 	vpmuludq 864(%rdi), %ymm11, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm0
 	vpmuludq 1184(%rdi), %ymm13, %ymm13
-	vpaddq %ymm13, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm13, %ymm0
 	vpmuludq 1504(%rdi), %ymm14, %ymm14
-	vpaddq %ymm14, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm14, %ymm0
 	vpmuludq 1824(%rdi), %ymm15, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpshufd $78, %ymm0, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpsrlq $25, %ymm0, %ymm1
 	vpand .Lladder_steps_11(%rip), %ymm0, %ymm0
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vpsrlq $26, %ymm2, %ymm1
 	vpand .Lladder_steps_10(%rip), %ymm2, %ymm2
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpand .Lladder_steps_4(%rip), %ymm7, %ymm7
 
 	/* [x2, z2, x3, z3] = [AA, AA + a24 E, U, x1 V] * [BB, E, U, V] */
 	vpshufb .Lladder_steps_12(%rip), %ymm3, %ymm1
-	vpaddq %ymm1, %ymm3, %ymm1
+	vpaddq %ymm3, %ymm1, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm9, %ymm6, %ymm1
+	vpmuludq %ymm6, %ymm9, %ymm1
 	vpshufb .Lladder_steps_12(%rip), %ymm6, %ymm11
-	vpaddq %ymm11, %ymm6, %ymm11
-	vpaddq %ymm11, %ymm4, %ymm4
-	vpmuludq %ymm3, %ymm4, %ymm11
-	vpaddq %ymm11, %ymm1, %ymm1
+	vpaddq %ymm6, %ymm11, %ymm11
+	vpaddq %ymm4, %ymm11, %ymm4
+	vpmuludq %ymm4, %ymm3, %ymm11
+	vpaddq %ymm1, %ymm11, %ymm1
 	vpshufb .Lladder_steps_12(%rip), %ymm5, %ymm11
-	vpaddq %ymm11, %ymm5, %ymm11
+	vpaddq %ymm5, %ymm11, %ymm11
 	vpaddq %ymm11, %ymm10, %ymm10
-	vpmuludq 544(%r8), %ymm10, %ymm11
-	vpaddq %ymm11, %ymm1, %ymm1
-	vmovdqa 544(%r8), %ymm11
+	vpmuludq 416(%r8), %ymm10, %ymm11
+	vpaddq %ymm1, %ymm11, %ymm1
+	vmovdqa 416(%r8), %ymm11
 	vpshufb .Lladder_steps_12(%rip), %ymm11, %ymm12
 	vpaddq %ymm12, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm8, %ymm8
 	vpmuludq %ymm5, %ymm8, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vmovdqa 672(%r8), %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
+	vmovdqa 544(%r8), %ymm12
 	vpshufb .Lladder_steps_12(%rip), %ymm12, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm13
-	vpaddq %ymm13, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm13, %ymm2
 	vpmuludq .Lladder_steps_2(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm2, %ymm14
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm4, %ymm14
+	vpmuludq %ymm2, %ymm13, %ymm14
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpmuludq %ymm4, %ymm6, %ymm14
 	vpmuludq %ymm11, %ymm9, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vpmuludq %ymm3, %ymm8, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vpmuludq %ymm12, %ymm10, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
-	vpmuludq %ymm5, %ymm2, %ymm15
+	vpmuludq %ymm2, %ymm5, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vpmuludq %ymm5, %ymm10, %ymm15
-	vmovdqa %ymm1, 384(%r8)
+	vmovdqa %ymm1, 256(%r8)
 	vpmuludq .Lladder_steps_2(%rip), %ymm11, %ymm1
-	vmovdqa %ymm14, 416(%r8)
-	vpmuludq %ymm1, %ymm4, %ymm14
+	vmovdqa %ymm14, 288(%r8)
+	vpmuludq %ymm4, %ymm1, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
 	vpmuludq .Lladder_steps_2(%rip), %ymm6, %ymm14
 	vpmuludq %ymm14, %ymm8, %ymm12
@@ -548,222 +548,222 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpmuludq %ymm13, %ymm9, %ymm12
 	vpaddq %ymm12, %ymm15, %ymm15
 	vpmuludq .Lladder_steps_2(%rip), %ymm3, %ymm12
-	vpmuludq %ymm12, %ymm2, %ymm11
+	vpmuludq %ymm2, %ymm12, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
 	vpmuludq %ymm3, %ymm10, %ymm11
-	vmovdqa %ymm15, 576(%r8)
+	vmovdqa %ymm15, 448(%r8)
 	vpmuludq %ymm5, %ymm9, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
 	vpmuludq %ymm1, %ymm8, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
-	vpmuludq %ymm13, %ymm4, %ymm15
+	vpmuludq %ymm4, %ymm13, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
-	vpmuludq %ymm14, %ymm2, %ymm15
+	vpmuludq %ymm2, %ymm14, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
 	vpmuludq %ymm3, %ymm9, %ymm15
-	vmovdqa %ymm11, 192(%r8)
+	vmovdqa %ymm11, 64(%r8)
 	vpmuludq %ymm6, %ymm10, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
-	vpmuludq %ymm5, %ymm4, %ymm11
+	vpmuludq %ymm4, %ymm5, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
 	vpmuludq %ymm13, %ymm8, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
-	vpmuludq %ymm1, %ymm2, %ymm11
+	vpmuludq %ymm2, %ymm1, %ymm11
 	vpaddq %ymm11, %ymm15, %ymm15
-	vmovdqa 704(%r8), %ymm11
-	vmovdqa %ymm15, 96(%r8)
+	vmovdqa 576(%r8), %ymm11
+	vmovdqa %ymm15, -32(%r8)
 	vpshufb .Lladder_steps_12(%rip), %ymm11, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm15
-	vpaddq 288(%r8), %ymm15, %ymm15
-	vmovdqa %ymm12, 288(%r8)
-	vpmuludq 352(%r8), %ymm15, %ymm12
-	vmovdqa %ymm14, 480(%r8)
-	vmovdqa 352(%r8), %ymm14
-	vmovdqa %ymm1, 512(%r8)
+	vpaddq 160(%r8), %ymm15, %ymm15
+	vmovdqa %ymm12, 160(%r8)
+	vpmuludq 224(%r8), %ymm15, %ymm12
+	vmovdqa %ymm14, 352(%r8)
+	vmovdqa 224(%r8), %ymm14
+	vmovdqa %ymm1, 384(%r8)
 	vpshufb .Lladder_steps_12(%rip), %ymm14, %ymm1
 	vpaddq %ymm1, %ymm14, %ymm1
-	vpaddq 160(%r8), %ymm1, %ymm1
-	vmovdqa %ymm13, 160(%r8)
-	vpmuludq %ymm11, %ymm1, %ymm13
+	vpaddq 32(%r8), %ymm1, %ymm1
+	vmovdqa %ymm13, 32(%r8)
+	vpmuludq %ymm1, %ymm11, %ymm13
 	vpaddq %ymm13, %ymm12, %ymm12
-	vmovdqa 448(%r8), %ymm13
-	vmovdqa %ymm2, 32(%r8)
+	vmovdqa 320(%r8), %ymm13
+	vmovdqa %ymm2, -96(%r8)
 	vpshufb .Lladder_steps_12(%rip), %ymm13, %ymm2
 	vpaddq %ymm2, %ymm13, %ymm2
-	vpaddq 320(%r8), %ymm2, %ymm2
-	vmovdqa %ymm5, 320(%r8)
-	vpmuludq 128(%r8), %ymm2, %ymm5
+	vpaddq 192(%r8), %ymm2, %ymm2
+	vmovdqa %ymm5, 192(%r8)
+	vpmuludq 0(%r8), %ymm2, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
-	vmovdqa 128(%r8), %ymm5
-	vmovdqa %ymm8, 608(%r8)
+	vmovdqa 0(%r8), %ymm5
+	vmovdqa %ymm8, 480(%r8)
 	vpshufb .Lladder_steps_12(%rip), %ymm5, %ymm8
-	vpaddq %ymm8, %ymm5, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
-	vpmuludq %ymm13, %ymm0, %ymm8
+	vpaddq %ymm5, %ymm8, %ymm8
+	vpaddq %ymm0, %ymm8, %ymm0
+	vpmuludq %ymm0, %ymm13, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
-	vmovdqa 256(%r8), %ymm8
-	vmovdqa %ymm10, 224(%r8)
+	vmovdqa 128(%r8), %ymm8
+	vmovdqa %ymm10, 96(%r8)
 	vpshufb .Lladder_steps_12(%rip), %ymm8, %ymm10
 	vpaddq %ymm10, %ymm8, %ymm10
-	vpaddq %ymm10, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm10, %ymm7
 	vpmuludq .Lladder_steps_2(%rip), %ymm8, %ymm10
-	vmovdqa %ymm3, 64(%r8)
-	vpmuludq %ymm10, %ymm7, %ymm3
+	vmovdqa %ymm3, -64(%r8)
+	vpmuludq %ymm7, %ymm10, %ymm3
 	vpaddq %ymm3, %ymm12, %ymm12
-	vpmuludq %ymm14, %ymm1, %ymm3
-	vmovdqa %ymm12, 0(%r8)
+	vpmuludq %ymm1, %ymm14, %ymm3
+	vmovdqa %ymm12, -128(%r8)
 	vpmuludq %ymm5, %ymm15, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm11, %ymm0, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm8, %ymm2, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm13, %ymm7, %ymm12
-	vpaddq %ymm12, %ymm3, %ymm3
-	vpmuludq %ymm13, %ymm2, %ymm12
-	vmovdqa %ymm3, 640(%r8)
+	vpaddq %ymm3, %ymm12, %ymm3
+	vpmuludq %ymm0, %ymm11, %ymm12
+	vpaddq %ymm3, %ymm12, %ymm3
+	vpmuludq %ymm2, %ymm8, %ymm12
+	vpaddq %ymm3, %ymm12, %ymm3
+	vpmuludq %ymm7, %ymm13, %ymm12
+	vpaddq %ymm3, %ymm12, %ymm3
+	vpmuludq %ymm2, %ymm13, %ymm12
+	vmovdqa %ymm3, 512(%r8)
 	vpmuludq .Lladder_steps_2(%rip), %ymm5, %ymm3
-	vpmuludq %ymm3, %ymm1, %ymm8
+	vpmuludq %ymm1, %ymm3, %ymm8
 	vpaddq %ymm8, %ymm12, %ymm12
 	vpmuludq .Lladder_steps_2(%rip), %ymm14, %ymm8
-	vpmuludq %ymm8, %ymm0, %ymm5
+	vpmuludq %ymm0, %ymm8, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
 	vpmuludq %ymm10, %ymm15, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
 	vpmuludq .Lladder_steps_2(%rip), %ymm11, %ymm5
-	vmovdqa %ymm4, 736(%r8)
-	vpmuludq %ymm5, %ymm7, %ymm4
+	vmovdqa %ymm4, 608(%r8)
+	vpmuludq %ymm7, %ymm5, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm11, %ymm2, %ymm4
-	vmovdqa %ymm12, 768(%r8)
+	vpmuludq %ymm2, %ymm11, %ymm4
+	vmovdqa %ymm12, 640(%r8)
 	vpmuludq %ymm13, %ymm15, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm3, %ymm0, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm10, %ymm1, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm8, %ymm7, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm0, %ymm3, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm1, %ymm10, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm7, %ymm8, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm11, %ymm15, %ymm12
-	vmovdqa %ymm4, 800(%r8)
-	vpmuludq %ymm14, %ymm2, %ymm4
+	vmovdqa %ymm4, 672(%r8)
+	vpmuludq %ymm2, %ymm14, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm13, %ymm1, %ymm4
+	vpmuludq %ymm1, %ymm13, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm10, %ymm0, %ymm4
+	vpmuludq %ymm0, %ymm10, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
-	vpmuludq %ymm3, %ymm7, %ymm4
+	vpmuludq %ymm7, %ymm3, %ymm4
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpaddq %ymm15, %ymm9, %ymm9
-	vpaddq %ymm14, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm14, %ymm6
 	vpmuludq %ymm6, %ymm9, %ymm4
-	vpaddq 736(%r8), %ymm1, %ymm1
-	vpaddq 64(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm1, %ymm14
-	vpaddq %ymm14, %ymm4, %ymm4
-	vpaddq 224(%r8), %ymm2, %ymm2
-	vmovdqa 544(%r8), %ymm14
-	vpaddq 128(%r8), %ymm14, %ymm14
-	vpmuludq %ymm14, %ymm2, %ymm15
-	vpaddq %ymm15, %ymm4, %ymm4
-	vpaddq 608(%r8), %ymm0, %ymm0
-	vpaddq 320(%r8), %ymm13, %ymm13
-	vpmuludq %ymm13, %ymm0, %ymm15
-	vpaddq %ymm15, %ymm4, %ymm4
-	vpaddq 32(%r8), %ymm7, %ymm7
-	vpaddq 160(%r8), %ymm10, %ymm10
-	vpmuludq %ymm10, %ymm7, %ymm15
-	vpaddq %ymm15, %ymm4, %ymm4
-	vpmuludq %ymm6, %ymm1, %ymm15
+	vpaddq 608(%r8), %ymm1, %ymm1
+	vpaddq -64(%r8), %ymm11, %ymm11
+	vpmuludq %ymm1, %ymm11, %ymm14
+	vpaddq %ymm4, %ymm14, %ymm4
+	vpaddq 96(%r8), %ymm2, %ymm2
+	vmovdqa 416(%r8), %ymm14
+	vpaddq 0(%r8), %ymm14, %ymm14
+	vpmuludq %ymm2, %ymm14, %ymm15
+	vpaddq %ymm4, %ymm15, %ymm4
+	vpaddq 480(%r8), %ymm0, %ymm0
+	vpaddq 192(%r8), %ymm13, %ymm13
+	vpmuludq %ymm0, %ymm13, %ymm15
+	vpaddq %ymm4, %ymm15, %ymm4
+	vpaddq -96(%r8), %ymm7, %ymm7
+	vpaddq 32(%r8), %ymm10, %ymm10
+	vpmuludq %ymm7, %ymm10, %ymm15
+	vpaddq %ymm4, %ymm15, %ymm4
+	vpmuludq %ymm1, %ymm6, %ymm15
 	vpmuludq %ymm14, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
-	vpmuludq %ymm11, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm11, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
-	vmovdqa 672(%r8), %ymm14
-	vpaddq 256(%r8), %ymm14, %ymm14
-	vpmuludq %ymm14, %ymm2, %ymm14
+	vmovdqa 544(%r8), %ymm14
+	vpaddq 128(%r8), %ymm14, %ymm14
+	vpmuludq %ymm2, %ymm14, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
-	vpmuludq %ymm13, %ymm7, %ymm14
+	vpmuludq %ymm7, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm15, %ymm15
-	vpmuludq %ymm13, %ymm2, %ymm14
-	vpaddq 512(%r8), %ymm3, %ymm3
-	vmovdqa %ymm4, 512(%r8)
-	vpmuludq %ymm3, %ymm1, %ymm4
+	vpmuludq %ymm2, %ymm13, %ymm14
+	vpaddq 384(%r8), %ymm3, %ymm3
+	vmovdqa %ymm4, 384(%r8)
+	vpmuludq %ymm1, %ymm3, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vpaddq 480(%r8), %ymm8, %ymm8
-	vpmuludq %ymm8, %ymm0, %ymm4
+	vpaddq 352(%r8), %ymm8, %ymm8
+	vpmuludq %ymm0, %ymm8, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpmuludq %ymm10, %ymm9, %ymm4
 	vpaddq %ymm4, %ymm14, %ymm14
-	vpaddq 288(%r8), %ymm5, %ymm5
-	vpmuludq %ymm5, %ymm7, %ymm5
+	vpaddq 160(%r8), %ymm5, %ymm5
+	vpmuludq %ymm7, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm14, %ymm14
-	vpmuludq %ymm11, %ymm2, %ymm4
+	vpmuludq %ymm2, %ymm11, %ymm4
 	vpmuludq %ymm13, %ymm9, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm3, %ymm0, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm10, %ymm1, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpmuludq %ymm8, %ymm7, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm0, %ymm3, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm1, %ymm10, %ymm5
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpmuludq %ymm7, %ymm8, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpmuludq %ymm11, %ymm9, %ymm9
-	vpmuludq %ymm6, %ymm2, %ymm2
+	vpmuludq %ymm2, %ymm6, %ymm2
 	vpaddq %ymm2, %ymm9, %ymm9
-	vpmuludq %ymm13, %ymm1, %ymm1
+	vpmuludq %ymm1, %ymm13, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
-	vpmuludq %ymm10, %ymm0, %ymm0
+	vpmuludq %ymm0, %ymm10, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
-	vpmuludq %ymm3, %ymm7, %ymm7
+	vpmuludq %ymm7, %ymm3, %ymm7
 	vpaddq %ymm7, %ymm9, %ymm9
-	vmovdqa 0(%r8), %ymm0
+	vmovdqa -128(%r8), %ymm0
 	vpaddq %ymm0, %ymm0, %ymm1
-	vpaddq 416(%r8), %ymm1, %ymm1
+	vpaddq 288(%r8), %ymm1, %ymm1
 	vpxor .Lladder_steps_13(%rip), %ymm1, %ymm2
 	vpshufd $78, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vpaddq .Lladder_steps_14(%rip), %ymm2, %ymm2
 	vpsrlq $26, %ymm2, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm2, %ymm2
-	vpsubq 416(%r8), %ymm15, %ymm15
-	vpsubq 640(%r8), %ymm15, %ymm15
+	vpsubq 288(%r8), %ymm15, %ymm15
+	vpsubq 512(%r8), %ymm15, %ymm15
 	vpxor .Lladder_steps_13(%rip), %ymm15, %ymm3
 	vpshufd $78, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm15, %ymm3
 	vpaddq .Lladder_steps_15(%rip), %ymm3, %ymm3
-	vpaddq %ymm1, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm3
 	vpsrlq $25, %ymm3, %ymm1
 	vpand .Lladder_steps_8(%rip), %ymm3, %ymm3
-	vmovdqa 640(%r8), %ymm5
+	vmovdqa 512(%r8), %ymm5
 	vpaddq %ymm5, %ymm5, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm6
-	vpsllq $4, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm6, %ymm6
+	vpsllq $4, %ymm5, %ymm5
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 576(%r8), %ymm6, %ymm6
+	vpaddq 448(%r8), %ymm6, %ymm6
 	vpxor .Lladder_steps_13(%rip), %ymm6, %ymm5
 	vpshufd $78, %ymm6, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm6, %ymm5
 	vpaddq .Lladder_steps_16(%rip), %ymm5, %ymm5
 	vpaddq %ymm1, %ymm1, %ymm6
-	vpaddq %ymm6, %ymm1, %ymm6
-	vpsllq $4, %ymm1, %ymm1
 	vpaddq %ymm1, %ymm6, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
+	vpsllq $4, %ymm1, %ymm1
+	vpaddq %ymm6, %ymm1, %ymm6
+	vpaddq %ymm5, %ymm6, %ymm5
 	vpsrlq $26, %ymm5, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm5, %ymm5
-	vpsubq 576(%r8), %ymm14, %ymm14
-	vpsubq 768(%r8), %ymm14, %ymm14
+	vpsubq 448(%r8), %ymm14, %ymm14
+	vpsubq 640(%r8), %ymm14, %ymm14
 	vpxor .Lladder_steps_13(%rip), %ymm14, %ymm6
 	vpshufd $78, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm14, %ymm6
 	vpaddq .Lladder_steps_15(%rip), %ymm6, %ymm6
-	vpaddq %ymm1, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm1, %ymm6
 	vpsrlq $25, %ymm6, %ymm1
 	vpand .Lladder_steps_8(%rip), %ymm6, %ymm6
-	vmovdqa 768(%r8), %ymm7
+	vmovdqa 640(%r8), %ymm7
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 192(%r8), %ymm7, %ymm7
+	vpaddq 64(%r8), %ymm7, %ymm7
 	vpxor .Lladder_steps_13(%rip), %ymm7, %ymm8
 	vpshufd $78, %ymm7, %ymm7
 	vpaddq %ymm7, %ymm8, %ymm8
@@ -771,18 +771,18 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm1, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm8, %ymm8
-	vpsubq 192(%r8), %ymm4, %ymm4
-	vpsubq 800(%r8), %ymm4, %ymm4
+	vpsubq 64(%r8), %ymm4, %ymm4
+	vpsubq 672(%r8), %ymm4, %ymm4
 	vpxor .Lladder_steps_13(%rip), %ymm4, %ymm7
 	vpshufd $78, %ymm4, %ymm4
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpaddq .Lladder_steps_15(%rip), %ymm7, %ymm7
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpsrlq $25, %ymm7, %ymm1
 	vpand .Lladder_steps_8(%rip), %ymm7, %ymm7
-	vmovdqa 800(%r8), %ymm4
+	vmovdqa 672(%r8), %ymm4
 	vpaddq %ymm4, %ymm4, %ymm4
-	vpaddq 96(%r8), %ymm4, %ymm4
+	vpaddq -32(%r8), %ymm4, %ymm4
 	vpxor .Lladder_steps_13(%rip), %ymm4, %ymm10
 	vpshufd $78, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm10, %ymm10
@@ -790,7 +790,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm1, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm10, %ymm4
-	vpsubq 96(%r8), %ymm9, %ymm9
+	vpsubq -32(%r8), %ymm9, %ymm9
 	vpsubq %ymm12, %ymm9, %ymm9
 	vpxor .Lladder_steps_13(%rip), %ymm9, %ymm10
 	vpshufd $78, %ymm9, %ymm9
@@ -800,7 +800,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpsrlq $25, %ymm10, %ymm1
 	vpand .Lladder_steps_8(%rip), %ymm10, %ymm10
 	vpaddq %ymm12, %ymm12, %ymm12
-	vpaddq 384(%r8), %ymm12, %ymm12
+	vpaddq 256(%r8), %ymm12, %ymm12
 	vpxor .Lladder_steps_13(%rip), %ymm12, %ymm9
 	vpshufd $78, %ymm12, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
@@ -808,20 +808,20 @@ FUNCTION(CRYPTO_NAMESPACE(ladder_steps))
 	vpaddq %ymm1, %ymm9, %ymm9
 	vpsrlq $26, %ymm9, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm9, %ymm9
-	vmovdqa 512(%r8), %ymm11
-	vpsubq 384(%r8), %ymm11, %ymm11
+	vmovdqa 384(%r8), %ymm11
+	vpsubq 256(%r8), %ymm11, %ymm11
 	vpsubq %ymm0, %ymm11, %ymm11
 	vpxor .Lladder_steps_13(%rip), %ymm11, %ymm0
 	vpshufd $78, %ymm11, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm0
 	vpaddq .Lladder_steps_15(%rip), %ymm0, %ymm0
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpsrlq $25, %ymm0, %ymm1
 	vpand .Lladder_steps_8(%rip), %ymm0, %ymm0
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vpsrlq $26, %ymm2, %ymm1
 	vpand .Lladder_steps_6(%rip), %ymm2, %ymm2
-	vpaddq %ymm1, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm3
 	vmovdqa %ymm0, %ymm1
 	vmovdqa %ymm5, %ymm0
 	vmovdqa %ymm1, %ymm5

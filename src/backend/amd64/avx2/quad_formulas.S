@@ -3,42 +3,42 @@
 
 FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	sub $768, %rsp; .cfi_adjust_cfa_offset 768
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 
 	/* [A, S, B, C] = [X, X + Y, Y, Z]^2 */
 	vpermq $212, 0(%rdi), %ymm0
 	vmovdqa 0(%rdi), %ymm1
 	vpshufb .Lquad_double_0(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm1, %ymm0
 	vpermq $212, 32(%rdi), %ymm1
 	vmovdqa 32(%rdi), %ymm2
 	vpshufb .Lquad_double_0(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vpermq $212, 64(%rdi), %ymm2
 	vmovdqa 64(%rdi), %ymm3
 	vpshufb .Lquad_double_0(%rip), %ymm3, %ymm3
-	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm3, %ymm2
 	vpermq $212, 96(%rdi), %ymm3
 	vmovdqa 96(%rdi), %ymm4
 	vpshufb .Lquad_double_0(%rip), %ymm4, %ymm4
-	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm4, %ymm3
 	vpermq $212, 128(%rdi), %ymm4
 	vmovdqa 128(%rdi), %ymm5
 	vpshufb .Lquad_double_0(%rip), %ymm5, %ymm5
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpermq $212, 160(%rdi), %ymm5
 	vmovdqa 160(%rdi), %ymm6
 	vpshufb .Lquad_double_0(%rip), %ymm6, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm6, %ymm5
 	vpermq $212, 192(%rdi), %ymm6
 	vmovdqa 192(%rdi), %ymm7
 	vpshufb .Lquad_double_0(%rip), %ymm7, %ymm7
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpermq $212, 224(%rdi), %ymm7
 	vmovdqa 224(%rdi), %ymm8
 	vpshufb .Lquad_double_0(%rip), %ymm8, %ymm8
-	vpaddq %ymm8, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm8, %ymm7
 	vpermq $212, 256(%rdi), %ymm8
 	vmovdqa 256(%rdi), %ymm9
 	vpshufb .Lquad_double_0(%rip), %ymm9, %ymm9
@@ -53,43 +53,43 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpmuludq %ymm12, %ymm11, %ymm13
 	vpaddq %ymm13, %ymm10, %ymm10
 	vpaddq %ymm2, %ymm2, %ymm13
-	vpmuludq %ymm13, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
 	vpaddq %ymm1, %ymm1, %ymm14
 	vpaddq %ymm7, %ymm7, %ymm15
-	vmovdqa %ymm3, 0(%r8)
+	vmovdqa %ymm3, -128(%r8)
 	vpmuludq %ymm15, %ymm14, %ymm3
 	vpaddq %ymm3, %ymm10, %ymm10
 	vpaddq %ymm0, %ymm0, %ymm3
-	vmovdqa %ymm15, 32(%r8)
-	vpmuludq %ymm8, %ymm3, %ymm15
+	vmovdqa %ymm15, -96(%r8)
+	vpmuludq %ymm3, %ymm8, %ymm15
 	vpaddq %ymm15, %ymm10, %ymm10
 	vpmuludq .Lquad_double_1(%rip), %ymm9, %ymm15
-	vmovdqa %ymm2, 64(%r8)
+	vmovdqa %ymm2, -64(%r8)
 	vpmuludq %ymm9, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm10, %ymm10
 	vpxor .Lquad_double_2(%rip), %ymm10, %ymm2
 	vpermq $198, %ymm10, %ymm10
 	vpand .Lquad_double_3(%rip), %ymm10, %ymm10
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpshufb .Lquad_double_4(%rip), %ymm2, %ymm10
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpaddq .Lquad_double_5(%rip), %ymm2, %ymm2
 	vpsrlq $26, %ymm2, %ymm10
 	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
-	vmovdqa %ymm2, 96(%r8)
+	vmovdqa %ymm2, -32(%r8)
 	vpaddq %ymm4, %ymm4, %ymm2
-	vmovdqa %ymm4, 128(%r8)
-	vpmuludq %ymm2, %ymm5, %ymm4
-	vmovdqa %ymm12, 160(%r8)
-	vpmuludq %ymm11, %ymm6, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vmovdqa %ymm4, 0(%r8)
+	vpmuludq %ymm5, %ymm2, %ymm4
+	vmovdqa %ymm12, 32(%r8)
+	vpmuludq %ymm6, %ymm11, %ymm12
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm7, %ymm13, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
 	vpmuludq %ymm8, %ymm14, %ymm12
-	vpaddq %ymm12, %ymm4, %ymm4
-	vpmuludq %ymm9, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm12, %ymm4
+	vpmuludq %ymm3, %ymm9, %ymm9
+	vpaddq %ymm4, %ymm9, %ymm4
 	vpxor .Lquad_double_2(%rip), %ymm4, %ymm9
 	vpermq $198, %ymm4, %ymm4
 	vpand .Lquad_double_3(%rip), %ymm4, %ymm4
@@ -102,21 +102,21 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpand .Lquad_double_8(%rip), %ymm9, %ymm9
 	vpmuludq %ymm0, %ymm0, %ymm0
 	vpmuludq .Lquad_double_1(%rip), %ymm5, %ymm10
-	vpmuludq %ymm10, %ymm5, %ymm10
-	vpaddq %ymm10, %ymm0, %ymm0
+	vpmuludq %ymm5, %ymm10, %ymm10
+	vpaddq %ymm0, %ymm10, %ymm0
 	vpmuludq .Lquad_double_9(%rip), %ymm6, %ymm10
 	vpmuludq %ymm2, %ymm10, %ymm12
-	vpaddq %ymm12, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm12, %ymm0
 	vpmuludq .Lquad_double_1(%rip), %ymm7, %ymm12
-	vmovdqa %ymm9, 192(%r8)
+	vmovdqa %ymm9, 64(%r8)
 	vpmuludq %ymm12, %ymm11, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm9, %ymm0
 	vpmuludq .Lquad_double_9(%rip), %ymm8, %ymm9
-	vmovdqa %ymm8, 224(%r8)
+	vmovdqa %ymm8, 96(%r8)
 	vpmuludq %ymm13, %ymm9, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpmuludq %ymm14, %ymm15, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpxor .Lquad_double_2(%rip), %ymm0, %ymm8
 	vpermq $198, %ymm0, %ymm0
 	vpand .Lquad_double_3(%rip), %ymm0, %ymm0
@@ -125,22 +125,22 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpaddq .Lquad_double_10(%rip), %ymm8, %ymm8
 	vpaddq %ymm4, %ymm4, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm0
-	vpsllq $4, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm0, %ymm0
+	vpsllq $4, %ymm4, %ymm4
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm0
 	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
-	vpmuludq %ymm1, %ymm3, %ymm4
-	vmovdqa %ymm8, 256(%r8)
-	vpmuludq 160(%r8), %ymm10, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpmuludq 128(%r8), %ymm12, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpmuludq %ymm3, %ymm1, %ymm4
+	vmovdqa %ymm8, 128(%r8)
+	vpmuludq 32(%r8), %ymm10, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpmuludq 0(%r8), %ymm12, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpmuludq %ymm11, %ymm9, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
-	vpmuludq 64(%r8), %ymm15, %ymm8
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm8, %ymm4
+	vpmuludq -64(%r8), %ymm15, %ymm8
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpxor .Lquad_double_2(%rip), %ymm4, %ymm8
 	vpermq $198, %ymm4, %ymm4
 	vpand .Lquad_double_3(%rip), %ymm4, %ymm4
@@ -152,58 +152,58 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpsrlq $25, %ymm8, %ymm0
 	vpand .Lquad_double_8(%rip), %ymm8, %ymm8
 	vpmuludq %ymm1, %ymm14, %ymm1
-	vpmuludq 64(%r8), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq %ymm10, %ymm6, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm12, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq -64(%r8), %ymm3, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpmuludq %ymm6, %ymm10, %ymm10
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq 32(%r8), %ymm12, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
 	vpmuludq %ymm2, %ymm9, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vpmuludq %ymm11, %ymm15, %ymm2
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vpxor .Lquad_double_2(%rip), %ymm1, %ymm2
 	vpermq $198, %ymm1, %ymm1
 	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vpshufb .Lquad_double_4(%rip), %ymm2, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vpaddq .Lquad_double_5(%rip), %ymm2, %ymm2
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm0, %ymm2
 	vpsrlq $26, %ymm2, %ymm0
 	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
-	vpmuludq 64(%r8), %ymm14, %ymm1
-	vpmuludq 0(%r8), %ymm3, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm6, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm9, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq 128(%r8), %ymm15, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpmuludq -64(%r8), %ymm14, %ymm1
+	vpmuludq -128(%r8), %ymm3, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpmuludq %ymm6, %ymm12, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpmuludq 32(%r8), %ymm9, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpmuludq 0(%r8), %ymm15, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
 	vpxor .Lquad_double_2(%rip), %ymm1, %ymm4
 	vpermq $198, %ymm1, %ymm1
 	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm4
 	vpshufb .Lquad_double_4(%rip), %ymm4, %ymm1
-	vpaddq %ymm1, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm4
 	vpaddq .Lquad_double_7(%rip), %ymm4, %ymm4
-	vpaddq %ymm0, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm0, %ymm4
 	vpsrlq $25, %ymm4, %ymm0
 	vpand .Lquad_double_8(%rip), %ymm4, %ymm4
-	vmovdqa 64(%r8), %ymm1
+	vmovdqa -64(%r8), %ymm1
 	vpmuludq %ymm1, %ymm1, %ymm1
 	vpmuludq %ymm11, %ymm14, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq 128(%r8), %ymm3, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm7, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq 0(%r8), %ymm3, %ymm10
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq %ymm7, %ymm12, %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
 	vpaddq %ymm6, %ymm6, %ymm10
 	vpmuludq %ymm10, %ymm9, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm15, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpmuludq 32(%r8), %ymm15, %ymm10
+	vpaddq %ymm1, %ymm10, %ymm1
 	vpxor .Lquad_double_2(%rip), %ymm1, %ymm10
 	vpermq $198, %ymm1, %ymm1
 	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
@@ -214,15 +214,15 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm0, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm0
 	vpand .Lquad_double_6(%rip), %ymm10, %ymm10
-	vpmuludq 0(%r8), %ymm13, %ymm1
-	vpmuludq 128(%r8), %ymm14, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vpmuludq %ymm5, %ymm3, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vpmuludq 32(%r8), %ymm9, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
-	vpmuludq %ymm15, %ymm6, %ymm12
-	vpaddq %ymm12, %ymm1, %ymm1
+	vpmuludq -128(%r8), %ymm13, %ymm1
+	vpmuludq 0(%r8), %ymm14, %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
+	vpmuludq %ymm3, %ymm5, %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
+	vpmuludq -96(%r8), %ymm9, %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
+	vpmuludq %ymm6, %ymm15, %ymm12
+	vpaddq %ymm1, %ymm12, %ymm1
 	vpxor .Lquad_double_2(%rip), %ymm1, %ymm12
 	vpermq $198, %ymm1, %ymm1
 	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
@@ -233,18 +233,18 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm0, %ymm12, %ymm12
 	vpsrlq $25, %ymm12, %ymm0
 	vpand .Lquad_double_8(%rip), %ymm12, %ymm12
-	vpmuludq 0(%r8), %ymm11, %ymm1
-	vmovdqa %ymm8, 0(%r8)
-	vpmuludq 128(%r8), %ymm13, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpmuludq 160(%r8), %ymm14, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpmuludq %ymm6, %ymm3, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpmuludq 224(%r8), %ymm9, %ymm9
-	vpaddq %ymm9, %ymm1, %ymm1
-	vpmuludq 32(%r8), %ymm15, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
+	vpmuludq -128(%r8), %ymm11, %ymm1
+	vmovdqa %ymm8, -128(%r8)
+	vpmuludq 0(%r8), %ymm13, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpmuludq 32(%r8), %ymm14, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpmuludq %ymm3, %ymm6, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpmuludq 96(%r8), %ymm9, %ymm9
+	vpaddq %ymm1, %ymm9, %ymm1
+	vpmuludq -96(%r8), %ymm15, %ymm8
+	vpaddq %ymm1, %ymm8, %ymm1
 	vpxor .Lquad_double_2(%rip), %ymm1, %ymm8
 	vpermq $198, %ymm1, %ymm1
 	vpand .Lquad_double_3(%rip), %ymm1, %ymm1
@@ -255,157 +255,157 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm0
 	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
-	vpmuludq 128(%r8), %ymm11, %ymm11
+	vpmuludq 0(%r8), %ymm11, %ymm11
 	vpmuludq %ymm5, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm11, %ymm11
 	vpmuludq %ymm6, %ymm14, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq %ymm7, %ymm3, %ymm3
+	vpmuludq %ymm3, %ymm7, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
-	vpmuludq 224(%r8), %ymm15, %ymm15
+	vpmuludq 96(%r8), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
 	vpxor .Lquad_double_2(%rip), %ymm11, %ymm1
 	vpermq $198, %ymm11, %ymm11
 	vpand .Lquad_double_3(%rip), %ymm11, %ymm11
-	vpaddq %ymm11, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm11, %ymm1
 	vpshufb .Lquad_double_4(%rip), %ymm1, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpaddq .Lquad_double_7(%rip), %ymm1, %ymm1
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $25, %ymm1, %ymm0
 	vpand .Lquad_double_8(%rip), %ymm1, %ymm1
-	vpaddq 96(%r8), %ymm0, %ymm0
+	vpaddq -32(%r8), %ymm0, %ymm0
 	vpsrlq $26, %ymm0, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm0, %ymm0
-	vpaddq 192(%r8), %ymm3, %ymm3
+	vpaddq 64(%r8), %ymm3, %ymm3
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
 	vpermq $217, %ymm2, %ymm5
 	vpermq $131, %ymm10, %ymm6
-	vpmuludq %ymm6, %ymm5, %ymm7
+	vpmuludq %ymm5, %ymm6, %ymm7
 	vpermq $217, %ymm10, %ymm10
 	vpermq $131, %ymm2, %ymm2
 	vpmuludq %ymm2, %ymm10, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
-	vpermq $217, 256(%r8), %ymm9
+	vpaddq %ymm7, %ymm9, %ymm7
+	vpermq $217, 128(%r8), %ymm9
 	vpermq $131, %ymm8, %ymm11
 	vpmuludq %ymm11, %ymm9, %ymm13
-	vpaddq %ymm13, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm13, %ymm7
 	vpermq $217, %ymm8, %ymm8
-	vpermq $131, 256(%r8), %ymm13
+	vpermq $131, 128(%r8), %ymm13
 	vpmuludq %ymm13, %ymm8, %ymm14
-	vpaddq %ymm14, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm14, %ymm7
 	vpermq $217, %ymm0, %ymm14
 	vpermq $131, %ymm0, %ymm0
 	vpmuludq .Lquad_double_9(%rip), %ymm0, %ymm15
-	vmovdqa %ymm3, 256(%r8)
+	vmovdqa %ymm3, 128(%r8)
 	vpmuludq %ymm15, %ymm14, %ymm3
-	vpaddq %ymm3, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm7
 	vpmuludq %ymm6, %ymm10, %ymm3
-	vmovdqa %ymm7, 192(%r8)
-	vpmuludq %ymm11, %ymm5, %ymm7
-	vpaddq %ymm7, %ymm3, %ymm3
+	vmovdqa %ymm7, 64(%r8)
+	vpmuludq %ymm5, %ymm11, %ymm7
+	vpaddq %ymm3, %ymm7, %ymm3
 	vpmuludq %ymm2, %ymm8, %ymm7
-	vpaddq %ymm7, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm3
 	vpmuludq %ymm0, %ymm9, %ymm7
-	vpaddq %ymm7, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm3
 	vpmuludq %ymm13, %ymm14, %ymm7
-	vpaddq %ymm7, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm3
 	vpmuludq %ymm13, %ymm9, %ymm7
-	vmovdqa %ymm3, 96(%r8)
+	vmovdqa %ymm3, -32(%r8)
 	vpmuludq .Lquad_double_9(%rip), %ymm11, %ymm3
-	vmovdqa %ymm0, 224(%r8)
+	vmovdqa %ymm0, 96(%r8)
 	vpmuludq %ymm3, %ymm10, %ymm0
-	vpaddq %ymm0, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm0, %ymm7
 	vpmuludq .Lquad_double_9(%rip), %ymm6, %ymm0
-	vmovdqa %ymm11, 128(%r8)
+	vmovdqa %ymm11, 0(%r8)
 	vpmuludq %ymm0, %ymm8, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
-	vpmuludq %ymm15, %ymm5, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm11, %ymm7
+	vpmuludq %ymm5, %ymm15, %ymm11
+	vpaddq %ymm7, %ymm11, %ymm7
 	vpmuludq .Lquad_double_9(%rip), %ymm2, %ymm11
-	vmovdqa %ymm1, 32(%r8)
+	vmovdqa %ymm1, -96(%r8)
 	vpmuludq %ymm11, %ymm14, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpmuludq %ymm2, %ymm9, %ymm1
-	vmovdqa %ymm7, 160(%r8)
-	vpmuludq %ymm13, %ymm5, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vmovdqa %ymm7, 32(%r8)
+	vpmuludq %ymm5, %ymm13, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq %ymm3, %ymm8, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq %ymm15, %ymm10, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq %ymm0, %ymm14, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpmuludq %ymm2, %ymm5, %ymm7
-	vmovdqa %ymm1, 64(%r8)
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpmuludq %ymm5, %ymm2, %ymm7
+	vmovdqa %ymm1, -64(%r8)
 	vpmuludq %ymm6, %ymm9, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpmuludq %ymm13, %ymm10, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpmuludq %ymm15, %ymm8, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpmuludq %ymm3, %ymm14, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm1, %ymm7
 	vpermq $217, %ymm4, %ymm1
-	vmovdqa %ymm7, 288(%r8)
+	vmovdqa %ymm7, 160(%r8)
 	vpermq $131, %ymm12, %ymm7
-	vmovdqa %ymm11, 320(%r8)
-	vpmuludq %ymm7, %ymm1, %ymm11
+	vmovdqa %ymm11, 192(%r8)
+	vpmuludq %ymm1, %ymm7, %ymm11
 	vpermq $217, %ymm12, %ymm12
 	vpermq $131, %ymm4, %ymm4
-	vmovdqa %ymm0, 352(%r8)
+	vmovdqa %ymm0, 224(%r8)
 	vpmuludq %ymm4, %ymm12, %ymm0
 	vpaddq %ymm0, %ymm11, %ymm11
-	vpermq $217, 0(%r8), %ymm0
-	vmovdqa %ymm3, 384(%r8)
-	vpermq $131, 32(%r8), %ymm3
-	vmovdqa %ymm15, 416(%r8)
-	vpmuludq %ymm3, %ymm0, %ymm15
+	vpermq $217, -128(%r8), %ymm0
+	vmovdqa %ymm3, 256(%r8)
+	vpermq $131, -96(%r8), %ymm3
+	vmovdqa %ymm15, 288(%r8)
+	vpmuludq %ymm0, %ymm3, %ymm15
 	vpaddq %ymm15, %ymm11, %ymm11
-	vpermq $217, 32(%r8), %ymm15
-	vmovdqa %ymm14, 32(%r8)
-	vpermq $131, 0(%r8), %ymm14
-	vmovdqa %ymm13, 0(%r8)
+	vpermq $217, -96(%r8), %ymm15
+	vmovdqa %ymm14, -96(%r8)
+	vpermq $131, -128(%r8), %ymm14
+	vmovdqa %ymm13, -128(%r8)
 	vpmuludq %ymm14, %ymm15, %ymm13
 	vpaddq %ymm13, %ymm11, %ymm11
-	vpermq $217, 256(%r8), %ymm13
-	vmovdqa %ymm8, 448(%r8)
-	vpermq $131, 256(%r8), %ymm8
-	vmovdqa %ymm9, 256(%r8)
+	vpermq $217, 128(%r8), %ymm13
+	vmovdqa %ymm8, 320(%r8)
+	vpermq $131, 128(%r8), %ymm8
+	vmovdqa %ymm9, 128(%r8)
 	vpmuludq .Lquad_double_9(%rip), %ymm8, %ymm9
-	vmovdqa %ymm2, 480(%r8)
+	vmovdqa %ymm2, 352(%r8)
 	vpmuludq %ymm9, %ymm13, %ymm2
 	vpaddq %ymm2, %ymm11, %ymm11
 	vpmuludq %ymm7, %ymm12, %ymm2
-	vmovdqa %ymm11, 512(%r8)
-	vpmuludq %ymm3, %ymm1, %ymm11
-	vpaddq %ymm11, %ymm2, %ymm2
+	vmovdqa %ymm11, 384(%r8)
+	vpmuludq %ymm1, %ymm3, %ymm11
+	vpaddq %ymm2, %ymm11, %ymm2
 	vpmuludq %ymm4, %ymm15, %ymm11
-	vpaddq %ymm11, %ymm2, %ymm2
-	vpmuludq %ymm8, %ymm0, %ymm11
-	vpaddq %ymm11, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm11, %ymm2
+	vpmuludq %ymm0, %ymm8, %ymm11
+	vpaddq %ymm2, %ymm11, %ymm2
 	vpmuludq %ymm14, %ymm13, %ymm11
-	vpaddq %ymm11, %ymm2, %ymm2
-	vpmuludq %ymm14, %ymm0, %ymm11
-	vmovdqa %ymm2, 544(%r8)
+	vpaddq %ymm2, %ymm11, %ymm2
+	vpmuludq %ymm0, %ymm14, %ymm11
+	vmovdqa %ymm2, 416(%r8)
 	vpmuludq .Lquad_double_9(%rip), %ymm3, %ymm2
-	vmovdqa %ymm8, 576(%r8)
+	vmovdqa %ymm8, 448(%r8)
 	vpmuludq %ymm2, %ymm12, %ymm8
 	vpaddq %ymm8, %ymm11, %ymm11
 	vpmuludq .Lquad_double_9(%rip), %ymm7, %ymm8
-	vmovdqa %ymm3, 608(%r8)
+	vmovdqa %ymm3, 480(%r8)
 	vpmuludq %ymm8, %ymm15, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
-	vpmuludq %ymm9, %ymm1, %ymm3
+	vpmuludq %ymm1, %ymm9, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
 	vpmuludq .Lquad_double_9(%rip), %ymm4, %ymm3
-	vmovdqa %ymm10, 640(%r8)
+	vmovdqa %ymm10, 512(%r8)
 	vpmuludq %ymm3, %ymm13, %ymm10
 	vpaddq %ymm10, %ymm11, %ymm11
-	vpmuludq %ymm4, %ymm0, %ymm10
-	vmovdqa %ymm11, 672(%r8)
-	vpmuludq %ymm14, %ymm1, %ymm11
+	vpmuludq %ymm0, %ymm4, %ymm10
+	vmovdqa %ymm11, 544(%r8)
+	vpmuludq %ymm1, %ymm14, %ymm11
 	vpaddq %ymm11, %ymm10, %ymm10
 	vpmuludq %ymm2, %ymm15, %ymm11
 	vpaddq %ymm11, %ymm10, %ymm10
@@ -413,9 +413,9 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm11, %ymm10, %ymm10
 	vpmuludq %ymm8, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm10, %ymm10
-	vpmuludq %ymm4, %ymm1, %ymm11
-	vmovdqa %ymm10, 704(%r8)
-	vpmuludq %ymm7, %ymm0, %ymm10
+	vpmuludq %ymm1, %ymm4, %ymm11
+	vmovdqa %ymm10, 576(%r8)
+	vpmuludq %ymm0, %ymm7, %ymm10
 	vpaddq %ymm10, %ymm11, %ymm11
 	vpmuludq %ymm14, %ymm12, %ymm10
 	vpaddq %ymm10, %ymm11, %ymm11
@@ -423,128 +423,128 @@ FUNCTION(CRYPTO_NAMESPACE(quad_double))
 	vpaddq %ymm10, %ymm11, %ymm11
 	vpmuludq %ymm2, %ymm13, %ymm10
 	vpaddq %ymm10, %ymm11, %ymm11
-	vpaddq %ymm1, %ymm5, %ymm5
-	vpaddq %ymm7, %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm5, %ymm1
-	vpaddq 640(%r8), %ymm12, %ymm12
-	vpaddq 480(%r8), %ymm4, %ymm4
+	vpaddq %ymm5, %ymm1, %ymm5
+	vpaddq %ymm6, %ymm7, %ymm6
+	vpmuludq %ymm5, %ymm6, %ymm1
+	vpaddq 512(%r8), %ymm12, %ymm12
+	vpaddq 352(%r8), %ymm4, %ymm4
 	vpmuludq %ymm4, %ymm12, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpaddq 256(%r8), %ymm0, %ymm0
-	vmovdqa 128(%r8), %ymm7
-	vpaddq 608(%r8), %ymm7, %ymm7
-	vpmuludq %ymm7, %ymm0, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpaddq 448(%r8), %ymm15, %ymm15
-	vpaddq 0(%r8), %ymm14, %ymm14
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpaddq 128(%r8), %ymm0, %ymm0
+	vmovdqa 0(%r8), %ymm7
+	vpaddq 480(%r8), %ymm7, %ymm7
+	vpmuludq %ymm0, %ymm7, %ymm10
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpaddq 320(%r8), %ymm15, %ymm15
+	vpaddq -128(%r8), %ymm14, %ymm14
 	vpmuludq %ymm14, %ymm15, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
-	vpaddq 32(%r8), %ymm13, %ymm13
-	vpaddq 416(%r8), %ymm9, %ymm9
+	vpaddq %ymm1, %ymm10, %ymm1
+	vpaddq -96(%r8), %ymm13, %ymm13
+	vpaddq 288(%r8), %ymm9, %ymm9
 	vpmuludq %ymm9, %ymm13, %ymm10
-	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm10, %ymm1
 	vpmuludq %ymm6, %ymm12, %ymm10
-	vpmuludq %ymm7, %ymm5, %ymm7
+	vpmuludq %ymm5, %ymm7, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
 	vpmuludq %ymm4, %ymm15, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vmovdqa 224(%r8), %ymm7
-	vpaddq 576(%r8), %ymm7, %ymm7
-	vpmuludq %ymm7, %ymm0, %ymm7
+	vmovdqa 96(%r8), %ymm7
+	vpaddq 448(%r8), %ymm7, %ymm7
+	vpmuludq %ymm0, %ymm7, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
 	vpmuludq %ymm14, %ymm13, %ymm7
 	vpaddq %ymm7, %ymm10, %ymm10
-	vpmuludq %ymm14, %ymm0, %ymm7
-	vpaddq 384(%r8), %ymm2, %ymm2
-	vmovdqa %ymm1, 384(%r8)
+	vpmuludq %ymm0, %ymm14, %ymm7
+	vpaddq 256(%r8), %ymm2, %ymm2
+	vmovdqa %ymm1, 256(%r8)
 	vpmuludq %ymm2, %ymm12, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpaddq 352(%r8), %ymm8, %ymm8
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpaddq 224(%r8), %ymm8, %ymm8
 	vpmuludq %ymm8, %ymm15, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpmuludq %ymm9, %ymm5, %ymm1
-	vpaddq %ymm1, %ymm7, %ymm7
-	vpaddq 320(%r8), %ymm3, %ymm3
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpmuludq %ymm5, %ymm9, %ymm1
+	vpaddq %ymm7, %ymm1, %ymm7
+	vpaddq 192(%r8), %ymm3, %ymm3
 	vpmuludq %ymm3, %ymm13, %ymm3
-	vpaddq %ymm3, %ymm7, %ymm7
-	vpmuludq %ymm4, %ymm0, %ymm1
-	vpmuludq %ymm14, %ymm5, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm7, %ymm3, %ymm7
+	vpmuludq %ymm0, %ymm4, %ymm1
+	vpmuludq %ymm5, %ymm14, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm2, %ymm15, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm9, %ymm12, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpmuludq %ymm8, %ymm13, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpmuludq %ymm4, %ymm5, %ymm5
-	vpmuludq %ymm6, %ymm0, %ymm0
-	vpaddq %ymm0, %ymm5, %ymm5
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpmuludq %ymm5, %ymm4, %ymm5
+	vpmuludq %ymm0, %ymm6, %ymm0
+	vpaddq %ymm5, %ymm0, %ymm5
 	vpmuludq %ymm14, %ymm12, %ymm12
-	vpaddq %ymm12, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm12, %ymm5
 	vpmuludq %ymm9, %ymm15, %ymm15
-	vpaddq %ymm15, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm15, %ymm5
 	vpmuludq %ymm2, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm5, %ymm5
-	vmovdqa 512(%r8), %ymm0
+	vpaddq %ymm5, %ymm13, %ymm5
+	vmovdqa 384(%r8), %ymm0
 	vpaddq %ymm0, %ymm0, %ymm2
-	vpaddq 96(%r8), %ymm2, %ymm2
+	vpaddq -32(%r8), %ymm2, %ymm2
 	vpsrlq $26, %ymm2, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
-	vpsubq 96(%r8), %ymm10, %ymm10
-	vpsubq 544(%r8), %ymm10, %ymm10
+	vpsubq -32(%r8), %ymm10, %ymm10
+	vpsubq 416(%r8), %ymm10, %ymm10
 	vpaddq %ymm3, %ymm10, %ymm10
 	vpsrlq $25, %ymm10, %ymm3
 	vpand .Lquad_double_8(%rip), %ymm10, %ymm10
-	vmovdqa 544(%r8), %ymm4
+	vmovdqa 416(%r8), %ymm4
 	vpaddq %ymm4, %ymm4, %ymm6
-	vpaddq %ymm6, %ymm4, %ymm6
-	vpsllq $4, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm6, %ymm6
+	vpsllq $4, %ymm4, %ymm4
+	vpaddq %ymm6, %ymm4, %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 160(%r8), %ymm6, %ymm6
+	vpaddq 32(%r8), %ymm6, %ymm6
 	vpmuludq .Lquad_double_9(%rip), %ymm3, %ymm3
-	vpaddq %ymm3, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm3, %ymm6
 	vpsrlq $26, %ymm6, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm6, %ymm6
-	vpsubq 160(%r8), %ymm7, %ymm7
-	vpsubq 672(%r8), %ymm7, %ymm7
-	vpaddq %ymm3, %ymm7, %ymm7
+	vpsubq 32(%r8), %ymm7, %ymm7
+	vpsubq 544(%r8), %ymm7, %ymm7
+	vpaddq %ymm7, %ymm3, %ymm7
 	vpsrlq $25, %ymm7, %ymm3
 	vpand .Lquad_double_8(%rip), %ymm7, %ymm7
-	vmovdqa 672(%r8), %ymm4
+	vmovdqa 544(%r8), %ymm4
 	vpaddq %ymm4, %ymm4, %ymm4
-	vpaddq 64(%r8), %ymm4, %ymm4
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq -64(%r8), %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpsrlq $26, %ymm4, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm4, %ymm4
-	vpsubq 64(%r8), %ymm1, %ymm1
-	vpsubq 704(%r8), %ymm1, %ymm1
-	vpaddq %ymm3, %ymm1, %ymm1
+	vpsubq -64(%r8), %ymm1, %ymm1
+	vpsubq 576(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm3, %ymm1
 	vpsrlq $25, %ymm1, %ymm3
 	vpand .Lquad_double_8(%rip), %ymm1, %ymm1
-	vmovdqa 704(%r8), %ymm8
+	vmovdqa 576(%r8), %ymm8
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 288(%r8), %ymm8, %ymm8
+	vpaddq 160(%r8), %ymm8, %ymm8
 	vpaddq %ymm3, %ymm8, %ymm8
 	vpsrlq $26, %ymm8, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm8, %ymm8
-	vpsubq 288(%r8), %ymm5, %ymm5
+	vpsubq 160(%r8), %ymm5, %ymm5
 	vpsubq %ymm11, %ymm5, %ymm5
-	vpaddq %ymm3, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm3, %ymm5
 	vpsrlq $25, %ymm5, %ymm3
 	vpand .Lquad_double_8(%rip), %ymm5, %ymm5
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq 192(%r8), %ymm11, %ymm11
+	vpaddq 64(%r8), %ymm11, %ymm11
 	vpaddq %ymm3, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm3
 	vpand .Lquad_double_6(%rip), %ymm11, %ymm11
-	vmovdqa 384(%r8), %ymm9
-	vpsubq 192(%r8), %ymm9, %ymm9
+	vmovdqa 256(%r8), %ymm9
+	vpsubq 64(%r8), %ymm9, %ymm9
 	vpsubq %ymm0, %ymm9, %ymm9
 	vpaddq %ymm3, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm0
 	vpand .Lquad_double_8(%rip), %ymm9, %ymm9
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm0, %ymm2
 	vpsrlq $26, %ymm2, %ymm0
 	vpand .Lquad_double_6(%rip), %ymm2, %ymm2
 	vpaddq %ymm0, %ymm10, %ymm10
@@ -579,287 +579,287 @@ END(CRYPTO_NAMESPACE(quad_double))
 
 FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	sub $768, %rsp; .cfi_adjust_cfa_offset 768
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 
 	/* [A, B, C, D] = [Y - X, Y + X, T, Z] * q */
 	vmovdqa 64(%rdi), %ymm0
 	vpxor .Lquad_add_0(%rip), %ymm0, %ymm1
 	vpshufb .Lquad_add_1(%rip), %ymm0, %ymm0
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpaddq .Lquad_add_2(%rip), %ymm1, %ymm1
 	vpmuludq 64(%rsi), %ymm1, %ymm0
 	vmovdqa 128(%rdi), %ymm2
 	vpxor .Lquad_add_0(%rip), %ymm2, %ymm3
 	vpshufb .Lquad_add_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpaddq .Lquad_add_2(%rip), %ymm3, %ymm3
 	vpmuludq 32(%rsi), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 0(%rdi), %ymm2
 	vpxor .Lquad_add_0(%rip), %ymm2, %ymm4
 	vpshufb .Lquad_add_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpaddq .Lquad_add_3(%rip), %ymm4, %ymm4
 	vpmuludq 96(%rsi), %ymm4, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 192(%rdi), %ymm2
 	vpxor .Lquad_add_0(%rip), %ymm2, %ymm5
 	vpshufb .Lquad_add_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm2, %ymm5
 	vpaddq .Lquad_add_2(%rip), %ymm5, %ymm5
 	vpmuludq 0(%rsi), %ymm5, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 256(%rdi), %ymm2
 	vpxor .Lquad_add_0(%rip), %ymm2, %ymm6
 	vpshufb .Lquad_add_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm2, %ymm6
 	vpaddq .Lquad_add_2(%rip), %ymm6, %ymm6
 	vmovdqa 128(%rsi), %ymm2
 	vpmuludq .Lquad_add_4(%rip), %ymm2, %ymm7
-	vpmuludq %ymm7, %ymm6, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpmuludq %ymm6, %ymm7, %ymm8
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpmuludq 64(%rsi), %ymm3, %ymm8
 	vpmuludq 96(%rsi), %ymm1, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
 	vpmuludq 32(%rsi), %ymm5, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
-	vpmuludq %ymm2, %ymm4, %ymm9
+	vpmuludq %ymm4, %ymm2, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
 	vpmuludq 0(%rsi), %ymm6, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
 	vpmuludq 0(%rsi), %ymm4, %ymm9
 	vmovdqa 96(%rsi), %ymm10
 	vpmuludq .Lquad_add_4(%rip), %ymm10, %ymm11
-	vpmuludq %ymm11, %ymm3, %ymm12
+	vpmuludq %ymm3, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vmovdqa 64(%rsi), %ymm12
 	vpmuludq .Lquad_add_4(%rip), %ymm12, %ymm13
-	vpmuludq %ymm13, %ymm5, %ymm14
+	vpmuludq %ymm5, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
-	vpmuludq %ymm7, %ymm1, %ymm14
+	vpmuludq %ymm1, %ymm7, %ymm14
 	vpaddq %ymm14, %ymm9, %ymm9
 	vmovdqa 32(%rsi), %ymm14
 	vpmuludq .Lquad_add_4(%rip), %ymm14, %ymm15
-	vmovdqa %ymm0, 0(%r8)
-	vpmuludq %ymm15, %ymm6, %ymm0
+	vmovdqa %ymm0, -128(%r8)
+	vpmuludq %ymm6, %ymm15, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpmuludq %ymm4, %ymm14, %ymm0
-	vmovdqa %ymm9, 32(%r8)
+	vmovdqa %ymm9, -96(%r8)
 	vpmuludq 0(%rsi), %ymm1, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpmuludq %ymm11, %ymm5, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpmuludq %ymm7, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpmuludq %ymm13, %ymm6, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm9, %ymm0
+	vpmuludq %ymm5, %ymm11, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
+	vpmuludq %ymm3, %ymm7, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
+	vpmuludq %ymm6, %ymm13, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
 	vpmuludq %ymm1, %ymm14, %ymm9
-	vmovdqa %ymm0, 64(%r8)
+	vmovdqa %ymm0, -64(%r8)
 	vpmuludq %ymm4, %ymm12, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpmuludq 0(%rsi), %ymm3, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
-	vpmuludq %ymm7, %ymm5, %ymm0
+	vpmuludq %ymm5, %ymm7, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
-	vpmuludq %ymm11, %ymm6, %ymm0
+	vpmuludq %ymm6, %ymm11, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
 	vmovdqa 96(%rdi), %ymm0
-	vmovdqa %ymm9, 96(%r8)
+	vmovdqa %ymm9, -32(%r8)
 	vpxor .Lquad_add_0(%rip), %ymm0, %ymm9
 	vpshufb .Lquad_add_1(%rip), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
 	vpaddq .Lquad_add_5(%rip), %ymm9, %ymm9
 	vpsrlq $32, %ymm12, %ymm0
-	vmovdqa %ymm8, 128(%r8)
+	vmovdqa %ymm8, 0(%r8)
 	vpmuludq %ymm0, %ymm9, %ymm8
-	vmovdqa %ymm15, 160(%r8)
+	vmovdqa %ymm15, 32(%r8)
 	vmovdqa 160(%rdi), %ymm15
-	vmovdqa %ymm13, 192(%r8)
+	vmovdqa %ymm13, 64(%r8)
 	vpxor .Lquad_add_0(%rip), %ymm15, %ymm13
 	vpshufb .Lquad_add_1(%rip), %ymm15, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
 	vpaddq .Lquad_add_5(%rip), %ymm13, %ymm13
 	vpsrlq $32, %ymm14, %ymm15
-	vmovdqa %ymm11, 224(%r8)
+	vmovdqa %ymm11, 96(%r8)
 	vpmuludq %ymm15, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm8, %ymm8
 	vmovdqa 32(%rdi), %ymm11
-	vmovdqa %ymm7, 256(%r8)
+	vmovdqa %ymm7, 128(%r8)
 	vpxor .Lquad_add_0(%rip), %ymm11, %ymm7
 	vpshufb .Lquad_add_1(%rip), %ymm11, %ymm11
-	vpaddq %ymm11, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm11, %ymm7
 	vpaddq .Lquad_add_5(%rip), %ymm7, %ymm7
 	vpsrlq $32, %ymm10, %ymm11
-	vmovdqa %ymm6, 288(%r8)
-	vpmuludq %ymm11, %ymm7, %ymm6
+	vmovdqa %ymm6, 160(%r8)
+	vpmuludq %ymm7, %ymm11, %ymm6
 	vpaddq %ymm6, %ymm8, %ymm8
 	vmovdqa 224(%rdi), %ymm6
-	vmovdqa %ymm5, 320(%r8)
+	vmovdqa %ymm5, 192(%r8)
 	vpxor .Lquad_add_0(%rip), %ymm6, %ymm5
 	vpshufb .Lquad_add_1(%rip), %ymm6, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm6, %ymm5
 	vpaddq .Lquad_add_5(%rip), %ymm5, %ymm5
 	vmovdqa 0(%rsi), %ymm6
 	vpsrlq $32, %ymm6, %ymm10
-	vpmuludq %ymm10, %ymm5, %ymm6
+	vpmuludq %ymm5, %ymm10, %ymm6
 	vpaddq %ymm6, %ymm8, %ymm8
 	vmovdqa 288(%rdi), %ymm6
-	vmovdqa %ymm4, 352(%r8)
+	vmovdqa %ymm4, 224(%r8)
 	vpxor .Lquad_add_0(%rip), %ymm6, %ymm4
 	vpshufb .Lquad_add_1(%rip), %ymm6, %ymm6
-	vpaddq %ymm6, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm6, %ymm4
 	vpaddq .Lquad_add_5(%rip), %ymm4, %ymm4
 	vpsrlq $32, %ymm2, %ymm6
 	vpmuludq .Lquad_add_4(%rip), %ymm6, %ymm2
-	vpmuludq %ymm2, %ymm4, %ymm14
+	vpmuludq %ymm4, %ymm2, %ymm14
 	vpaddq %ymm14, %ymm8, %ymm8
 	vpmuludq %ymm0, %ymm13, %ymm14
-	vmovdqa %ymm8, 384(%r8)
+	vmovdqa %ymm8, 256(%r8)
 	vpmuludq %ymm11, %ymm9, %ymm8
 	vpaddq %ymm8, %ymm14, %ymm14
-	vpmuludq %ymm15, %ymm5, %ymm8
+	vpmuludq %ymm5, %ymm15, %ymm8
 	vpaddq %ymm8, %ymm14, %ymm14
-	vpmuludq %ymm6, %ymm7, %ymm8
+	vpmuludq %ymm7, %ymm6, %ymm8
 	vpaddq %ymm8, %ymm14, %ymm14
-	vpmuludq %ymm10, %ymm4, %ymm8
+	vpmuludq %ymm4, %ymm10, %ymm8
 	vpaddq %ymm8, %ymm14, %ymm14
-	vpmuludq %ymm10, %ymm7, %ymm8
-	vmovdqa %ymm14, 416(%r8)
+	vpmuludq %ymm7, %ymm10, %ymm8
+	vmovdqa %ymm14, 288(%r8)
 	vpmuludq .Lquad_add_4(%rip), %ymm11, %ymm14
-	vmovdqa %ymm6, 448(%r8)
+	vmovdqa %ymm6, 320(%r8)
 	vpmuludq %ymm14, %ymm13, %ymm6
 	vpaddq %ymm6, %ymm8, %ymm8
 	vpmuludq .Lquad_add_4(%rip), %ymm0, %ymm6
-	vmovdqa %ymm11, 480(%r8)
-	vpmuludq %ymm6, %ymm5, %ymm11
+	vmovdqa %ymm11, 352(%r8)
+	vpmuludq %ymm5, %ymm6, %ymm11
 	vpaddq %ymm11, %ymm8, %ymm8
 	vpmuludq %ymm2, %ymm9, %ymm11
 	vpaddq %ymm11, %ymm8, %ymm8
 	vpmuludq .Lquad_add_4(%rip), %ymm15, %ymm11
-	vmovdqa %ymm3, 512(%r8)
-	vpmuludq %ymm11, %ymm4, %ymm3
+	vmovdqa %ymm3, 384(%r8)
+	vpmuludq %ymm4, %ymm11, %ymm3
 	vpaddq %ymm3, %ymm8, %ymm8
-	vpmuludq %ymm15, %ymm7, %ymm3
-	vmovdqa %ymm8, 544(%r8)
+	vpmuludq %ymm7, %ymm15, %ymm3
+	vmovdqa %ymm8, 416(%r8)
 	vpmuludq %ymm10, %ymm9, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
-	vpmuludq %ymm14, %ymm5, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm8, %ymm3
+	vpmuludq %ymm5, %ymm14, %ymm8
+	vpaddq %ymm3, %ymm8, %ymm3
 	vpmuludq %ymm2, %ymm13, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
-	vpmuludq %ymm6, %ymm4, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm8, %ymm3
+	vpmuludq %ymm4, %ymm6, %ymm8
+	vpaddq %ymm3, %ymm8, %ymm3
 	vpmuludq %ymm15, %ymm9, %ymm8
-	vmovdqa %ymm3, 576(%r8)
-	vpmuludq %ymm0, %ymm7, %ymm3
+	vmovdqa %ymm3, 448(%r8)
+	vpmuludq %ymm7, %ymm0, %ymm3
 	vpaddq %ymm3, %ymm8, %ymm8
 	vpmuludq %ymm10, %ymm13, %ymm3
 	vpaddq %ymm3, %ymm8, %ymm8
-	vpmuludq %ymm2, %ymm5, %ymm3
+	vpmuludq %ymm5, %ymm2, %ymm3
 	vpaddq %ymm3, %ymm8, %ymm8
-	vpmuludq %ymm14, %ymm4, %ymm3
+	vpmuludq %ymm4, %ymm14, %ymm3
 	vpaddq %ymm3, %ymm8, %ymm8
-	vpaddq %ymm9, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm9, %ymm1
 	vpaddq %ymm0, %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm1, %ymm0
-	vpaddq 512(%r8), %ymm13, %ymm13
+	vpmuludq %ymm1, %ymm12, %ymm0
+	vpaddq 384(%r8), %ymm13, %ymm13
 	vpaddq 32(%rsi), %ymm15, %ymm15
 	vpmuludq %ymm15, %ymm13, %ymm3
-	vpaddq %ymm3, %ymm0, %ymm0
-	vpaddq 352(%r8), %ymm7, %ymm7
+	vpaddq %ymm0, %ymm3, %ymm0
+	vpaddq 224(%r8), %ymm7, %ymm7
 	vmovdqa 96(%rsi), %ymm3
-	vpaddq 480(%r8), %ymm3, %ymm3
-	vpmuludq %ymm3, %ymm7, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpaddq 320(%r8), %ymm5, %ymm5
+	vpaddq 352(%r8), %ymm3, %ymm3
+	vpmuludq %ymm7, %ymm3, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
+	vpaddq 192(%r8), %ymm5, %ymm5
 	vpaddq 0(%rsi), %ymm10, %ymm10
-	vpmuludq %ymm10, %ymm5, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
-	vpaddq 288(%r8), %ymm4, %ymm4
-	vpaddq 256(%r8), %ymm2, %ymm2
-	vpmuludq %ymm2, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpmuludq %ymm5, %ymm10, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
+	vpaddq 160(%r8), %ymm4, %ymm4
+	vpaddq 128(%r8), %ymm2, %ymm2
+	vpmuludq %ymm4, %ymm2, %ymm9
+	vpaddq %ymm0, %ymm9, %ymm0
 	vpmuludq %ymm12, %ymm13, %ymm9
-	vpmuludq %ymm3, %ymm1, %ymm3
+	vpmuludq %ymm1, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
-	vpmuludq %ymm15, %ymm5, %ymm3
+	vpmuludq %ymm5, %ymm15, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
 	vmovdqa 128(%rsi), %ymm3
-	vpaddq 448(%r8), %ymm3, %ymm3
-	vpmuludq %ymm3, %ymm7, %ymm3
+	vpaddq 320(%r8), %ymm3, %ymm3
+	vpmuludq %ymm7, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
-	vpmuludq %ymm10, %ymm4, %ymm3
+	vpmuludq %ymm4, %ymm10, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
-	vpmuludq %ymm10, %ymm7, %ymm3
-	vpaddq 224(%r8), %ymm14, %ymm14
-	vmovdqa %ymm0, 224(%r8)
+	vpmuludq %ymm7, %ymm10, %ymm3
+	vpaddq 96(%r8), %ymm14, %ymm14
+	vmovdqa %ymm0, 96(%r8)
 	vpmuludq %ymm14, %ymm13, %ymm0
-	vpaddq %ymm0, %ymm3, %ymm3
-	vpaddq 192(%r8), %ymm6, %ymm6
-	vpmuludq %ymm6, %ymm5, %ymm0
-	vpaddq %ymm0, %ymm3, %ymm3
-	vpmuludq %ymm2, %ymm1, %ymm0
-	vpaddq %ymm0, %ymm3, %ymm3
-	vpaddq 160(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm4, %ymm11
-	vpaddq %ymm11, %ymm3, %ymm3
-	vpmuludq %ymm15, %ymm7, %ymm0
-	vpmuludq %ymm10, %ymm1, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpmuludq %ymm14, %ymm5, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm3, %ymm0, %ymm3
+	vpaddq 64(%r8), %ymm6, %ymm6
+	vpmuludq %ymm5, %ymm6, %ymm0
+	vpaddq %ymm3, %ymm0, %ymm3
+	vpmuludq %ymm1, %ymm2, %ymm0
+	vpaddq %ymm3, %ymm0, %ymm3
+	vpaddq 32(%r8), %ymm11, %ymm11
+	vpmuludq %ymm4, %ymm11, %ymm11
+	vpaddq %ymm3, %ymm11, %ymm3
+	vpmuludq %ymm7, %ymm15, %ymm0
+	vpmuludq %ymm1, %ymm10, %ymm11
+	vpaddq %ymm0, %ymm11, %ymm0
+	vpmuludq %ymm5, %ymm14, %ymm11
+	vpaddq %ymm0, %ymm11, %ymm0
 	vpmuludq %ymm2, %ymm13, %ymm11
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpmuludq %ymm6, %ymm4, %ymm6
-	vpaddq %ymm6, %ymm0, %ymm0
-	vpmuludq %ymm15, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm7, %ymm7
-	vpaddq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm0, %ymm11, %ymm0
+	vpmuludq %ymm4, %ymm6, %ymm6
+	vpaddq %ymm0, %ymm6, %ymm0
+	vpmuludq %ymm1, %ymm15, %ymm1
+	vpmuludq %ymm7, %ymm12, %ymm7
+	vpaddq %ymm1, %ymm7, %ymm1
 	vpmuludq %ymm10, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm1, %ymm1
-	vpmuludq %ymm2, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
-	vpmuludq %ymm14, %ymm4, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vmovdqa 384(%r8), %ymm2
+	vpaddq %ymm1, %ymm13, %ymm1
+	vpmuludq %ymm5, %ymm2, %ymm5
+	vpaddq %ymm1, %ymm5, %ymm1
+	vpmuludq %ymm4, %ymm14, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vmovdqa 256(%r8), %ymm2
 	vpaddq %ymm2, %ymm2, %ymm4
-	vpaddq 128(%r8), %ymm4, %ymm4
+	vpaddq 0(%r8), %ymm4, %ymm4
 	vpxor .Lquad_add_6(%rip), %ymm4, %ymm5
 	vpshufd $78, %ymm4, %ymm4
-	vpaddq %ymm4, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm4, %ymm5
 	vpaddq .Lquad_add_7(%rip), %ymm5, %ymm5
 	vpsrlq $26, %ymm5, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm5, %ymm5
-	vpsubq 128(%r8), %ymm9, %ymm9
-	vpsubq 416(%r8), %ymm9, %ymm9
+	vpsubq 0(%r8), %ymm9, %ymm9
+	vpsubq 288(%r8), %ymm9, %ymm9
 	vpxor .Lquad_add_6(%rip), %ymm9, %ymm6
 	vpshufd $78, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm9, %ymm6
 	vpaddq .Lquad_add_9(%rip), %ymm6, %ymm6
-	vpaddq %ymm4, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm4, %ymm6
 	vpsrlq $25, %ymm6, %ymm4
 	vpand .Lquad_add_10(%rip), %ymm6, %ymm6
-	vmovdqa 416(%r8), %ymm7
+	vmovdqa 288(%r8), %ymm7
 	vpaddq %ymm7, %ymm7, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm9
+	vpaddq %ymm7, %ymm9, %ymm9
 	vpsllq $4, %ymm7, %ymm7
 	vpaddq %ymm7, %ymm9, %ymm9
 	vpaddq %ymm9, %ymm9, %ymm9
-	vpaddq 32(%r8), %ymm9, %ymm9
+	vpaddq -96(%r8), %ymm9, %ymm9
 	vpxor .Lquad_add_6(%rip), %ymm9, %ymm7
 	vpshufd $78, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpaddq .Lquad_add_11(%rip), %ymm7, %ymm7
 	vpaddq %ymm4, %ymm4, %ymm9
-	vpaddq %ymm9, %ymm4, %ymm9
+	vpaddq %ymm4, %ymm9, %ymm9
 	vpsllq $4, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm9, %ymm9
-	vpaddq %ymm9, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm9, %ymm7
 	vpsrlq $26, %ymm7, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm7, %ymm7
-	vpsubq 32(%r8), %ymm3, %ymm3
-	vpsubq 544(%r8), %ymm3, %ymm3
+	vpsubq -96(%r8), %ymm3, %ymm3
+	vpsubq 416(%r8), %ymm3, %ymm3
 	vpxor .Lquad_add_6(%rip), %ymm3, %ymm9
 	vpshufd $78, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm9, %ymm9
@@ -867,9 +867,9 @@ FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	vpaddq %ymm4, %ymm9, %ymm9
 	vpsrlq $25, %ymm9, %ymm3
 	vpand .Lquad_add_10(%rip), %ymm9, %ymm9
-	vmovdqa 544(%r8), %ymm4
+	vmovdqa 416(%r8), %ymm4
 	vpaddq %ymm4, %ymm4, %ymm4
-	vpaddq 64(%r8), %ymm4, %ymm4
+	vpaddq -64(%r8), %ymm4, %ymm4
 	vpxor .Lquad_add_6(%rip), %ymm4, %ymm10
 	vpshufd $78, %ymm4, %ymm4
 	vpaddq %ymm4, %ymm10, %ymm10
@@ -877,18 +877,18 @@ FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	vpaddq %ymm3, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm3
 	vpand .Lquad_add_8(%rip), %ymm10, %ymm10
-	vpsubq 64(%r8), %ymm0, %ymm0
-	vpsubq 576(%r8), %ymm0, %ymm0
+	vpsubq -64(%r8), %ymm0, %ymm0
+	vpsubq 448(%r8), %ymm0, %ymm0
 	vpxor .Lquad_add_6(%rip), %ymm0, %ymm4
 	vpshufd $78, %ymm0, %ymm0
-	vpaddq %ymm0, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm0, %ymm4
 	vpaddq .Lquad_add_9(%rip), %ymm4, %ymm4
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpsrlq $25, %ymm4, %ymm0
 	vpand .Lquad_add_10(%rip), %ymm4, %ymm4
-	vmovdqa 576(%r8), %ymm3
+	vmovdqa 448(%r8), %ymm3
 	vpaddq %ymm3, %ymm3, %ymm3
-	vpaddq 96(%r8), %ymm3, %ymm3
+	vpaddq -32(%r8), %ymm3, %ymm3
 	vpxor .Lquad_add_6(%rip), %ymm3, %ymm11
 	vpshufd $78, %ymm3, %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
@@ -896,43 +896,43 @@ FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	vpaddq %ymm0, %ymm11, %ymm11
 	vpsrlq $26, %ymm11, %ymm0
 	vpand .Lquad_add_8(%rip), %ymm11, %ymm11
-	vpsubq 96(%r8), %ymm1, %ymm1
+	vpsubq -32(%r8), %ymm1, %ymm1
 	vpsubq %ymm8, %ymm1, %ymm1
 	vpxor .Lquad_add_6(%rip), %ymm1, %ymm3
 	vpshufd $78, %ymm1, %ymm1
-	vpaddq %ymm1, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm3
 	vpaddq .Lquad_add_9(%rip), %ymm3, %ymm3
-	vpaddq %ymm0, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm0, %ymm3
 	vpsrlq $25, %ymm3, %ymm0
 	vpand .Lquad_add_10(%rip), %ymm3, %ymm3
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq 0(%r8), %ymm8, %ymm8
+	vpaddq -128(%r8), %ymm8, %ymm8
 	vpxor .Lquad_add_6(%rip), %ymm8, %ymm1
 	vpshufd $78, %ymm8, %ymm8
-	vpaddq %ymm8, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm8, %ymm1
 	vpaddq .Lquad_add_7(%rip), %ymm1, %ymm1
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpsrlq $26, %ymm1, %ymm0
 	vpand .Lquad_add_8(%rip), %ymm1, %ymm1
-	vmovdqa 224(%r8), %ymm8
-	vpsubq 0(%r8), %ymm8, %ymm8
+	vmovdqa 96(%r8), %ymm8
+	vpsubq -128(%r8), %ymm8, %ymm8
 	vpsubq %ymm2, %ymm8, %ymm8
 	vpxor .Lquad_add_6(%rip), %ymm8, %ymm2
 	vpshufd $78, %ymm8, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm8, %ymm2
 	vpaddq .Lquad_add_9(%rip), %ymm2, %ymm2
-	vpaddq %ymm0, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm0, %ymm2
 	vpsrlq $25, %ymm2, %ymm0
 	vpand .Lquad_add_10(%rip), %ymm2, %ymm2
-	vpaddq %ymm0, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm0, %ymm5
 	vpsrlq $26, %ymm5, %ymm0
 	vpand .Lquad_add_8(%rip), %ymm5, %ymm5
-	vpaddq %ymm0, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm0, %ymm6
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
 	vpermq $140, %ymm10, %ymm0
 	vpermq $214, %ymm11, %ymm8
-	vpmuludq %ymm8, %ymm0, %ymm12
+	vpmuludq %ymm0, %ymm8, %ymm12
 	vpermq $140, %ymm11, %ymm11
 	vpermq $214, %ymm10, %ymm10
 	vpmuludq %ymm10, %ymm11, %ymm13
@@ -943,259 +943,259 @@ FUNCTION(CRYPTO_NAMESPACE(quad_add))
 	vpaddq %ymm15, %ymm12, %ymm12
 	vpermq $140, %ymm1, %ymm1
 	vpermq $214, %ymm7, %ymm7
-	vpmuludq %ymm7, %ymm1, %ymm15
+	vpmuludq %ymm1, %ymm7, %ymm15
 	vpaddq %ymm15, %ymm12, %ymm12
 	vpermq $140, %ymm5, %ymm15
 	vpermq $214, %ymm5, %ymm5
-	vmovdqa %ymm6, 384(%r8)
+	vmovdqa %ymm6, 256(%r8)
 	vpmuludq .Lquad_add_4(%rip), %ymm5, %ymm6
-	vmovdqa %ymm2, 0(%r8)
+	vmovdqa %ymm2, -128(%r8)
 	vpmuludq %ymm6, %ymm15, %ymm2
 	vpaddq %ymm2, %ymm12, %ymm12
 	vpmuludq %ymm8, %ymm11, %ymm2
-	vmovdqa %ymm12, 224(%r8)
-	vpmuludq %ymm14, %ymm0, %ymm12
-	vpaddq %ymm12, %ymm2, %ymm2
-	vpmuludq %ymm10, %ymm1, %ymm12
-	vpaddq %ymm12, %ymm2, %ymm2
+	vmovdqa %ymm12, 96(%r8)
+	vpmuludq %ymm0, %ymm14, %ymm12
+	vpaddq %ymm2, %ymm12, %ymm2
+	vpmuludq %ymm1, %ymm10, %ymm12
+	vpaddq %ymm2, %ymm12, %ymm2
 	vpmuludq %ymm5, %ymm13, %ymm12
-	vpaddq %ymm12, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm12, %ymm2
 	vpmuludq %ymm7, %ymm15, %ymm12
-	vpaddq %ymm12, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm12, %ymm2
 	vpmuludq %ymm7, %ymm13, %ymm12
-	vmovdqa %ymm2, 96(%r8)
+	vmovdqa %ymm2, -32(%r8)
 	vpmuludq .Lquad_add_4(%rip), %ymm14, %ymm2
-	vmovdqa %ymm5, 576(%r8)
+	vmovdqa %ymm5, 448(%r8)
 	vpmuludq %ymm2, %ymm11, %ymm5
 	vpaddq %ymm5, %ymm12, %ymm12
 	vpmuludq .Lquad_add_4(%rip), %ymm8, %ymm5
-	vmovdqa %ymm14, 64(%r8)
-	vpmuludq %ymm5, %ymm1, %ymm14
+	vmovdqa %ymm14, -64(%r8)
+	vpmuludq %ymm1, %ymm5, %ymm14
 	vpaddq %ymm14, %ymm12, %ymm12
-	vpmuludq %ymm6, %ymm0, %ymm14
+	vpmuludq %ymm0, %ymm6, %ymm14
 	vpaddq %ymm14, %ymm12, %ymm12
 	vpmuludq .Lquad_add_4(%rip), %ymm10, %ymm14
-	vmovdqa %ymm9, 544(%r8)
+	vmovdqa %ymm9, 416(%r8)
 	vpmuludq %ymm14, %ymm15, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
 	vpmuludq %ymm10, %ymm13, %ymm9
-	vmovdqa %ymm12, 32(%r8)
-	vpmuludq %ymm7, %ymm0, %ymm12
+	vmovdqa %ymm12, -96(%r8)
+	vpmuludq %ymm0, %ymm7, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpmuludq %ymm2, %ymm1, %ymm12
+	vpmuludq %ymm1, %ymm2, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vpmuludq %ymm6, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vpmuludq %ymm5, %ymm15, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpmuludq %ymm10, %ymm0, %ymm12
-	vmovdqa %ymm9, 416(%r8)
+	vpmuludq %ymm0, %ymm10, %ymm12
+	vmovdqa %ymm9, 288(%r8)
 	vpmuludq %ymm8, %ymm13, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
 	vpmuludq %ymm7, %ymm11, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
-	vpmuludq %ymm6, %ymm1, %ymm9
+	vpmuludq %ymm1, %ymm6, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
 	vpmuludq %ymm2, %ymm15, %ymm9
 	vpaddq %ymm9, %ymm12, %ymm12
 	vpermq $140, %ymm4, %ymm9
-	vmovdqa %ymm12, 128(%r8)
+	vmovdqa %ymm12, 0(%r8)
 	vpermq $214, %ymm3, %ymm12
-	vmovdqa %ymm14, 160(%r8)
+	vmovdqa %ymm14, 32(%r8)
 	vpmuludq %ymm12, %ymm9, %ymm14
 	vpermq $140, %ymm3, %ymm3
 	vpermq $214, %ymm4, %ymm4
-	vmovdqa %ymm5, 192(%r8)
-	vpmuludq %ymm4, %ymm3, %ymm5
+	vmovdqa %ymm5, 64(%r8)
+	vpmuludq %ymm3, %ymm4, %ymm5
 	vpaddq %ymm5, %ymm14, %ymm14
-	vpermq $140, 544(%r8), %ymm5
-	vmovdqa %ymm2, 448(%r8)
-	vpermq $214, 0(%r8), %ymm2
-	vmovdqa %ymm6, 256(%r8)
-	vpmuludq %ymm2, %ymm5, %ymm6
+	vpermq $140, 416(%r8), %ymm5
+	vmovdqa %ymm2, 320(%r8)
+	vpermq $214, -128(%r8), %ymm2
+	vmovdqa %ymm6, 128(%r8)
+	vpmuludq %ymm5, %ymm2, %ymm6
 	vpaddq %ymm6, %ymm14, %ymm14
-	vpermq $140, 0(%r8), %ymm6
-	vmovdqa %ymm15, 0(%r8)
-	vpermq $214, 544(%r8), %ymm15
-	vmovdqa %ymm7, 544(%r8)
-	vpmuludq %ymm15, %ymm6, %ymm7
+	vpermq $140, -128(%r8), %ymm6
+	vmovdqa %ymm15, -128(%r8)
+	vpermq $214, 416(%r8), %ymm15
+	vmovdqa %ymm7, 416(%r8)
+	vpmuludq %ymm6, %ymm15, %ymm7
 	vpaddq %ymm7, %ymm14, %ymm14
-	vpermq $140, 384(%r8), %ymm7
-	vmovdqa %ymm1, 288(%r8)
-	vpermq $214, 384(%r8), %ymm1
-	vmovdqa %ymm13, 384(%r8)
+	vpermq $140, 256(%r8), %ymm7
+	vmovdqa %ymm1, 160(%r8)
+	vpermq $214, 256(%r8), %ymm1
+	vmovdqa %ymm13, 256(%r8)
 	vpmuludq .Lquad_add_4(%rip), %ymm1, %ymm13
-	vmovdqa %ymm10, 320(%r8)
-	vpmuludq %ymm13, %ymm7, %ymm10
+	vmovdqa %ymm10, 192(%r8)
+	vpmuludq %ymm7, %ymm13, %ymm10
 	vpaddq %ymm10, %ymm14, %ymm14
-	vpmuludq %ymm12, %ymm3, %ymm10
-	vmovdqa %ymm14, 480(%r8)
+	vpmuludq %ymm3, %ymm12, %ymm10
+	vmovdqa %ymm14, 352(%r8)
 	vpmuludq %ymm2, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm4, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm4, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm1, %ymm5, %ymm14
+	vpmuludq %ymm5, %ymm1, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm7, %ymm14
+	vpmuludq %ymm7, %ymm15, %ymm14
 	vpaddq %ymm14, %ymm10, %ymm10
-	vpmuludq %ymm15, %ymm5, %ymm14
-	vmovdqa %ymm10, 352(%r8)
+	vpmuludq %ymm5, %ymm15, %ymm14
+	vmovdqa %ymm10, 224(%r8)
 	vpmuludq .Lquad_add_4(%rip), %ymm2, %ymm10
-	vmovdqa %ymm1, 512(%r8)
-	vpmuludq %ymm10, %ymm3, %ymm1
+	vmovdqa %ymm1, 384(%r8)
+	vpmuludq %ymm3, %ymm10, %ymm1
 	vpaddq %ymm1, %ymm14, %ymm14
 	vpmuludq .Lquad_add_4(%rip), %ymm12, %ymm1
-	vmovdqa %ymm2, 608(%r8)
-	vpmuludq %ymm1, %ymm6, %ymm2
+	vmovdqa %ymm2, 480(%r8)
+	vpmuludq %ymm6, %ymm1, %ymm2
 	vpaddq %ymm2, %ymm14, %ymm14
 	vpmuludq %ymm13, %ymm9, %ymm2
 	vpaddq %ymm2, %ymm14, %ymm14
 	vpmuludq .Lquad_add_4(%rip), %ymm4, %ymm2
-	vmovdqa %ymm11, 640(%r8)
-	vpmuludq %ymm2, %ymm7, %ymm11
+	vmovdqa %ymm11, 512(%r8)
+	vpmuludq %ymm7, %ymm2, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm4, %ymm5, %ymm11
-	vmovdqa %ymm14, 672(%r8)
+	vpmuludq %ymm5, %ymm4, %ymm11
+	vmovdqa %ymm14, 544(%r8)
 	vpmuludq %ymm15, %ymm9, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq %ymm10, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm10, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq %ymm13, %ymm3, %ymm14
+	vpmuludq %ymm3, %ymm13, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
-	vpmuludq %ymm1, %ymm7, %ymm14
+	vpmuludq %ymm7, %ymm1, %ymm14
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpmuludq %ymm4, %ymm9, %ymm14
-	vmovdqa %ymm11, 704(%r8)
-	vpmuludq %ymm12, %ymm5, %ymm11
+	vmovdqa %ymm11, 576(%r8)
+	vpmuludq %ymm5, %ymm12, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm15, %ymm3, %ymm11
+	vpmuludq %ymm3, %ymm15, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm13, %ymm6, %ymm11
+	vpmuludq %ymm6, %ymm13, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpmuludq %ymm10, %ymm7, %ymm11
+	vpmuludq %ymm7, %ymm10, %ymm11
 	vpaddq %ymm11, %ymm14, %ymm14
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm9, %ymm0
 	vpaddq %ymm12, %ymm8, %ymm8
-	vpmuludq %ymm8, %ymm0, %ymm9
-	vpaddq 640(%r8), %ymm3, %ymm3
-	vpaddq 320(%r8), %ymm4, %ymm4
-	vpmuludq %ymm4, %ymm3, %ymm11
+	vpmuludq %ymm0, %ymm8, %ymm9
+	vpaddq 512(%r8), %ymm3, %ymm3
+	vpaddq 192(%r8), %ymm4, %ymm4
+	vpmuludq %ymm3, %ymm4, %ymm11
 	vpaddq %ymm11, %ymm9, %ymm9
-	vpaddq 384(%r8), %ymm5, %ymm5
-	vmovdqa 64(%r8), %ymm11
-	vpaddq 608(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm5, %ymm12
+	vpaddq 256(%r8), %ymm5, %ymm5
+	vmovdqa -64(%r8), %ymm11
+	vpaddq 480(%r8), %ymm11, %ymm11
+	vpmuludq %ymm5, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpaddq 288(%r8), %ymm6, %ymm6
-	vpaddq 544(%r8), %ymm15, %ymm15
-	vpmuludq %ymm15, %ymm6, %ymm12
+	vpaddq 160(%r8), %ymm6, %ymm6
+	vpaddq 416(%r8), %ymm15, %ymm15
+	vpmuludq %ymm6, %ymm15, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpaddq 0(%r8), %ymm7, %ymm7
-	vpaddq 256(%r8), %ymm13, %ymm13
-	vpmuludq %ymm13, %ymm7, %ymm12
+	vpaddq -128(%r8), %ymm7, %ymm7
+	vpaddq 128(%r8), %ymm13, %ymm13
+	vpmuludq %ymm7, %ymm13, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpmuludq %ymm8, %ymm3, %ymm12
-	vpmuludq %ymm11, %ymm0, %ymm11
+	vpmuludq %ymm3, %ymm8, %ymm12
+	vpmuludq %ymm0, %ymm11, %ymm11
 	vpaddq %ymm11, %ymm12, %ymm12
-	vpmuludq %ymm4, %ymm6, %ymm11
+	vpmuludq %ymm6, %ymm4, %ymm11
 	vpaddq %ymm11, %ymm12, %ymm12
-	vmovdqa 576(%r8), %ymm11
-	vpaddq 512(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm5, %ymm11
+	vmovdqa 448(%r8), %ymm11
+	vpaddq 384(%r8), %ymm11, %ymm11
+	vpmuludq %ymm5, %ymm11, %ymm11
 	vpaddq %ymm11, %ymm12, %ymm12
-	vpmuludq %ymm15, %ymm7, %ymm11
+	vpmuludq %ymm7, %ymm15, %ymm11
 	vpaddq %ymm11, %ymm12, %ymm12
-	vpmuludq %ymm15, %ymm5, %ymm11
-	vpaddq 448(%r8), %ymm10, %ymm10
-	vmovdqa %ymm9, 448(%r8)
-	vpmuludq %ymm10, %ymm3, %ymm9
+	vpmuludq %ymm5, %ymm15, %ymm11
+	vpaddq 320(%r8), %ymm10, %ymm10
+	vmovdqa %ymm9, 320(%r8)
+	vpmuludq %ymm3, %ymm10, %ymm9
 	vpaddq %ymm9, %ymm11, %ymm11
-	vpaddq 192(%r8), %ymm1, %ymm1
-	vpmuludq %ymm1, %ymm6, %ymm9
+	vpaddq 64(%r8), %ymm1, %ymm1
+	vpmuludq %ymm6, %ymm1, %ymm9
 	vpaddq %ymm9, %ymm11, %ymm11
-	vpmuludq %ymm13, %ymm0, %ymm9
+	vpmuludq %ymm0, %ymm13, %ymm9
 	vpaddq %ymm9, %ymm11, %ymm11
-	vpaddq 160(%r8), %ymm2, %ymm2
-	vpmuludq %ymm2, %ymm7, %ymm2
+	vpaddq 32(%r8), %ymm2, %ymm2
+	vpmuludq %ymm7, %ymm2, %ymm2
 	vpaddq %ymm2, %ymm11, %ymm11
-	vpmuludq %ymm4, %ymm5, %ymm2
-	vpmuludq %ymm15, %ymm0, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpmuludq %ymm10, %ymm6, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpmuludq %ymm13, %ymm3, %ymm9
-	vpaddq %ymm9, %ymm2, %ymm2
-	vpmuludq %ymm1, %ymm7, %ymm1
-	vpaddq %ymm1, %ymm2, %ymm2
-	vpmuludq %ymm4, %ymm0, %ymm0
-	vpmuludq %ymm8, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm0, %ymm0
-	vpmuludq %ymm15, %ymm3, %ymm3
-	vpaddq %ymm3, %ymm0, %ymm0
-	vpmuludq %ymm13, %ymm6, %ymm6
-	vpaddq %ymm6, %ymm0, %ymm0
-	vpmuludq %ymm10, %ymm7, %ymm7
-	vpaddq %ymm7, %ymm0, %ymm0
-	vmovdqa 480(%r8), %ymm1
+	vpmuludq %ymm5, %ymm4, %ymm2
+	vpmuludq %ymm0, %ymm15, %ymm9
+	vpaddq %ymm2, %ymm9, %ymm2
+	vpmuludq %ymm6, %ymm10, %ymm9
+	vpaddq %ymm2, %ymm9, %ymm2
+	vpmuludq %ymm3, %ymm13, %ymm9
+	vpaddq %ymm2, %ymm9, %ymm2
+	vpmuludq %ymm7, %ymm1, %ymm1
+	vpaddq %ymm2, %ymm1, %ymm2
+	vpmuludq %ymm0, %ymm4, %ymm0
+	vpmuludq %ymm5, %ymm8, %ymm5
+	vpaddq %ymm0, %ymm5, %ymm0
+	vpmuludq %ymm3, %ymm15, %ymm3
+	vpaddq %ymm0, %ymm3, %ymm0
+	vpmuludq %ymm6, %ymm13, %ymm6
+	vpaddq %ymm0, %ymm6, %ymm0
+	vpmuludq %ymm7, %ymm10, %ymm7
+	vpaddq %ymm0, %ymm7, %ymm0
+	vmovdqa 352(%r8), %ymm1
 	vpaddq %ymm1, %ymm1, %ymm3
-	vpaddq 96(%r8), %ymm3, %ymm3
+	vpaddq -32(%r8), %ymm3, %ymm3
 	vpsrlq $26, %ymm3, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm3, %ymm3
-	vpsubq 96(%r8), %ymm12, %ymm12
-	vpsubq 352(%r8), %ymm12, %ymm12
+	vpsubq -32(%r8), %ymm12, %ymm12
+	vpsubq 224(%r8), %ymm12, %ymm12
 	vpaddq %ymm4, %ymm12, %ymm12
 	vpsrlq $25, %ymm12, %ymm4
 	vpand .Lquad_add_10(%rip), %ymm12, %ymm12
-	vmovdqa 352(%r8), %ymm5
+	vmovdqa 224(%r8), %ymm5
 	vpaddq %ymm5, %ymm5, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm6
-	vpsllq $4, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm6, %ymm6
+	vpsllq $4, %ymm5, %ymm5
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 32(%r8), %ymm6, %ymm6
+	vpaddq -96(%r8), %ymm6, %ymm6
 	vpmuludq .Lquad_add_4(%rip), %ymm4, %ymm4
-	vpaddq %ymm4, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm4, %ymm6
 	vpsrlq $26, %ymm6, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm6, %ymm6
-	vpsubq 32(%r8), %ymm11, %ymm11
-	vpsubq 672(%r8), %ymm11, %ymm11
+	vpsubq -96(%r8), %ymm11, %ymm11
+	vpsubq 544(%r8), %ymm11, %ymm11
 	vpaddq %ymm4, %ymm11, %ymm11
 	vpsrlq $25, %ymm11, %ymm4
 	vpand .Lquad_add_10(%rip), %ymm11, %ymm11
-	vmovdqa 672(%r8), %ymm5
+	vmovdqa 544(%r8), %ymm5
 	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq 416(%r8), %ymm5, %ymm5
-	vpaddq %ymm4, %ymm5, %ymm5
+	vpaddq 288(%r8), %ymm5, %ymm5
+	vpaddq %ymm5, %ymm4, %ymm5
 	vpsrlq $26, %ymm5, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm5, %ymm5
-	vpsubq 416(%r8), %ymm2, %ymm2
-	vpsubq 704(%r8), %ymm2, %ymm2
-	vpaddq %ymm4, %ymm2, %ymm2
+	vpsubq 288(%r8), %ymm2, %ymm2
+	vpsubq 576(%r8), %ymm2, %ymm2
+	vpaddq %ymm2, %ymm4, %ymm2
 	vpsrlq $25, %ymm2, %ymm4
 	vpand .Lquad_add_10(%rip), %ymm2, %ymm2
-	vmovdqa 704(%r8), %ymm7
+	vmovdqa 576(%r8), %ymm7
 	vpaddq %ymm7, %ymm7, %ymm7
-	vpaddq 128(%r8), %ymm7, %ymm7
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq 0(%r8), %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpsrlq $26, %ymm7, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm7, %ymm7
-	vpsubq 128(%r8), %ymm0, %ymm0
+	vpsubq 0(%r8), %ymm0, %ymm0
 	vpsubq %ymm14, %ymm0, %ymm0
-	vpaddq %ymm4, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm4, %ymm0
 	vpsrlq $25, %ymm0, %ymm4
 	vpand .Lquad_add_10(%rip), %ymm0, %ymm0
 	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq 224(%r8), %ymm14, %ymm14
+	vpaddq 96(%r8), %ymm14, %ymm14
 	vpaddq %ymm4, %ymm14, %ymm14
 	vpsrlq $26, %ymm14, %ymm4
 	vpand .Lquad_add_8(%rip), %ymm14, %ymm14
-	vmovdqa 448(%r8), %ymm8
-	vpsubq 224(%r8), %ymm8, %ymm8
+	vmovdqa 320(%r8), %ymm8
+	vpsubq 96(%r8), %ymm8, %ymm8
 	vpsubq %ymm1, %ymm8, %ymm8
 	vpaddq %ymm4, %ymm8, %ymm8
 	vpsrlq $25, %ymm8, %ymm1
 	vpand .Lquad_add_10(%rip), %ymm8, %ymm8
-	vpaddq %ymm1, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm1, %ymm3
 	vpsrlq $26, %ymm3, %ymm1
 	vpand .Lquad_add_8(%rip), %ymm3, %ymm3
 	vpaddq %ymm1, %ymm12, %ymm12
@@ -1231,46 +1231,46 @@ END(CRYPTO_NAMESPACE(quad_add))
 
 FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	sub $480, %rsp; .cfi_adjust_cfa_offset 480
-	lea 31(%rsp), %r8
+	lea 159(%rsp), %r8
 	and $-32, %r8
 
 	/* r = [Y - X, Y + X, T, Z] * [1, 1, 2d, 2] */
 	vmovdqa 64(%rsi), %ymm0
 	vpxor .Lquad_to_addend_0(%rip), %ymm0, %ymm1
 	vpshufb .Lquad_to_addend_1(%rip), %ymm0, %ymm0
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpaddq .Lquad_to_addend_2(%rip), %ymm1, %ymm1
 	vpmuludq .Lquad_to_addend_3(%rip), %ymm1, %ymm0
 	vmovdqa 128(%rsi), %ymm2
 	vpxor .Lquad_to_addend_0(%rip), %ymm2, %ymm3
 	vpshufb .Lquad_to_addend_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm2, %ymm3
 	vpaddq .Lquad_to_addend_2(%rip), %ymm3, %ymm3
 	vpmuludq .Lquad_to_addend_4(%rip), %ymm3, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 0(%rsi), %ymm2
 	vpxor .Lquad_to_addend_0(%rip), %ymm2, %ymm4
 	vpshufb .Lquad_to_addend_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm2, %ymm4
 	vpaddq .Lquad_to_addend_5(%rip), %ymm4, %ymm4
 	vpmuludq .Lquad_to_addend_6(%rip), %ymm4, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 192(%rsi), %ymm2
 	vpxor .Lquad_to_addend_0(%rip), %ymm2, %ymm5
 	vpshufb .Lquad_to_addend_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm2, %ymm5
 	vpaddq .Lquad_to_addend_2(%rip), %ymm5, %ymm5
 	vpmuludq .Lquad_to_addend_7(%rip), %ymm5, %ymm2
-	vpaddq %ymm2, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm2, %ymm0
 	vmovdqa 256(%rsi), %ymm2
 	vpxor .Lquad_to_addend_0(%rip), %ymm2, %ymm6
 	vpshufb .Lquad_to_addend_1(%rip), %ymm2, %ymm2
-	vpaddq %ymm2, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm2, %ymm6
 	vpaddq .Lquad_to_addend_2(%rip), %ymm6, %ymm6
 	vmovdqa .Lquad_to_addend_9(%rip), %ymm2
 	vpmuludq .Lquad_to_addend_8(%rip), %ymm2, %ymm7
-	vpmuludq %ymm7, %ymm6, %ymm8
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpmuludq %ymm6, %ymm7, %ymm8
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpmuludq .Lquad_to_addend_3(%rip), %ymm3, %ymm8
 	vpmuludq .Lquad_to_addend_6(%rip), %ymm1, %ymm9
 	vpaddq %ymm9, %ymm8, %ymm8
@@ -1282,43 +1282,43 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpaddq %ymm9, %ymm8, %ymm8
 	vpmuludq .Lquad_to_addend_7(%rip), %ymm4, %ymm9
 	vpmuludq .Lquad_to_addend_6(%rip), %ymm2, %ymm10
-	vpmuludq %ymm10, %ymm3, %ymm11
+	vpmuludq %ymm3, %ymm10, %ymm11
 	vpaddq %ymm11, %ymm9, %ymm9
 	vpmuludq .Lquad_to_addend_3(%rip), %ymm2, %ymm11
-	vpmuludq %ymm11, %ymm5, %ymm12
+	vpmuludq %ymm5, %ymm11, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
-	vpmuludq %ymm7, %ymm1, %ymm12
+	vpmuludq %ymm1, %ymm7, %ymm12
 	vpaddq %ymm12, %ymm9, %ymm9
 	vpmuludq .Lquad_to_addend_4(%rip), %ymm2, %ymm12
-	vpmuludq %ymm12, %ymm6, %ymm13
+	vpmuludq %ymm6, %ymm12, %ymm13
 	vpaddq %ymm13, %ymm9, %ymm9
 	vpmuludq .Lquad_to_addend_4(%rip), %ymm4, %ymm13
 	vpmuludq .Lquad_to_addend_7(%rip), %ymm1, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm13
-	vpmuludq %ymm10, %ymm5, %ymm14
+	vpmuludq %ymm5, %ymm10, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm13
-	vpmuludq %ymm7, %ymm3, %ymm14
+	vpmuludq %ymm3, %ymm7, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm13
-	vpmuludq %ymm11, %ymm6, %ymm14
+	vpmuludq %ymm6, %ymm11, %ymm14
 	vpaddq %ymm14, %ymm13, %ymm13
 	vpmuludq .Lquad_to_addend_4(%rip), %ymm1, %ymm14
 	vpmuludq .Lquad_to_addend_3(%rip), %ymm4, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vpmuludq .Lquad_to_addend_7(%rip), %ymm3, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
-	vpmuludq %ymm7, %ymm5, %ymm15
+	vpmuludq %ymm5, %ymm7, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
-	vpmuludq %ymm10, %ymm6, %ymm15
+	vpmuludq %ymm6, %ymm10, %ymm15
 	vpaddq %ymm15, %ymm14, %ymm14
 	vmovdqa 96(%rsi), %ymm15
 	vpxor .Lquad_to_addend_0(%rip), %ymm15, %ymm2
 	vpshufb .Lquad_to_addend_1(%rip), %ymm15, %ymm15
-	vpaddq %ymm15, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm15, %ymm2
 	vpaddq .Lquad_to_addend_10(%rip), %ymm2, %ymm2
 	vpmuludq .Lquad_to_addend_11(%rip), %ymm2, %ymm15
-	vmovdqa %ymm0, 0(%r8)
+	vmovdqa %ymm0, -128(%r8)
 	vmovdqa 160(%rsi), %ymm0
-	vmovdqa %ymm14, 32(%r8)
+	vmovdqa %ymm14, -96(%r8)
 	vpxor .Lquad_to_addend_0(%rip), %ymm0, %ymm14
 	vpshufb .Lquad_to_addend_1(%rip), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm14, %ymm14
@@ -1326,7 +1326,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpmuludq .Lquad_to_addend_12(%rip), %ymm14, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vmovdqa 32(%rsi), %ymm0
-	vmovdqa %ymm13, 64(%r8)
+	vmovdqa %ymm13, -64(%r8)
 	vpxor .Lquad_to_addend_0(%rip), %ymm0, %ymm13
 	vpshufb .Lquad_to_addend_1(%rip), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm13, %ymm13
@@ -1334,7 +1334,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpmuludq .Lquad_to_addend_13(%rip), %ymm13, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vmovdqa 224(%rsi), %ymm0
-	vmovdqa %ymm9, 96(%r8)
+	vmovdqa %ymm9, -32(%r8)
 	vpxor .Lquad_to_addend_0(%rip), %ymm0, %ymm9
 	vpshufb .Lquad_to_addend_1(%rip), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm9, %ymm9
@@ -1342,57 +1342,57 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpmuludq .Lquad_to_addend_14(%rip), %ymm9, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vmovdqa 288(%rsi), %ymm0
-	vmovdqa %ymm8, 128(%r8)
+	vmovdqa %ymm8, 0(%r8)
 	vpxor .Lquad_to_addend_0(%rip), %ymm0, %ymm8
 	vpshufb .Lquad_to_addend_1(%rip), %ymm0, %ymm0
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpaddq .Lquad_to_addend_10(%rip), %ymm8, %ymm8
 	vmovdqa .Lquad_to_addend_9(%rip), %ymm0
-	vmovdqa %ymm12, 160(%r8)
+	vmovdqa %ymm12, 32(%r8)
 	vpmuludq .Lquad_to_addend_15(%rip), %ymm0, %ymm12
 	vpmuludq %ymm12, %ymm8, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vpmuludq .Lquad_to_addend_11(%rip), %ymm14, %ymm0
-	vmovdqa %ymm15, 192(%r8)
+	vmovdqa %ymm15, 64(%r8)
 	vpmuludq .Lquad_to_addend_13(%rip), %ymm2, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq .Lquad_to_addend_12(%rip), %ymm9, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq .Lquad_to_addend_15(%rip), %ymm13, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq .Lquad_to_addend_14(%rip), %ymm8, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq .Lquad_to_addend_14(%rip), %ymm13, %ymm15
-	vmovdqa %ymm0, 224(%r8)
+	vmovdqa %ymm0, 96(%r8)
 	vmovdqa .Lquad_to_addend_9(%rip), %ymm0
-	vmovdqa %ymm11, 256(%r8)
+	vmovdqa %ymm11, 128(%r8)
 	vpmuludq .Lquad_to_addend_13(%rip), %ymm0, %ymm11
 	vpmuludq %ymm11, %ymm14, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vmovdqa .Lquad_to_addend_11(%rip), %ymm0
-	vmovdqa %ymm10, 288(%r8)
+	vmovdqa %ymm10, 160(%r8)
 	vpmuludq .Lquad_to_addend_9(%rip), %ymm0, %ymm10
 	vpmuludq %ymm10, %ymm9, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
-	vpmuludq %ymm12, %ymm2, %ymm0
+	vpmuludq %ymm2, %ymm12, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vmovdqa .Lquad_to_addend_12(%rip), %ymm0
-	vmovdqa %ymm7, 320(%r8)
+	vmovdqa %ymm7, 192(%r8)
 	vpmuludq .Lquad_to_addend_9(%rip), %ymm0, %ymm7
 	vpmuludq %ymm7, %ymm8, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vpmuludq .Lquad_to_addend_12(%rip), %ymm13, %ymm0
-	vmovdqa %ymm15, 352(%r8)
+	vmovdqa %ymm15, 224(%r8)
 	vpmuludq .Lquad_to_addend_14(%rip), %ymm2, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq %ymm11, %ymm9, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq %ymm12, %ymm14, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq %ymm10, %ymm8, %ymm15
-	vpaddq %ymm15, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm15, %ymm0
 	vpmuludq .Lquad_to_addend_12(%rip), %ymm2, %ymm15
-	vmovdqa %ymm0, 384(%r8)
+	vmovdqa %ymm0, 256(%r8)
 	vpmuludq .Lquad_to_addend_11(%rip), %ymm13, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
 	vpmuludq .Lquad_to_addend_14(%rip), %ymm14, %ymm0
@@ -1401,139 +1401,139 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpaddq %ymm0, %ymm15, %ymm15
 	vpmuludq %ymm11, %ymm8, %ymm0
 	vpaddq %ymm0, %ymm15, %ymm15
-	vpaddq %ymm2, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm2, %ymm1
 	vmovdqa .Lquad_to_addend_3(%rip), %ymm0
 	vpaddq .Lquad_to_addend_11(%rip), %ymm0, %ymm0
-	vpmuludq %ymm0, %ymm1, %ymm2
-	vpaddq %ymm14, %ymm3, %ymm3
+	vpmuludq %ymm1, %ymm0, %ymm2
+	vpaddq %ymm3, %ymm14, %ymm3
 	vmovdqa .Lquad_to_addend_4(%rip), %ymm14
 	vpaddq .Lquad_to_addend_12(%rip), %ymm14, %ymm14
-	vmovdqa %ymm15, 416(%r8)
-	vpmuludq %ymm14, %ymm3, %ymm15
-	vpaddq %ymm15, %ymm2, %ymm2
-	vpaddq %ymm13, %ymm4, %ymm4
+	vmovdqa %ymm15, 288(%r8)
+	vpmuludq %ymm3, %ymm14, %ymm15
+	vpaddq %ymm2, %ymm15, %ymm2
+	vpaddq %ymm4, %ymm13, %ymm4
 	vmovdqa .Lquad_to_addend_6(%rip), %ymm13
 	vpaddq .Lquad_to_addend_13(%rip), %ymm13, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm15
-	vpaddq %ymm15, %ymm2, %ymm2
-	vpaddq %ymm9, %ymm5, %ymm5
+	vpmuludq %ymm4, %ymm13, %ymm15
+	vpaddq %ymm2, %ymm15, %ymm2
+	vpaddq %ymm5, %ymm9, %ymm5
 	vmovdqa .Lquad_to_addend_7(%rip), %ymm9
 	vpaddq .Lquad_to_addend_14(%rip), %ymm9, %ymm9
-	vpmuludq %ymm9, %ymm5, %ymm15
-	vpaddq %ymm15, %ymm2, %ymm2
-	vpaddq %ymm8, %ymm6, %ymm6
-	vpaddq 320(%r8), %ymm12, %ymm12
-	vpmuludq %ymm12, %ymm6, %ymm8
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpmuludq %ymm0, %ymm3, %ymm8
-	vpmuludq %ymm13, %ymm1, %ymm13
+	vpmuludq %ymm5, %ymm9, %ymm15
+	vpaddq %ymm2, %ymm15, %ymm2
+	vpaddq %ymm6, %ymm8, %ymm6
+	vpaddq 192(%r8), %ymm12, %ymm12
+	vpmuludq %ymm6, %ymm12, %ymm8
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpmuludq %ymm3, %ymm0, %ymm8
+	vpmuludq %ymm1, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
-	vpmuludq %ymm14, %ymm5, %ymm13
+	vpmuludq %ymm5, %ymm14, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
 	vmovdqa .Lquad_to_addend_8(%rip), %ymm13
 	vpaddq .Lquad_to_addend_15(%rip), %ymm13, %ymm13
-	vpmuludq %ymm13, %ymm4, %ymm13
+	vpmuludq %ymm4, %ymm13, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
-	vpmuludq %ymm9, %ymm6, %ymm13
+	vpmuludq %ymm6, %ymm9, %ymm13
 	vpaddq %ymm13, %ymm8, %ymm8
-	vpmuludq %ymm9, %ymm4, %ymm13
-	vpaddq 288(%r8), %ymm11, %ymm11
-	vpmuludq %ymm11, %ymm3, %ymm15
+	vpmuludq %ymm4, %ymm9, %ymm13
+	vpaddq 160(%r8), %ymm11, %ymm11
+	vpmuludq %ymm3, %ymm11, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
-	vpaddq 256(%r8), %ymm10, %ymm10
-	vpmuludq %ymm10, %ymm5, %ymm15
+	vpaddq 128(%r8), %ymm10, %ymm10
+	vpmuludq %ymm5, %ymm10, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
-	vpmuludq %ymm12, %ymm1, %ymm15
+	vpmuludq %ymm1, %ymm12, %ymm15
 	vpaddq %ymm15, %ymm13, %ymm13
-	vpaddq 160(%r8), %ymm7, %ymm7
-	vpmuludq %ymm7, %ymm6, %ymm7
+	vpaddq 32(%r8), %ymm7, %ymm7
+	vpmuludq %ymm6, %ymm7, %ymm7
 	vpaddq %ymm7, %ymm13, %ymm13
-	vpmuludq %ymm14, %ymm4, %ymm7
-	vpmuludq %ymm9, %ymm1, %ymm15
-	vpaddq %ymm15, %ymm7, %ymm7
-	vpmuludq %ymm11, %ymm5, %ymm15
-	vpaddq %ymm15, %ymm7, %ymm7
-	vpmuludq %ymm12, %ymm3, %ymm15
-	vpaddq %ymm15, %ymm7, %ymm7
-	vpmuludq %ymm10, %ymm6, %ymm10
-	vpaddq %ymm10, %ymm7, %ymm7
-	vpmuludq %ymm14, %ymm1, %ymm1
-	vpmuludq %ymm0, %ymm4, %ymm4
-	vpaddq %ymm4, %ymm1, %ymm1
-	vpmuludq %ymm9, %ymm3, %ymm3
-	vpaddq %ymm3, %ymm1, %ymm1
-	vpmuludq %ymm12, %ymm5, %ymm5
-	vpaddq %ymm5, %ymm1, %ymm1
-	vpmuludq %ymm11, %ymm6, %ymm6
-	vpaddq %ymm6, %ymm1, %ymm1
-	vmovdqa 192(%r8), %ymm0
+	vpmuludq %ymm4, %ymm14, %ymm7
+	vpmuludq %ymm1, %ymm9, %ymm15
+	vpaddq %ymm7, %ymm15, %ymm7
+	vpmuludq %ymm5, %ymm11, %ymm15
+	vpaddq %ymm7, %ymm15, %ymm7
+	vpmuludq %ymm3, %ymm12, %ymm15
+	vpaddq %ymm7, %ymm15, %ymm7
+	vpmuludq %ymm6, %ymm10, %ymm10
+	vpaddq %ymm7, %ymm10, %ymm7
+	vpmuludq %ymm1, %ymm14, %ymm1
+	vpmuludq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm1, %ymm4, %ymm1
+	vpmuludq %ymm3, %ymm9, %ymm3
+	vpaddq %ymm1, %ymm3, %ymm1
+	vpmuludq %ymm5, %ymm12, %ymm5
+	vpaddq %ymm1, %ymm5, %ymm1
+	vpmuludq %ymm6, %ymm11, %ymm6
+	vpaddq %ymm1, %ymm6, %ymm1
+	vmovdqa 64(%r8), %ymm0
 	vpaddq %ymm0, %ymm0, %ymm3
-	vpaddq 128(%r8), %ymm3, %ymm3
+	vpaddq 0(%r8), %ymm3, %ymm3
 	vpsrlq $26, %ymm3, %ymm4
 	vpand .Lquad_to_addend_16(%rip), %ymm3, %ymm3
-	vpsubq 128(%r8), %ymm8, %ymm8
-	vpsubq 224(%r8), %ymm8, %ymm8
+	vpsubq 0(%r8), %ymm8, %ymm8
+	vpsubq 96(%r8), %ymm8, %ymm8
 	vpaddq %ymm4, %ymm8, %ymm8
 	vpsrlq $25, %ymm8, %ymm4
 	vpand .Lquad_to_addend_17(%rip), %ymm8, %ymm8
-	vmovdqa 224(%r8), %ymm5
+	vmovdqa 96(%r8), %ymm5
 	vpaddq %ymm5, %ymm5, %ymm6
-	vpaddq %ymm6, %ymm5, %ymm6
-	vpsllq $4, %ymm5, %ymm5
 	vpaddq %ymm5, %ymm6, %ymm6
+	vpsllq $4, %ymm5, %ymm5
+	vpaddq %ymm6, %ymm5, %ymm6
 	vpaddq %ymm6, %ymm6, %ymm6
-	vpaddq 96(%r8), %ymm6, %ymm6
+	vpaddq -32(%r8), %ymm6, %ymm6
 	vpmuludq .Lquad_to_addend_9(%rip), %ymm4, %ymm4
-	vpaddq %ymm4, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm4, %ymm6
 	vpsrlq $26, %ymm6, %ymm4
 	vpand .Lquad_to_addend_16(%rip), %ymm6, %ymm6
-	vpsubq 96(%r8), %ymm13, %ymm13
-	vpsubq 352(%r8), %ymm13, %ymm13
+	vpsubq -32(%r8), %ymm13, %ymm13
+	vpsubq 224(%r8), %ymm13, %ymm13
 	vpaddq %ymm4, %ymm13, %ymm13
 	vpsrlq $25, %ymm13, %ymm4
 	vpand .Lquad_to_addend_17(%rip), %ymm13, %ymm13
-	vmovdqa 352(%r8), %ymm5
+	vmovdqa 224(%r8), %ymm5
 	vpaddq %ymm5, %ymm5, %ymm5
-	vpaddq 64(%r8), %ymm5, %ymm5
-	vpaddq %ymm4, %ymm5, %ymm5
+	vpaddq -64(%r8), %ymm5, %ymm5
+	vpaddq %ymm5, %ymm4, %ymm5
 	vpsrlq $26, %ymm5, %ymm4
 	vpand .Lquad_to_addend_16(%rip), %ymm5, %ymm5
-	vpsubq 64(%r8), %ymm7, %ymm7
-	vpsubq 384(%r8), %ymm7, %ymm7
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpsubq -64(%r8), %ymm7, %ymm7
+	vpsubq 256(%r8), %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpsrlq $25, %ymm7, %ymm4
 	vpand .Lquad_to_addend_17(%rip), %ymm7, %ymm7
-	vmovdqa 384(%r8), %ymm9
+	vmovdqa 256(%r8), %ymm9
 	vpaddq %ymm9, %ymm9, %ymm9
-	vpaddq 32(%r8), %ymm9, %ymm9
+	vpaddq -96(%r8), %ymm9, %ymm9
 	vpaddq %ymm4, %ymm9, %ymm9
 	vpsrlq $26, %ymm9, %ymm4
 	vpand .Lquad_to_addend_16(%rip), %ymm9, %ymm9
-	vpsubq 32(%r8), %ymm1, %ymm1
-	vpsubq 416(%r8), %ymm1, %ymm1
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpsubq -96(%r8), %ymm1, %ymm1
+	vpsubq 288(%r8), %ymm1, %ymm1
+	vpaddq %ymm1, %ymm4, %ymm1
 	vpsrlq $25, %ymm1, %ymm4
 	vpand .Lquad_to_addend_17(%rip), %ymm1, %ymm1
-	vmovdqa 416(%r8), %ymm10
+	vmovdqa 288(%r8), %ymm10
 	vpaddq %ymm10, %ymm10, %ymm10
-	vpaddq 0(%r8), %ymm10, %ymm10
+	vpaddq -128(%r8), %ymm10, %ymm10
 	vpaddq %ymm4, %ymm10, %ymm10
 	vpsrlq $26, %ymm10, %ymm4
 	vpand .Lquad_to_addend_16(%rip), %ymm10, %ymm10
-	vpsubq 0(%r8), %ymm2, %ymm2
+	vpsubq -128(%r8), %ymm2, %ymm2
 	vpsubq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm4, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm4, %ymm2
 	vpsrlq $25, %ymm2, %ymm0
 	vpand .Lquad_to_addend_17(%rip), %ymm2, %ymm2
-	vpaddq %ymm0, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm0, %ymm3
 	vpsrlq $26, %ymm3, %ymm0
 	vpand .Lquad_to_addend_16(%rip), %ymm3, %ymm3
 	vpaddq %ymm0, %ymm8, %ymm8
 	vpsllq $32, %ymm13, %ymm13
-	vpaddq %ymm13, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm13, %ymm6
 	vmovdqa %ymm6, 0(%rdi)
 	vpsllq $32, %ymm7, %ymm7
-	vpaddq %ymm7, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm7, %ymm5
 	vmovdqa %ymm5, 32(%rdi)
 	vpsllq $32, %ymm1, %ymm1
 	vpaddq %ymm1, %ymm9, %ymm9
@@ -1542,7 +1542,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad_to_addend))
 	vpaddq %ymm2, %ymm10, %ymm10
 	vmovdqa %ymm10, 96(%rdi)
 	vpsllq $32, %ymm8, %ymm8
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm8, %ymm3
 	vmovdqa %ymm3, 128(%rdi)
 
 	vzeroupper

@@ -58,7 +58,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpmadd52luq %zmm1, %zmm9, %zmm16
 	vpsllq $4, %zmm6, %zmm17
 	vpmadd52luq %zmm12, %zmm5, %zmm14
-	vpaddq %zmm17, %zmm6, %zmm17
+	vpaddq %zmm6, %zmm17, %zmm17
 	vpmadd52luq %zmm1, %zmm10, %zmm4
 	vpmadd52luq %zmm7, %zmm9, %zmm2
 	vpmadd52huq %zmm12, %zmm9, %zmm8
@@ -66,14 +66,14 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpmadd52luq %zmm12, %zmm0, %zmm16
 	vpsllq $4, %zmm4, %zmm18
 	vpmadd52luq %zmm12, %zmm10, %zmm2
-	vpaddq %zmm18, %zmm4, %zmm18
+	vpaddq %zmm4, %zmm18, %zmm18
 	vpmadd52luq %zmm12, %zmm9, %zmm17
 	vpmadd52luq %zmm7, %zmm13, %zmm14
 	vpmadd52huq %zmm1, %zmm13, %zmm8
 	vpmadd52huq %zmm12, %zmm13, %zmm6
 	vpsllq $4, %zmm2, %zmm7
 	vpmadd52huq %zmm15, %zmm5, %zmm11
-	vpaddq %zmm7, %zmm2, %zmm7
+	vpaddq %zmm2, %zmm7, %zmm7
 	vpmadd52luq %zmm3, %zmm13, %zmm16
 	vpaddq %zmm2, %zmm2, %zmm2
 	vpmadd52luq %zmm1, %zmm13, %zmm17
@@ -86,10 +86,10 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpmadd52huq %zmm15, %zmm13, %zmm4
 	vpaddq %zmm11, %zmm14, %zmm14
 	vpmadd52luq %zmm15, %zmm5, %zmm16
-	vpaddq %zmm2, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm2, %zmm7
 	vpmadd52luq %zmm15, %zmm0, %zmm17
 	vmovdqa64 .Lfe8_mul_1(%rip), %zmm0
-	vpandq %zmm0, %zmm7, %zmm1
+	vpandq %zmm7, %zmm0, %zmm1
 	vpmadd52luq %zmm15, %zmm9, %zmm18
 	vpsrlq $51, %zmm14, %zmm2
 	vpaddq %zmm8, %zmm8, %zmm8
@@ -108,10 +108,10 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_mul))
 	vpsrlq $51, %zmm17, %zmm17
 	vpandq %zmm0, %zmm14, %zmm14
 	vpsrlq $51, %zmm16, %zmm16
-	vpaddq %zmm7, %zmm1, %zmm1
-	vpaddq %zmm18, %zmm2, %zmm2
+	vpaddq %zmm1, %zmm7, %zmm1
+	vpaddq %zmm2, %zmm18, %zmm2
 	vmovdqa64 %zmm1, 64(%rdi)
-	vpaddq %zmm17, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm17, %zmm3
 	vmovdqa64 %zmm2, 128(%rdi)
 	vpaddq %zmm16, %zmm14, %zmm14
 	vmovdqa64 %zmm3, 192(%rdi)
@@ -181,7 +181,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vpmadd52luq %zmm1, %zmm0, %zmm15
 	vpmadd52luq %zmm4, %zmm0, %zmm13
 	vpsllq $4, %zmm5, %zmm4
-	vpaddq %zmm4, %zmm5, %zmm4
+	vpaddq %zmm5, %zmm4, %zmm4
 	vpmadd52luq %zmm2, %zmm2, %zmm9
 	vpmadd52huq %zmm2, %zmm0, %zmm12
 	vpaddq %zmm10, %zmm10, %zmm10
@@ -198,32 +198,32 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_times))
 	vpaddq %zmm12, %zmm12, %zmm12
 	vpmadd52luq %zmm1, %zmm1, %zmm8
 	vpaddq %zmm14, %zmm14, %zmm14
-	vpaddq %zmm5, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm5, %zmm4
 	vpaddq %zmm12, %zmm11, %zmm11
-	vpaddq %zmm14, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm14, %zmm3
 	vpsllq $4, %zmm6, %zmm0
 	vmovdqa64 .Lfe8_square_times_1(%rip), %zmm1
-	vpandq %zmm1, %zmm4, %zmm2
+	vpandq %zmm4, %zmm1, %zmm2
 	vpsrlq $51, %zmm9, %zmm5
 	vpaddq %zmm11, %zmm11, %zmm11
 	vpmadd52luq .Lfe8_square_times_2(%rip), %zmm5, %zmm2
 	vpaddq %zmm3, %zmm3, %zmm3
-	vpaddq %zmm0, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm0, %zmm6
 	vpaddq %zmm15, %zmm15, %zmm15
-	vpaddq %zmm11, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm11, %zmm7
 	vpaddq %zmm3, %zmm8, %zmm8
-	vpaddq %zmm15, %zmm6, %zmm6
-	vpandq %zmm1, %zmm6, %zmm0
+	vpaddq %zmm6, %zmm15, %zmm6
+	vpandq %zmm6, %zmm1, %zmm0
 	vpsrlq $51, %zmm4, %zmm4
 	vpandq %zmm1, %zmm8, %zmm3
 	vpsrlq $51, %zmm6, %zmm6
-	vpandq %zmm1, %zmm7, %zmm5
+	vpandq %zmm7, %zmm1, %zmm5
 	vpsrlq $51, %zmm8, %zmm8
 	vpandq %zmm1, %zmm9, %zmm9
 	vpsrlq $51, %zmm7, %zmm7
-	vpaddq %zmm4, %zmm0, %zmm1
-	vpaddq %zmm6, %zmm3, %zmm3
-	vpaddq %zmm8, %zmm5, %zmm5
+	vpaddq %zmm0, %zmm4, %zmm1
+	vpaddq %zmm3, %zmm6, %zmm3
+	vpaddq %zmm5, %zmm8, %zmm5
 	vpaddq %zmm7, %zmm9, %zmm4
 	vmovdqa64 %zmm2, %zmm0
 	vmovdqa64 %zmm3, %zmm2
@@ -337,7 +337,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpmadd52huq %zmm9, %zmm6, %zmm18
 	vpaddq %zmm19, %zmm19, %zmm19
 	vpmadd52luq %zmm9, %zmm8, %zmm15
-	vpaddq %zmm10, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vmovdqa64 %zmm13, %zmm10
 	vpmadd52luq %zmm2, %zmm0, %zmm10
 	vpaddq %zmm17, %zmm16, %zmm16
@@ -354,7 +354,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpmadd52huq %zmm8, %zmm8, %zmm15
 	vpmadd52luq %zmm8, %zmm7, %zmm3
 	vmovdqa64 .Lfe8_square_two_times_1(%rip), %zmm19
-	vpandq %zmm19, %zmm4, %zmm24
+	vpandq %zmm4, %zmm19, %zmm24
 	vpaddq %zmm18, %zmm18, %zmm18
 	vmovdqa64 %zmm22, %zmm25
 	vpmadd52luq %zmm7, %zmm6, %zmm25
@@ -384,7 +384,7 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpsllq $4, %zmm3, %zmm8
 	vmovdqa64 %zmm15, %zmm23
 	vpmadd52luq %zmm7, %zmm5, %zmm23
-	vpaddq %zmm8, %zmm3, %zmm8
+	vpaddq %zmm3, %zmm8, %zmm8
 	vpmadd52huq %zmm0, %zmm0, %zmm20
 	vpmadd52luq %zmm5, %zmm5, %zmm8
 	vpaddq %zmm3, %zmm3, %zmm3
@@ -429,13 +429,13 @@ FUNCTION(CRYPTO_NAMESPACE(fe8_square_two_times))
 	vpsrlq $51, %zmm15, %zmm15
 	vpandq %zmm19, %zmm21, %zmm21
 	vpsrlq $51, %zmm22, %zmm22
-	vpaddq %zmm4, %zmm1, %zmm1
-	vpaddq %zmm11, %zmm2, %zmm2
-	vpaddq %zmm13, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm4, %zmm1
+	vpaddq %zmm2, %zmm11, %zmm2
+	vpaddq %zmm3, %zmm13, %zmm3
 	vpaddq %zmm12, %zmm14, %zmm4
-	vpaddq %zmm8, %zmm5, %zmm5
-	vpaddq %zmm18, %zmm6, %zmm6
-	vpaddq %zmm15, %zmm7, %zmm8
+	vpaddq %zmm5, %zmm8, %zmm5
+	vpaddq %zmm6, %zmm18, %zmm6
+	vpaddq %zmm7, %zmm15, %zmm8
 	vpaddq %zmm22, %zmm21, %zmm9
 	vmovdqa64 %zmm0, %zmm7
 	vmovdqa64 %zmm24, %zmm0

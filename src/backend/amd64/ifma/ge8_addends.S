@@ -3,33 +3,33 @@
 
 FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	sub $128, %rsp; .cfi_adjust_cfa_offset 128
-	lea 63(%rsp), %r8
+	lea 191(%rsp), %r8
 	and $-64, %r8
 	vmovdqa64 768(%rsi), %zmm0
 	vmovdqa64 .Lge8_to_addend_0(%rip), %zmm1
-	vpandq %zmm1, %zmm0, %zmm2
+	vpandq %zmm0, %zmm1, %zmm2
 	vmovdqa64 704(%rsi), %zmm3
 	vpsrlq $51, %zmm3, %zmm4
-	vpaddq %zmm4, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm4, %zmm2
 	vmovdqa64 .Lge8_to_addend_2(%rip), %zmm4
 	vpxorq %xmm5, %xmm5, %xmm5
 	vpmadd52huq %zmm4, %zmm2, %zmm5
-	vpandq %zmm1, %zmm3, %zmm3
+	vpandq %zmm3, %zmm1, %zmm3
 	vmovdqa64 640(%rsi), %zmm6
 	vpsrlq $51, %zmm6, %zmm7
 	vmovdqa64 .Lge8_to_addend_3(%rip), %zmm8
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm8, %zmm2, %zmm9
-	vpaddq %zmm7, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm7, %zmm3
 	vpandq 832(%rsi), %zmm1, %zmm7
 	vpmadd52huq %zmm8, %zmm3, %zmm5
 	vpsrlq $51, %zmm0, %zmm0
 
 	/* 2d T */
-	vpandq %zmm1, %zmm6, %zmm6
+	vpandq %zmm6, %zmm1, %zmm6
 	vmovdqa64 896(%rsi), %zmm10
 	vpsrlq $51, %zmm10, %zmm11
-	vpaddq %zmm0, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm0, %zmm7
 	vmovdqa64 .Lge8_to_addend_4(%rip), %zmm0
 	vpmadd52luq %zmm0, %zmm11, %zmm6
 	vmovdqa64 .Lge8_to_addend_5(%rip), %zmm11
@@ -98,7 +98,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vpmadd52luq %zmm13, %zmm6, %zmm15
 	vpsllq $4, %zmm5, %zmm13
 	vpmadd52huq %zmm4, %zmm6, %zmm14
-	vpaddq %zmm13, %zmm5, %zmm13
+	vpaddq %zmm5, %zmm13, %zmm13
 	vpmadd52huq %zmm11, %zmm6, %zmm12
 	vpaddq %zmm5, %zmm5, %zmm5
 	vpmadd52huq %zmm16, %zmm7, %zmm17
@@ -143,7 +143,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vpmadd52luq %zmm0, %zmm6, %zmm5
 	vpaddq %zmm24, %zmm27, %zmm27
 	vpaddq %zmm24, %zmm28, %zmm28
-	vpaddq %zmm24, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm24, %zmm3
 	vpaddq 64(%rsi), %zmm4, %zmm4
 	vpaddq 128(%rsi), %zmm11, %zmm11
 	vpaddq 192(%rsi), %zmm2, %zmm2
@@ -151,12 +151,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vpsrlq $51, %zmm21, %zmm21
 	vpandq %zmm1, %zmm28, %zmm7
 	vpsrlq $51, %zmm27, %zmm27
-	vpandq %zmm1, %zmm3, %zmm8
+	vpandq %zmm3, %zmm1, %zmm8
 	vpsrlq $51, %zmm28, %zmm28
 	vmovdqa64 %zmm5, 640(%rdi)
 	vpandq %zmm1, %zmm23, %zmm23
 	vpsrlq $51, %zmm3, %zmm3
-	vpandq %zmm1, %zmm4, %zmm5
+	vpandq %zmm4, %zmm1, %zmm5
 	vmovdqa64 960(%rsi), %zmm9
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpandq %zmm1, %zmm9, %zmm10
@@ -171,7 +171,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vpsrlq $51, %zmm4, %zmm4
 	vmovdqa64 1088(%rsi), %zmm16
 	vpaddq %zmm16, %zmm16, %zmm16
-	vpandq %zmm1, %zmm2, %zmm17
+	vpandq %zmm2, %zmm1, %zmm17
 	vpsrlq $51, %zmm11, %zmm11
 	vpandq %zmm1, %zmm22, %zmm22
 	vmovdqa64 1152(%rsi), %zmm24
@@ -186,23 +186,23 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vmovdqa64 %zmm10, 960(%rdi)
 	vpandq %zmm1, %zmm15, %zmm15
 	vpsrlq $51, %zmm18, %zmm18
-	vpandq %zmm1, %zmm0, %zmm10
+	vpandq %zmm0, %zmm1, %zmm10
 	vpsrlq $51, %zmm9, %zmm9
 	vpandq %zmm1, %zmm16, %zmm31
 	vpsrlq $51, %zmm0, %zmm0
-	vmovdqa64 %zmm31, 0(%r8)
+	vmovdqa64 %zmm31, -128(%r8)
 	vpandq %zmm1, %zmm24, %zmm31
 	vpsrlq $51, %zmm16, %zmm16
 	vpandq %zmm1, %zmm12, %zmm12
 	vpsrlq $51, %zmm24, %zmm24
-	vpaddq %zmm21, %zmm6, %zmm6
-	vpaddq %zmm27, %zmm7, %zmm7
+	vpaddq %zmm6, %zmm21, %zmm6
+	vpaddq %zmm7, %zmm27, %zmm7
 	vmovdqa64 %zmm6, 64(%rdi)
 	vpaddq %zmm28, %zmm8, %zmm8
 	vmovdqa64 %zmm7, 128(%rdi)
 	vpaddq %zmm3, %zmm23, %zmm23
 	vmovdqa64 %zmm8, 192(%rdi)
-	vpaddq %zmm20, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm20, %zmm5
 	vmovdqa64 %zmm23, 256(%rdi)
 	vpaddq %zmm4, %zmm14, %zmm14
 	vmovdqa64 %zmm5, 384(%rdi)
@@ -220,7 +220,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_to_addend))
 	vmovdqa64 %zmm30, 832(%rdi)
 	vpaddq %zmm9, %zmm10, %zmm10
 	vmovdqa64 %zmm15, 896(%rdi)
-	vpaddq 0(%r8), %zmm0, %zmm0
+	vpaddq -128(%r8), %zmm0, %zmm0
 	vmovdqa64 %zmm10, 1024(%rdi)
 	vpaddq %zmm16, %zmm31, %zmm31
 	vmovdqa64 %zmm0, 1088(%rdi)
@@ -257,19 +257,19 @@ END(CRYPTO_NAMESPACE(ge8_to_addend))
 
 FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	sub $1216, %rsp; .cfi_adjust_cfa_offset 1216
-	lea 63(%rsp), %r8
+	lea 191(%rsp), %r8
 	and $-64, %r8
 	vmovdqa64 384(%rdi), %zmm0
 	vpsubq 64(%rdi), %zmm0, %zmm1
 	vmovdqa64 448(%rdi), %zmm2
 	vpsubq 128(%rdi), %zmm2, %zmm3
 	vmovdqa64 .Lge8_add_addend_0(%rip), %zmm4
-	vpaddq %zmm4, %zmm1, %zmm1
-	vpaddq %zmm4, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm4, %zmm1
+	vpaddq %zmm3, %zmm4, %zmm3
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm5
-	vpandq %zmm5, %zmm3, %zmm6
+	vpandq %zmm3, %zmm5, %zmm6
 	vpsrlq $51, %zmm1, %zmm7
-	vpaddq %zmm7, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm7, %zmm6
 
 	/* A = (Y - X) q.y_minus_x */
 	vmovdqa64 320(%rdi), %zmm7
@@ -284,11 +284,11 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm13, %zmm6, %zmm14
 	vpaddq .Lge8_add_addend_3(%rip), %zmm8, %zmm8
 	vpaddq %zmm4, %zmm12, %zmm12
-	vpandq %zmm5, %zmm1, %zmm1
+	vpandq %zmm1, %zmm5, %zmm1
 	vpsrlq $51, %zmm8, %zmm15
 	vpandq %zmm5, %zmm12, %zmm16
 	vpsrlq $51, %zmm3, %zmm3
-	vpaddq %zmm15, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm15, %zmm1
 	vpaddq %zmm3, %zmm16, %zmm16
 	vpmadd52huq %zmm9, %zmm1, %zmm14
 	vpxorq %xmm3, %xmm3, %xmm3
@@ -341,7 +341,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpsllq $4, %zmm3, %zmm23
 	vpmadd52luq %zmm13, %zmm1, %zmm24
 	vpmadd52luq %zmm13, %zmm17, %zmm10
-	vpaddq %zmm23, %zmm3, %zmm23
+	vpaddq %zmm3, %zmm23, %zmm23
 
 	/* B = (Y + X) q.y_plus_x */
 	vpaddq 0(%rdi), %zmm7, %zmm7
@@ -350,11 +350,11 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm4, %zmm1, %zmm14
 	vpaddq 64(%rdi), %zmm0, %zmm0
 	vpmadd52huq %zmm20, %zmm8, %zmm3
-	vpandq %zmm5, %zmm0, %zmm25
+	vpandq %zmm0, %zmm5, %zmm25
 	vpmadd52huq %zmm20, %zmm1, %zmm18
 	vpaddq 128(%rdi), %zmm2, %zmm2
 	vpmadd52luq %zmm13, %zmm8, %zmm23
-	vpandq %zmm5, %zmm2, %zmm26
+	vpandq %zmm2, %zmm5, %zmm26
 	vpmadd52luq %zmm9, %zmm1, %zmm12
 	vpsrlq $51, %zmm0, %zmm0
 	vpmadd52luq %zmm20, %zmm6, %zmm24
@@ -376,7 +376,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vmovdqa64 512(%rsi), %zmm0
 	vpxorq %xmm2, %xmm2, %xmm2
 	vpmadd52huq %zmm0, %zmm28, %zmm2
-	vpandq %zmm5, %zmm7, %zmm7
+	vpandq %zmm7, %zmm5, %zmm7
 	vpsrlq $51, %zmm15, %zmm13
 	vmovdqa64 576(%rsi), %zmm29
 	vpxorq %xmm30, %xmm30, %xmm30
@@ -409,13 +409,13 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm29, %zmm15, %zmm30
 	vpmadd52luq %zmm29, %zmm28, %zmm2
 	vpaddq %zmm5, %zmm5, %zmm5
-	vmovdqa64 %zmm17, 0(%r8)
+	vmovdqa64 %zmm17, -128(%r8)
 	vmovdqa64 384(%rsi), %zmm17
 	vpmadd52huq %zmm17, %zmm28, %zmm21
-	vmovdqa64 %zmm16, 64(%r8)
+	vmovdqa64 %zmm16, -64(%r8)
 	vpsllq $4, %zmm5, %zmm16
 	vpmadd52huq %zmm17, %zmm15, %zmm31
-	vpaddq %zmm16, %zmm5, %zmm16
+	vpaddq %zmm5, %zmm16, %zmm16
 	vpmadd52luq %zmm13, %zmm26, %zmm16
 	vpaddq %zmm3, %zmm23, %zmm23
 	vpmadd52luq %zmm0, %zmm15, %zmm2
@@ -431,9 +431,9 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm20, %zmm15, %zmm21
 	vpmadd52huq %zmm13, %zmm25, %zmm5
 	vpmadd52luq %zmm29, %zmm26, %zmm31
-	vmovdqa64 %zmm14, 128(%r8)
+	vmovdqa64 %zmm14, 0(%r8)
 	vpsllq $4, %zmm2, %zmm14
-	vpaddq %zmm14, %zmm2, %zmm14
+	vpaddq %zmm2, %zmm14, %zmm14
 	vpmadd52huq %zmm17, %zmm25, %zmm30
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52luq %zmm17, %zmm25, %zmm14
@@ -467,40 +467,40 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm0, %zmm7, %zmm3
 	vpaddq %zmm2, %zmm14, %zmm14
 	vpmadd52huq %zmm9, %zmm8, %zmm22
-	vpaddq %zmm31, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm31, %zmm4
 	vpmadd52huq %zmm19, %zmm6, %zmm18
 	vpsubq %zmm10, %zmm4, %zmm2
 	vpmadd52luq %zmm19, %zmm8, %zmm11
 	vpsubq %zmm23, %zmm14, %zmm6
 	vpmadd52huq %zmm0, %zmm7, %zmm5
 	vmovdqa64 .Lge8_add_addend_5(%rip), %zmm0
-	vpaddq %zmm0, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm0, %zmm2
 	vpmadd52huq %zmm20, %zmm26, %zmm30
-	vpaddq %zmm0, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm0, %zmm6
 	vpmadd52luq %zmm20, %zmm7, %zmm1
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm9
-	vpandq %zmm9, %zmm6, %zmm13
+	vpandq %zmm6, %zmm9, %zmm13
 	vpmadd52luq 256(%rsi), %zmm8, %zmm12
 	vpsrlq $51, %zmm2, %zmm8
-	vmovdqa64 64(%r8), %zmm17
+	vmovdqa64 -64(%r8), %zmm17
 	vpmadd52luq %zmm19, %zmm17, %zmm24
 	vpaddq %zmm18, %zmm18, %zmm18
 	vpmadd52luq %zmm29, %zmm7, %zmm16
-	vpaddq %zmm10, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vpmadd52luq %zmm20, %zmm28, %zmm3
-	vpaddq 128(%r8), %zmm11, %zmm11
+	vpaddq 0(%r8), %zmm11, %zmm11
 	vpaddq %zmm23, %zmm14, %zmm14
 	vpmadd52huq %zmm19, %zmm17, %zmm22
 	vpandq %zmm9, %zmm14, %zmm7
 	vpmadd52huq %zmm20, %zmm28, %zmm5
 	vpsrlq $51, %zmm4, %zmm10
-	vmovdqa64 0(%r8), %zmm17
+	vmovdqa64 -128(%r8), %zmm17
 	vpmadd52luq %zmm19, %zmm17, %zmm12
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52luq %zmm20, %zmm15, %zmm16
-	vpaddq %zmm21, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm21, %zmm1
 	vpaddq %zmm8, %zmm13, %zmm13
-	vpaddq %zmm10, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm10, %zmm7
 
 	/* C = T q.t2d */
 	vpandq 640(%rdi), %zmm9, %zmm8
@@ -528,7 +528,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vmovdqa64 896(%rsi), %zmm18
 	vpxorq %xmm21, %xmm21, %xmm21
 	vpmadd52huq %zmm18, %zmm10, %zmm21
-	vpaddq %zmm30, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm30, %zmm3
 	vpxorq %xmm23, %xmm23, %xmm23
 	vpmadd52huq %zmm18, %zmm20, %zmm23
 	vpsubq %zmm11, %zmm1, %zmm25
@@ -536,10 +536,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vmovdqa64 832(%rsi), %zmm26
 	vpxorq %xmm27, %xmm27, %xmm27
 	vpmadd52huq %zmm26, %zmm20, %zmm27
-	vpaddq %zmm24, %zmm3, %zmm28
+	vpaddq %zmm3, %zmm24, %zmm28
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52huq %zmm26, %zmm10, %zmm23
-	vpandq %zmm9, %zmm2, %zmm2
+	vpandq %zmm2, %zmm9, %zmm2
 	vpsrlq $51, %zmm25, %zmm29
 	vpxorq %xmm30, %xmm30, %xmm30
 	vpmadd52huq %zmm26, %zmm19, %zmm30
@@ -554,7 +554,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm5, %zmm5, %zmm5
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm17, %zmm19, %zmm9
-	vpaddq %zmm29, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm29, %zmm2
 	vpmadd52huq %zmm17, %zmm10, %zmm27
 	vpaddq %zmm14, %zmm31, %zmm31
 	vpaddq %zmm22, %zmm12, %zmm12
@@ -571,9 +571,9 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm14, %zmm20, %zmm9
 	vpsubq %zmm12, %zmm16, %zmm22
 	vpmadd52luq %zmm17, %zmm19, %zmm5
-	vpaddq %zmm0, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm0, %zmm3
 	vpmadd52luq %zmm26, %zmm10, %zmm27
-	vpaddq %zmm11, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm11, %zmm1
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52huq %zmm17, %zmm15, %zmm21
 	vpmadd52huq %zmm18, %zmm8, %zmm9
@@ -584,12 +584,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm0, %zmm22, %zmm22
 	vpmadd52huq %zmm14, %zmm15, %zmm23
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm24
-	vpandq %zmm24, %zmm3, %zmm29
+	vpandq %zmm3, %zmm24, %zmm29
 	vmovdqa64 640(%rsi), %zmm0
 	vpmadd52huq %zmm0, %zmm10, %zmm9
 	vpsrlq $51, %zmm6, %zmm6
 	vpmadd52luq %zmm18, %zmm19, %zmm30
-	vpandq %zmm24, %zmm4, %zmm4
+	vpandq %zmm4, %zmm24, %zmm4
 	vpsllq $4, %zmm27, %zmm24
 	vpmadd52luq %zmm14, %zmm19, %zmm11
 	vpaddq %zmm24, %zmm27, %zmm24
@@ -597,10 +597,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52luq %zmm14, %zmm15, %zmm24
 	vpmadd52luq %zmm26, %zmm19, %zmm9
-	vmovdqa64 %zmm2, 0(%r8)
+	vmovdqa64 %zmm2, -128(%r8)
 	vpsrlq $51, %zmm1, %zmm2
 	vpmadd52luq %zmm17, %zmm10, %zmm30
-	vmovdqa64 %zmm31, 64(%r8)
+	vmovdqa64 %zmm31, -64(%r8)
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
 	vpandq %zmm31, %zmm25, %zmm25
 	vpmadd52huq %zmm14, %zmm8, %zmm27
@@ -608,7 +608,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm17, %zmm8, %zmm24
 	vpaddq %zmm6, %zmm29, %zmm29
 	vpmadd52luq %zmm17, %zmm20, %zmm9
-	vpaddq %zmm2, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm2, %zmm4
 	vpsllq $4, %zmm30, %zmm2
 	vpmadd52huq %zmm17, %zmm8, %zmm23
 	vpaddq %zmm2, %zmm30, %zmm2
@@ -617,29 +617,29 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	/* D = Z q.twice_z */
 	vmovdqa64 960(%rdi), %zmm6
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm17
-	vmovdqa64 %zmm4, 128(%r8)
-	vpandq %zmm17, %zmm6, %zmm4
+	vmovdqa64 %zmm4, 0(%r8)
+	vpandq %zmm6, %zmm17, %zmm4
 	vpmadd52luq %zmm14, %zmm8, %zmm2
 	vmovdqa64 1216(%rdi), %zmm17
-	vmovdqa64 %zmm29, 192(%r8)
+	vmovdqa64 %zmm29, 64(%r8)
 	vpsrlq $51, %zmm17, %zmm29
 	vpmadd52luq %zmm18, %zmm15, %zmm9
-	vmovdqa64 %zmm25, 256(%r8)
+	vmovdqa64 %zmm25, 128(%r8)
 	vmovdqa64 1024(%rdi), %zmm25
-	vmovdqa64 %zmm31, 320(%r8)
+	vmovdqa64 %zmm31, 192(%r8)
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
-	vmovdqa64 %zmm13, 384(%r8)
+	vmovdqa64 %zmm13, 256(%r8)
 	vpandq %zmm31, %zmm25, %zmm13
 	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm31
 	vpmadd52luq %zmm31, %zmm29, %zmm4
 	vmovdqa64 1088(%rdi), %zmm29
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm31
-	vmovdqa64 %zmm7, 448(%r8)
+	vmovdqa64 %zmm7, 320(%r8)
 	vpandq %zmm31, %zmm29, %zmm7
 	vpmadd52huq %zmm0, %zmm8, %zmm30
 	vpsrlq $51, %zmm25, %zmm25
 	vpmadd52huq %zmm14, %zmm19, %zmm21
-	vpaddq %zmm25, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm25, %zmm7
 	vpmadd52luq %zmm14, %zmm10, %zmm9
 	vpsrlq $51, %zmm6, %zmm6
 	vpmadd52luq %zmm26, %zmm8, %zmm11
@@ -672,14 +672,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpxorq %xmm31, %xmm31, %xmm31
 	vpmadd52huq %zmm19, %zmm17, %zmm31
 	vpaddq %zmm26, %zmm9, %zmm26
-	vmovdqa64 %zmm10, 512(%r8)
+	vmovdqa64 %zmm10, 384(%r8)
 	vmovdqa64 1088(%rsi), %zmm10
-	vmovdqa64 %zmm21, 576(%r8)
+	vmovdqa64 %zmm21, 448(%r8)
 	vpxorq %xmm21, %xmm21, %xmm21
 	vpmadd52huq %zmm10, %zmm7, %zmm21
 	vpaddq %zmm27, %zmm24, %zmm24
 	vpmadd52huq %zmm10, %zmm25, %zmm15
-	vpaddq %zmm30, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm30, %zmm2
 	vpmadd52huq %zmm10, %zmm17, %zmm14
 	vpaddq %zmm29, %zmm29, %zmm29
 	vpmadd52luq %zmm19, %zmm17, %zmm29
@@ -707,15 +707,15 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm10, %zmm13, %zmm12
 	vpmadd52luq %zmm6, %zmm25, %zmm15
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm23
-	vmovdqa64 %zmm11, 640(%r8)
+	vmovdqa64 %zmm11, 512(%r8)
 	vpandq %zmm23, %zmm16, %zmm11
 	vpmadd52huq %zmm30, %zmm13, %zmm29
 	vpsrlq $51, %zmm28, %zmm28
 	vmovdqa64 960(%rsi), %zmm23
 	vpmadd52huq %zmm23, %zmm17, %zmm21
-	vmovdqa64 %zmm24, 704(%r8)
+	vmovdqa64 %zmm24, 576(%r8)
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm24
-	vpandq %zmm24, %zmm1, %zmm1
+	vpandq %zmm1, %zmm24, %zmm1
 	vpsllq $4, %zmm14, %zmm24
 	vpmadd52huq %zmm10, %zmm13, %zmm31
 	vpmadd52luq %zmm19, %zmm7, %zmm15
@@ -756,7 +756,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm0, %zmm8, %zmm26
 	vpaddq %zmm14, %zmm24, %zmm24
 	vpmadd52huq %zmm6, %zmm4, %zmm31
-	vpaddq %zmm15, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm15, %zmm3
 	vpmadd52luq %zmm23, %zmm25, %zmm12
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52luq %zmm23, %zmm4, %zmm10
@@ -764,39 +764,39 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm18, %zmm8, %zmm5
 	vpaddq %zmm9, %zmm26, %zmm26
 	vpmadd52luq %zmm19, %zmm4, %zmm27
-	vmovdqa64 576(%r8), %zmm4
+	vmovdqa64 448(%r8), %zmm4
 	vpmadd52huq %zmm0, %zmm20, %zmm4
 	vpaddq %zmm29, %zmm12, %zmm12
 	vpmadd52huq %zmm23, %zmm25, %zmm31
 	vpaddq %zmm21, %zmm10, %zmm10
-	vmovdqa64 512(%r8), %zmm6
+	vmovdqa64 384(%r8), %zmm6
 	vpmadd52luq %zmm0, %zmm6, %zmm5
 	vpmadd52luq %zmm23, %zmm17, %zmm27
-	vmovdqa64 384(%r8), %zmm0
-	vmovdqa64 448(%r8), %zmm6
+	vmovdqa64 256(%r8), %zmm0
+	vmovdqa64 320(%r8), %zmm6
 	vpxorq %xmm7, %xmm7, %xmm7
 	vpmadd52huq %zmm6, %zmm0, %zmm7
 	vpaddq %zmm4, %zmm4, %zmm4
 	vpaddq %zmm31, %zmm31, %zmm31
-	vmovdqa64 64(%r8), %zmm8
+	vmovdqa64 -64(%r8), %zmm8
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm8, %zmm0, %zmm9
-	vpaddq %zmm4, %zmm5, %zmm5
-	vmovdqa64 320(%r8), %zmm4
+	vpaddq %zmm5, %zmm4, %zmm5
+	vmovdqa64 192(%r8), %zmm4
 	vmovdqa64 .Lge8_add_addend_4(%rip), %zmm13
-	vmovdqa64 256(%r8), %zmm14
+	vmovdqa64 128(%r8), %zmm14
 	vpmadd52luq %zmm13, %zmm4, %zmm14
 	vpaddq %zmm31, %zmm27, %zmm27
-	vmovdqa64 192(%r8), %zmm4
+	vmovdqa64 64(%r8), %zmm4
 	vpxorq %xmm15, %xmm15, %xmm15
 	vpmadd52huq %zmm8, %zmm4, %zmm15
-	vmovdqa64 0(%r8), %zmm17
+	vmovdqa64 -128(%r8), %zmm17
 	vpmadd52huq %zmm8, %zmm17, %zmm7
 	vpmadd52huq %zmm6, %zmm4, %zmm9
 	vpmadd52luq %zmm13, %zmm16, %zmm1
 	vpxorq %xmm16, %xmm16, %xmm16
 	vpmadd52huq %zmm11, %zmm4, %zmm16
-	vmovdqa64 128(%r8), %zmm18
+	vmovdqa64 0(%r8), %zmm18
 	vpmadd52huq %zmm18, %zmm4, %zmm7
 	vpmadd52huq %zmm11, %zmm0, %zmm15
 	vpmadd52huq %zmm11, %zmm17, %zmm9
@@ -849,7 +849,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm8, %zmm14, %zmm21
 	vpaddq %zmm30, %zmm31, %zmm31
 	vpmadd52huq %zmm6, %zmm14, %zmm16
-	vpsubq 704(%r8), %zmm24, %zmm13
+	vpsubq 576(%r8), %zmm24, %zmm13
 	vpmadd52huq %zmm18, %zmm14, %zmm15
 	vpaddq %zmm30, %zmm13, %zmm13
 	vpmadd52luq %zmm11, %zmm14, %zmm19
@@ -859,7 +859,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm6, %zmm14, %zmm23
 	vpaddq %zmm28, %zmm30, %zmm30
 	vpmadd52huq %zmm1, %zmm4, %zmm21
-	vpsubq 640(%r8), %zmm12, %zmm28
+	vpsubq 512(%r8), %zmm12, %zmm28
 	vpmadd52huq %zmm1, %zmm0, %zmm16
 	vpaddq .Lge8_add_addend_5(%rip), %zmm28, %zmm28
 	vpmadd52huq %zmm1, %zmm17, %zmm15
@@ -869,28 +869,28 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm6
 	vpandq %zmm6, %zmm31, %zmm31
 	vpmadd52luq %zmm1, %zmm22, %zmm19
-	vpaddq %zmm2, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm2, %zmm3
 	vpmadd52luq %zmm1, %zmm4, %zmm20
 	vpsrlq $51, %zmm25, %zmm2
 	vpmadd52luq %zmm1, %zmm0, %zmm23
-	vpaddq 704(%r8), %zmm24, %zmm24
-	vmovdqa64 %zmm1, 704(%r8)
+	vpaddq 576(%r8), %zmm24, %zmm24
+	vmovdqa64 %zmm1, 576(%r8)
 	vpandq %zmm6, %zmm24, %zmm1
 	vpsrlq $51, %zmm3, %zmm6
-	vpaddq %zmm6, %zmm1, %zmm1
-	vpaddq 640(%r8), %zmm12, %zmm12
+	vpaddq %zmm1, %zmm6, %zmm1
+	vpaddq 512(%r8), %zmm12, %zmm12
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm6
-	vmovdqa64 %zmm1, 640(%r8)
+	vmovdqa64 %zmm1, 512(%r8)
 	vpandq %zmm6, %zmm28, %zmm1
 	vpsrlq $51, %zmm13, %zmm13
-	vpandq %zmm6, %zmm3, %zmm3
+	vpandq %zmm3, %zmm6, %zmm3
 	vpsrlq $51, %zmm10, %zmm6
 	vmovdqa64 .Lge8_add_addend_1(%rip), %zmm8
 	vpandq %zmm8, %zmm12, %zmm18
 	vpsrlq $51, %zmm24, %zmm24
 	vpaddq %zmm2, %zmm31, %zmm31
-	vpaddq %zmm13, %zmm1, %zmm1
-	vpaddq %zmm6, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm13, %zmm1
+	vpaddq %zmm3, %zmm6, %zmm3
 	vpaddq %zmm24, %zmm18, %zmm18
 	vpaddq %zmm5, %zmm27, %zmm27
 	vpandq %zmm8, %zmm25, %zmm25
@@ -919,7 +919,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm29, %zmm0, %zmm5
 	vpsllq $4, %zmm7, %zmm8
 	vpmadd52huq %zmm29, %zmm17, %zmm2
-	vpaddq %zmm8, %zmm7, %zmm8
+	vpaddq %zmm7, %zmm8, %zmm8
 	vpmadd52huq %zmm1, %zmm17, %zmm6
 	vpaddq %zmm21, %zmm21, %zmm21
 
@@ -964,14 +964,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm1, %zmm0, %zmm6
 	vpsllq $4, %zmm5, %zmm15
 	vpmadd52luq %zmm30, %zmm22, %zmm2
-	vpaddq %zmm15, %zmm5, %zmm15
+	vpaddq %zmm5, %zmm15, %zmm15
 	vpmadd52huq %zmm31, %zmm0, %zmm24
 	vpmadd52huq %zmm31, %zmm17, %zmm12
 	vpmadd52luq %zmm30, %zmm4, %zmm6
 	vpmadd52luq %zmm31, %zmm4, %zmm13
 	vpsllq $4, %zmm2, %zmm16
 	vpmadd52luq %zmm31, %zmm0, %zmm28
-	vpaddq %zmm16, %zmm2, %zmm16
+	vpaddq %zmm2, %zmm16, %zmm16
 	vpmadd52luq %zmm31, %zmm17, %zmm15
 	vpmadd52luq %zmm29, %zmm17, %zmm6
 	vpmadd52huq %zmm1, %zmm14, %zmm24
@@ -985,33 +985,33 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm11, %zmm18, %zmm20
 	vpmadd52huq %zmm31, %zmm14, %zmm5
 	vpaddq %zmm19, %zmm19, %zmm19
-	vmovdqa64 128(%r8), %zmm21
+	vmovdqa64 0(%r8), %zmm21
 	vpmadd52luq %zmm21, %zmm14, %zmm9
-	vmovdqa64 64(%r8), %zmm23
-	vmovdqa64 %zmm7, 320(%r8)
+	vmovdqa64 -64(%r8), %zmm23
+	vmovdqa64 %zmm7, 192(%r8)
 	vpxorq %xmm7, %xmm7, %xmm7
 	vpmadd52huq %zmm23, %zmm18, %zmm7
-	vmovdqa64 %zmm22, 256(%r8)
+	vmovdqa64 %zmm22, 128(%r8)
 	vpsllq $4, %zmm6, %zmm22
 	vpmadd52huq %zmm23, %zmm27, %zmm20
-	vpaddq %zmm22, %zmm6, %zmm22
+	vpaddq %zmm6, %zmm22, %zmm22
 	vpmadd52luq %zmm29, %zmm14, %zmm13
 	vpaddq %zmm6, %zmm6, %zmm6
-	vmovdqa64 %zmm6, 512(%r8)
-	vmovdqa64 640(%r8), %zmm6
-	vmovdqa64 %zmm22, 576(%r8)
+	vmovdqa64 %zmm6, 384(%r8)
+	vmovdqa64 512(%r8), %zmm6
+	vmovdqa64 %zmm22, 448(%r8)
 	vpxorq %xmm22, %xmm22, %xmm22
 	vpmadd52huq %zmm23, %zmm6, %zmm22
 	vpmadd52huq %zmm11, %zmm6, %zmm7
 	vpaddq %zmm20, %zmm20, %zmm20
 	vpmadd52luq %zmm1, %zmm14, %zmm28
 	vpmadd52luq %zmm11, %zmm27, %zmm20
-	vmovdqa64 %zmm28, 768(%r8)
-	vmovdqa64 448(%r8), %zmm28
+	vmovdqa64 %zmm28, 640(%r8)
+	vmovdqa64 320(%r8), %zmm28
 	vpmadd52huq %zmm28, %zmm18, %zmm22
 	vpmadd52huq %zmm28, %zmm27, %zmm7
 	vpmadd52luq %zmm30, %zmm14, %zmm15
-	vmovdqa64 %zmm15, 832(%r8)
+	vmovdqa64 %zmm15, 704(%r8)
 	vpxorq %xmm15, %xmm15, %xmm15
 	vpmadd52huq %zmm28, %zmm6, %zmm15
 	vpmadd52huq %zmm11, %zmm3, %zmm22
@@ -1026,7 +1026,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpmadd52huq %zmm25, %zmm0, %zmm12
 	vpmadd52luq %zmm23, %zmm18, %zmm22
-	vmovdqa64 %zmm16, 896(%r8)
+	vmovdqa64 %zmm16, 768(%r8)
 	vpsllq $4, %zmm19, %zmm16
 	vpaddq %zmm16, %zmm19, %zmm16
 	vpmadd52huq %zmm25, %zmm17, %zmm5
@@ -1037,8 +1037,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm11, %zmm6, %zmm22
 	vpmadd52huq %zmm28, %zmm3, %zmm19
 	vpaddq %zmm5, %zmm5, %zmm5
-	vmovdqa64 %zmm5, 960(%r8)
-	vmovdqa64 704(%r8), %zmm5
+	vmovdqa64 %zmm5, 832(%r8)
+	vmovdqa64 576(%r8), %zmm5
 	vpmadd52huq %zmm5, %zmm27, %zmm15
 	vpsllq $4, %zmm20, %zmm0
 	vpaddq %zmm0, %zmm20, %zmm0
@@ -1050,17 +1050,17 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm23, %zmm6, %zmm15
 	vpmadd52huq %zmm21, %zmm3, %zmm20
 	vpmadd52luq %zmm21, %zmm18, %zmm16
-	vmovdqa64 %zmm31, 1024(%r8)
+	vmovdqa64 %zmm31, 896(%r8)
 	vpsllq $4, %zmm7, %zmm31
 	vpmadd52luq %zmm21, %zmm6, %zmm0
 	vpmadd52luq %zmm28, %zmm18, %zmm15
-	vpaddq %zmm31, %zmm7, %zmm31
+	vpaddq %zmm7, %zmm31, %zmm31
 	vpmadd52luq %zmm21, %zmm3, %zmm31
 	vpmadd52huq %zmm23, %zmm10, %zmm19
 	vpmadd52huq %zmm28, %zmm10, %zmm20
 	vpmadd52luq %zmm11, %zmm3, %zmm15
 	vpmadd52huq %zmm21, %zmm10, %zmm7
-	vmovdqa64 %zmm12, 1088(%r8)
+	vmovdqa64 %zmm12, 960(%r8)
 	vpsllq $4, %zmm22, %zmm12
 	vpmadd52luq %zmm11, %zmm10, %zmm16
 	vpaddq %zmm12, %zmm22, %zmm12
@@ -1093,16 +1093,16 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52huq %zmm18, %zmm1, %zmm28
 	vpaddq %zmm26, %zmm9, %zmm9
 	vpaddq %zmm21, %zmm21, %zmm21
-	vmovdqa64 256(%r8), %zmm26
+	vmovdqa64 128(%r8), %zmm26
 	vpmadd52luq %zmm25, %zmm26, %zmm13
 	vmovdqa64 %zmm9, 704(%rdi)
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm18, %zmm30, %zmm9
 	vpmadd52huq %zmm18, %zmm29, %zmm23
-	vpaddq 320(%r8), %zmm8, %zmm8
+	vpaddq 192(%r8), %zmm8, %zmm8
 	vpmadd52huq %zmm27, %zmm30, %zmm28
 	vmovdqa64 %zmm8, 640(%rdi)
-	vmovdqa64 768(%r8), %zmm8
+	vmovdqa64 640(%r8), %zmm8
 	vpmadd52luq %zmm25, %zmm4, %zmm8
 	vpaddq %zmm24, %zmm13, %zmm13
 	vpmadd52huq %zmm6, %zmm1, %zmm9
@@ -1112,14 +1112,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm23, %zmm23, %zmm23
 	vpmadd52huq %zmm6, %zmm29, %zmm28
 	vpmadd52luq %zmm27, %zmm29, %zmm23
-	vpaddq 1088(%r8), %zmm8, %zmm8
-	vmovdqa64 1024(%r8), %zmm13
+	vpaddq 960(%r8), %zmm8, %zmm8
+	vmovdqa64 896(%r8), %zmm13
 	vpmadd52huq %zmm27, %zmm13, %zmm9
 	vmovdqa64 %zmm8, 192(%rdi)
 	vpmadd52huq %zmm18, %zmm13, %zmm4
 	vpaddq %zmm28, %zmm28, %zmm28
-	vmovdqa64 384(%r8), %zmm8
-	vmovdqa64 832(%r8), %zmm24
+	vmovdqa64 256(%r8), %zmm8
+	vmovdqa64 704(%r8), %zmm24
 	vpmadd52luq %zmm25, %zmm8, %zmm24
 	vpmadd52luq %zmm27, %zmm1, %zmm28
 	vpsllq $4, %zmm21, %zmm8
@@ -1127,7 +1127,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpaddq %zmm8, %zmm21, %zmm8
 	vpmadd52huq %zmm3, %zmm1, %zmm4
 	vpmadd52luq %zmm6, %zmm30, %zmm8
-	vpaddq 960(%r8), %zmm24, %zmm24
+	vpaddq 832(%r8), %zmm24, %zmm24
 	vpmadd52luq %zmm18, %zmm29, %zmm28
 	vmovdqa64 %zmm24, 128(%rdi)
 	vpaddq %zmm9, %zmm9, %zmm9
@@ -1153,7 +1153,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm6, %zmm1, %zmm4
 	vpmadd52huq %zmm18, %zmm25, %zmm21
 	vpmadd52huq %zmm6, %zmm25, %zmm23
-	vmovdqa64 %zmm15, 960(%r8)
+	vmovdqa64 %zmm15, 832(%r8)
 	vpsllq $4, %zmm9, %zmm15
 	vpmadd52huq %zmm3, %zmm25, %zmm28
 	vpmadd52luq %zmm27, %zmm13, %zmm4
@@ -1165,16 +1165,16 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm3, %zmm25, %zmm15
 	vpmadd52huq %zmm10, %zmm1, %zmm21
 	vpmadd52huq %zmm10, %zmm30, %zmm23
-	vmovdqa64 %zmm22, 384(%r8)
+	vmovdqa64 %zmm22, 256(%r8)
 	vpsllq $4, %zmm4, %zmm22
 	vpmadd52huq %zmm10, %zmm13, %zmm28
 	vpmadd52huq %zmm10, %zmm25, %zmm9
-	vpaddq %zmm22, %zmm4, %zmm22
-	vmovdqa64 %zmm22, 832(%r8)
-	vmovdqa64 896(%r8), %zmm22
+	vpaddq %zmm4, %zmm22, %zmm22
+	vmovdqa64 %zmm22, 704(%r8)
+	vmovdqa64 768(%r8), %zmm22
 	vpmadd52luq %zmm25, %zmm17, %zmm22
 	vpaddq %zmm21, %zmm21, %zmm21
-	vmovdqa64 576(%r8), %zmm17
+	vmovdqa64 448(%r8), %zmm17
 	vpmadd52luq %zmm25, %zmm14, %zmm17
 	vpaddq %zmm23, %zmm23, %zmm23
 	vpmadd52luq %zmm5, %zmm27, %zmm16
@@ -1186,23 +1186,23 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vpmadd52luq %zmm5, %zmm3, %zmm12
 	vpaddq %zmm2, %zmm22, %zmm22
 	vpmadd52luq %zmm5, %zmm10, %zmm11
-	vpaddq 512(%r8), %zmm17, %zmm17
+	vpaddq 384(%r8), %zmm17, %zmm17
 	vmovdqa64 %zmm22, 64(%rdi)
 	vpmadd52luq %zmm10, %zmm29, %zmm8
 	vpaddq %zmm19, %zmm16, %zmm16
 	vmovdqa64 %zmm17, 0(%rdi)
 	vpmadd52luq %zmm10, %zmm1, %zmm24
-	vpaddq %zmm20, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm20, %zmm0
 	vmovdqa64 %zmm16, 576(%rdi)
 	vpmadd52luq %zmm10, %zmm30, %zmm26
 	vpaddq %zmm7, %zmm31, %zmm31
 	vmovdqa64 %zmm0, 512(%rdi)
 	vpmadd52luq %zmm10, %zmm13, %zmm15
-	vpaddq 384(%r8), %zmm12, %zmm12
+	vpaddq 256(%r8), %zmm12, %zmm12
 	vmovdqa64 %zmm31, 448(%rdi)
-	vmovdqa64 832(%r8), %zmm0
+	vmovdqa64 704(%r8), %zmm0
 	vpmadd52luq %zmm10, %zmm25, %zmm0
-	vpaddq 960(%r8), %zmm11, %zmm11
+	vpaddq 832(%r8), %zmm11, %zmm11
 	vmovdqa64 %zmm12, 384(%rdi)
 	vpaddq %zmm21, %zmm8, %zmm8
 	vmovdqa64 %zmm11, 320(%rdi)
@@ -1212,7 +1212,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_addend))
 	vmovdqa64 %zmm24, 1152(%rdi)
 	vpaddq %zmm9, %zmm15, %zmm15
 	vmovdqa64 %zmm26, 1088(%rdi)
-	vpaddq %zmm4, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm4, %zmm0
 	vmovdqa64 %zmm15, 1024(%rdi)
 	vmovdqa64 %zmm0, 960(%rdi)
 

@@ -107,16 +107,16 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vmovdqa64 448(%rsi), %zmm2
 	vpsubq 128(%rsi), %zmm2, %zmm3
 	vmovdqa64 .Lge8_from_niels_0(%rip), %zmm4
-	vpaddq %zmm4, %zmm1, %zmm1
-	vpaddq %zmm4, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm4, %zmm1
+	vpaddq %zmm3, %zmm4, %zmm3
 	vpaddq 64(%rsi), %zmm0, %zmm0
 	vpaddq 128(%rsi), %zmm2, %zmm2
 	vmovdqa64 .Lge8_from_niels_1(%rip), %zmm5
-	vpandq %zmm5, %zmm3, %zmm6
+	vpandq %zmm3, %zmm5, %zmm6
 	vpsrlq $51, %zmm1, %zmm7
-	vpandq %zmm5, %zmm2, %zmm8
+	vpandq %zmm2, %zmm5, %zmm8
 	vpsrlq $51, %zmm0, %zmm9
-	vpaddq %zmm7, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm7, %zmm6
 	vpaddq %zmm9, %zmm8, %zmm8
 
 	/* T = E H */
@@ -125,7 +125,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vpaddq .Lge8_from_niels_2(%rip), %zmm9, %zmm9
 	vmovdqa64 512(%rsi), %zmm10
 	vpaddq 192(%rsi), %zmm10, %zmm11
-	vpandq %zmm5, %zmm1, %zmm12
+	vpandq %zmm1, %zmm5, %zmm12
 	vpsrlq $51, %zmm9, %zmm13
 	vpandq %zmm5, %zmm11, %zmm14
 	vpsrlq $51, %zmm2, %zmm15
@@ -143,12 +143,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vpaddq %zmm4, %zmm16, %zmm16
 	vpandq %zmm5, %zmm10, %zmm4
 	vpsrlq $51, %zmm3, %zmm18
-	vpandq %zmm5, %zmm0, %zmm19
+	vpandq %zmm0, %zmm5, %zmm19
 	vpmadd52huq %zmm14, %zmm12, %zmm17
 	vpsrlq $51, %zmm7, %zmm20
 	vpandq %zmm5, %zmm9, %zmm21
 	vpsrlq $51, %zmm16, %zmm22
-	vpaddq %zmm18, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm18, %zmm4
 	vpmadd52luq .Lge8_from_niels_4(%rip), %zmm22, %zmm21
 	vpaddq %zmm20, %zmm19, %zmm19
 	vpxorq %xmm18, %xmm18, %xmm18
@@ -158,7 +158,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vpmadd52huq %zmm19, %zmm4, %zmm17
 	vpandq %zmm5, %zmm15, %zmm20
 	vpsrlq $51, %zmm11, %zmm22
-	vpandq %zmm5, %zmm7, %zmm23
+	vpandq %zmm7, %zmm5, %zmm23
 	vpsrlq $51, %zmm15, %zmm24
 	vpaddq %zmm22, %zmm20, %zmm20
 	vpmadd52luq .Lge8_from_niels_4(%rip), %zmm24, %zmm23
@@ -168,7 +168,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vpmadd52huq %zmm20, %zmm6, %zmm18
 	vpsrlq $51, %zmm10, %zmm24
 	vpmadd52huq %zmm20, %zmm12, %zmm13
-	vpaddq %zmm24, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm24, %zmm5
 	vpmadd52huq %zmm20, %zmm21, %zmm17
 	vpxorq %xmm24, %xmm24, %xmm24
 	vpmadd52huq %zmm20, %zmm5, %zmm24
@@ -264,9 +264,9 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_from_niels))
 	vmovdqa64 %zmm24, 896(%rdi)
 	vpaddq %zmm18, %zmm27, %zmm27
 	vmovdqa64 %zmm26, 832(%rdi)
-	vpaddq %zmm13, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm13, %zmm1
 	vmovdqa64 %zmm27, 768(%rdi)
-	vpaddq %zmm17, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm17, %zmm3
 	vmovdqa64 %zmm1, 704(%rdi)
 	vmovdqa64 %zmm3, 640(%rdi)
 
@@ -290,19 +290,19 @@ END(CRYPTO_NAMESPACE(ge8_from_niels))
 
 FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	sub $1152, %rsp; .cfi_adjust_cfa_offset 1152
-	lea 63(%rsp), %r8
+	lea 191(%rsp), %r8
 	and $-64, %r8
 	vmovdqa64 384(%rdi), %zmm0
 	vpsubq 64(%rdi), %zmm0, %zmm1
 	vmovdqa64 448(%rdi), %zmm2
 	vpsubq 128(%rdi), %zmm2, %zmm3
 	vmovdqa64 .Lge8_add_niels_0(%rip), %zmm4
-	vpaddq %zmm4, %zmm1, %zmm1
-	vpaddq %zmm4, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm4, %zmm1
+	vpaddq %zmm3, %zmm4, %zmm3
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm5
-	vpandq %zmm5, %zmm3, %zmm6
+	vpandq %zmm3, %zmm5, %zmm6
 	vpsrlq $51, %zmm1, %zmm7
-	vpaddq %zmm7, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm7, %zmm6
 
 	/* A = (Y - X) q.y_minus_x */
 	vmovdqa64 320(%rdi), %zmm7
@@ -317,11 +317,11 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm13, %zmm6, %zmm14
 	vpaddq .Lge8_add_niels_3(%rip), %zmm8, %zmm8
 	vpaddq %zmm4, %zmm12, %zmm12
-	vpandq %zmm5, %zmm1, %zmm1
+	vpandq %zmm1, %zmm5, %zmm1
 	vpsrlq $51, %zmm8, %zmm15
 	vpandq %zmm5, %zmm12, %zmm16
 	vpsrlq $51, %zmm3, %zmm3
-	vpaddq %zmm15, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm15, %zmm1
 	vpaddq %zmm3, %zmm16, %zmm16
 	vpmadd52huq %zmm9, %zmm1, %zmm14
 	vpxorq %xmm3, %xmm3, %xmm3
@@ -374,7 +374,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpsllq $4, %zmm3, %zmm23
 	vpmadd52luq %zmm13, %zmm1, %zmm24
 	vpmadd52luq %zmm13, %zmm17, %zmm10
-	vpaddq %zmm23, %zmm3, %zmm23
+	vpaddq %zmm3, %zmm23, %zmm23
 
 	/* B = (Y + X) q.y_plus_x */
 	vpaddq 0(%rdi), %zmm7, %zmm7
@@ -383,11 +383,11 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm4, %zmm1, %zmm14
 	vpaddq 64(%rdi), %zmm0, %zmm0
 	vpmadd52huq %zmm20, %zmm8, %zmm3
-	vpandq %zmm5, %zmm0, %zmm25
+	vpandq %zmm0, %zmm5, %zmm25
 	vpmadd52huq %zmm20, %zmm1, %zmm18
 	vpaddq 128(%rdi), %zmm2, %zmm2
 	vpmadd52luq %zmm13, %zmm8, %zmm23
-	vpandq %zmm5, %zmm2, %zmm26
+	vpandq %zmm2, %zmm5, %zmm26
 	vpmadd52luq %zmm9, %zmm1, %zmm12
 	vpsrlq $51, %zmm0, %zmm0
 	vpmadd52luq %zmm20, %zmm6, %zmm24
@@ -409,7 +409,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vmovdqa64 512(%rsi), %zmm0
 	vpxorq %xmm2, %xmm2, %xmm2
 	vpmadd52huq %zmm0, %zmm28, %zmm2
-	vpandq %zmm5, %zmm7, %zmm7
+	vpandq %zmm7, %zmm5, %zmm7
 	vpsrlq $51, %zmm15, %zmm13
 	vmovdqa64 576(%rsi), %zmm29
 	vpxorq %xmm30, %xmm30, %xmm30
@@ -442,13 +442,13 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm29, %zmm15, %zmm30
 	vpmadd52luq %zmm29, %zmm28, %zmm2
 	vpaddq %zmm5, %zmm5, %zmm5
-	vmovdqa64 %zmm17, 0(%r8)
+	vmovdqa64 %zmm17, -128(%r8)
 	vmovdqa64 384(%rsi), %zmm17
 	vpmadd52huq %zmm17, %zmm28, %zmm21
-	vmovdqa64 %zmm16, 64(%r8)
+	vmovdqa64 %zmm16, -64(%r8)
 	vpsllq $4, %zmm5, %zmm16
 	vpmadd52huq %zmm17, %zmm15, %zmm31
-	vpaddq %zmm16, %zmm5, %zmm16
+	vpaddq %zmm5, %zmm16, %zmm16
 	vpmadd52luq %zmm13, %zmm26, %zmm16
 	vpaddq %zmm3, %zmm23, %zmm23
 	vpmadd52luq %zmm0, %zmm15, %zmm2
@@ -464,9 +464,9 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm20, %zmm15, %zmm21
 	vpmadd52huq %zmm13, %zmm25, %zmm5
 	vpmadd52luq %zmm29, %zmm26, %zmm31
-	vmovdqa64 %zmm14, 128(%r8)
+	vmovdqa64 %zmm14, 0(%r8)
 	vpsllq $4, %zmm2, %zmm14
-	vpaddq %zmm14, %zmm2, %zmm14
+	vpaddq %zmm2, %zmm14, %zmm14
 	vpmadd52huq %zmm17, %zmm25, %zmm30
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52luq %zmm17, %zmm25, %zmm14
@@ -500,40 +500,40 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm0, %zmm7, %zmm3
 	vpaddq %zmm2, %zmm14, %zmm14
 	vpmadd52huq %zmm9, %zmm8, %zmm22
-	vpaddq %zmm31, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm31, %zmm4
 	vpmadd52huq %zmm19, %zmm6, %zmm18
 	vpsubq %zmm10, %zmm4, %zmm2
 	vpmadd52luq %zmm19, %zmm8, %zmm11
 	vpsubq %zmm23, %zmm14, %zmm6
 	vpmadd52huq %zmm0, %zmm7, %zmm5
 	vmovdqa64 .Lge8_add_niels_5(%rip), %zmm0
-	vpaddq %zmm0, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm0, %zmm2
 	vpmadd52huq %zmm20, %zmm26, %zmm30
-	vpaddq %zmm0, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm0, %zmm6
 	vpmadd52luq %zmm20, %zmm7, %zmm1
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm9
-	vpandq %zmm9, %zmm6, %zmm13
+	vpandq %zmm6, %zmm9, %zmm13
 	vpmadd52luq 256(%rsi), %zmm8, %zmm12
 	vpsrlq $51, %zmm2, %zmm8
-	vmovdqa64 64(%r8), %zmm17
+	vmovdqa64 -64(%r8), %zmm17
 	vpmadd52luq %zmm19, %zmm17, %zmm24
 	vpaddq %zmm18, %zmm18, %zmm18
 	vpmadd52luq %zmm29, %zmm7, %zmm16
-	vpaddq %zmm10, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vpmadd52luq %zmm20, %zmm28, %zmm3
-	vpaddq 128(%r8), %zmm11, %zmm11
+	vpaddq 0(%r8), %zmm11, %zmm11
 	vpaddq %zmm23, %zmm14, %zmm14
 	vpmadd52huq %zmm19, %zmm17, %zmm22
 	vpandq %zmm9, %zmm14, %zmm7
 	vpmadd52huq %zmm20, %zmm28, %zmm5
 	vpsrlq $51, %zmm4, %zmm10
-	vmovdqa64 0(%r8), %zmm17
+	vmovdqa64 -128(%r8), %zmm17
 	vpmadd52luq %zmm19, %zmm17, %zmm12
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52luq %zmm20, %zmm15, %zmm16
-	vpaddq %zmm21, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm21, %zmm1
 	vpaddq %zmm8, %zmm13, %zmm13
-	vpaddq %zmm10, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm10, %zmm7
 
 	/* C = T q.t2d */
 	vpandq 640(%rdi), %zmm9, %zmm8
@@ -561,7 +561,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vmovdqa64 896(%rsi), %zmm18
 	vpxorq %xmm21, %xmm21, %xmm21
 	vpmadd52huq %zmm18, %zmm10, %zmm21
-	vpaddq %zmm30, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm30, %zmm3
 	vpxorq %xmm23, %xmm23, %xmm23
 	vpmadd52huq %zmm18, %zmm20, %zmm23
 	vpsubq %zmm11, %zmm1, %zmm25
@@ -569,10 +569,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vmovdqa64 832(%rsi), %zmm26
 	vpxorq %xmm27, %xmm27, %xmm27
 	vpmadd52huq %zmm26, %zmm20, %zmm27
-	vpaddq %zmm24, %zmm3, %zmm28
+	vpaddq %zmm3, %zmm24, %zmm28
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52huq %zmm26, %zmm10, %zmm23
-	vpandq %zmm9, %zmm2, %zmm2
+	vpandq %zmm2, %zmm9, %zmm2
 	vpsrlq $51, %zmm25, %zmm29
 	vpxorq %xmm30, %xmm30, %xmm30
 	vpmadd52huq %zmm26, %zmm19, %zmm30
@@ -587,7 +587,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm5, %zmm5, %zmm5
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm17, %zmm19, %zmm9
-	vpaddq %zmm29, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm29, %zmm2
 	vpmadd52huq %zmm17, %zmm10, %zmm27
 	vpaddq %zmm14, %zmm31, %zmm31
 	vpaddq %zmm22, %zmm12, %zmm12
@@ -604,9 +604,9 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm14, %zmm20, %zmm9
 	vpsubq %zmm12, %zmm16, %zmm22
 	vpmadd52luq %zmm17, %zmm19, %zmm5
-	vpaddq %zmm0, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm0, %zmm3
 	vpmadd52luq %zmm26, %zmm10, %zmm27
-	vpaddq %zmm11, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm11, %zmm1
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52huq %zmm17, %zmm15, %zmm21
 	vpmadd52huq %zmm18, %zmm8, %zmm9
@@ -617,12 +617,12 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm0, %zmm22, %zmm22
 	vpmadd52huq %zmm14, %zmm15, %zmm23
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm24
-	vpandq %zmm24, %zmm3, %zmm29
+	vpandq %zmm3, %zmm24, %zmm29
 	vmovdqa64 640(%rsi), %zmm0
 	vpmadd52huq %zmm0, %zmm10, %zmm9
 	vpsrlq $51, %zmm6, %zmm6
 	vpmadd52luq %zmm18, %zmm19, %zmm30
-	vpandq %zmm24, %zmm4, %zmm4
+	vpandq %zmm4, %zmm24, %zmm4
 	vpsllq $4, %zmm27, %zmm24
 	vpmadd52luq %zmm14, %zmm19, %zmm11
 	vpaddq %zmm24, %zmm27, %zmm24
@@ -630,10 +630,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52luq %zmm14, %zmm15, %zmm24
 	vpmadd52luq %zmm26, %zmm19, %zmm9
-	vmovdqa64 %zmm2, 0(%r8)
+	vmovdqa64 %zmm2, -128(%r8)
 	vpsrlq $51, %zmm1, %zmm2
 	vpmadd52luq %zmm17, %zmm10, %zmm30
-	vmovdqa64 %zmm3, 64(%r8)
+	vmovdqa64 %zmm3, -64(%r8)
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm3
 	vpandq %zmm3, %zmm25, %zmm25
 	vpmadd52huq %zmm14, %zmm8, %zmm27
@@ -641,7 +641,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm17, %zmm8, %zmm24
 	vpaddq %zmm6, %zmm29, %zmm29
 	vpmadd52luq %zmm17, %zmm20, %zmm9
-	vpaddq %zmm2, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm2, %zmm4
 	vpsllq $4, %zmm30, %zmm2
 	vpmadd52huq %zmm17, %zmm8, %zmm23
 	vpaddq %zmm2, %zmm30, %zmm2
@@ -656,7 +656,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm14, %zmm19, %zmm21
 	vpaddq %zmm27, %zmm27, %zmm27
 	vpmadd52luq %zmm26, %zmm8, %zmm11
-	vpandq %zmm6, %zmm1, %zmm1
+	vpandq %zmm1, %zmm6, %zmm1
 	vpmadd52luq %zmm14, %zmm10, %zmm9
 	vpsrlq $51, %zmm16, %zmm16
 	vpmadd52luq %zmm0, %zmm19, %zmm24
@@ -671,7 +671,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm26, %zmm8, %zmm21
 	vpmadd52luq %zmm0, %zmm20, %zmm11
 	vpaddq %zmm27, %zmm24, %zmm24
-	vpaddq %zmm30, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm30, %zmm2
 	vpmadd52luq %zmm0, %zmm8, %zmm14
 	vpmadd52luq %zmm18, %zmm8, %zmm5
 	vpaddq %zmm23, %zmm23, %zmm23
@@ -684,17 +684,17 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm31, %zmm13, %zmm9
 	vpmadd52luq %zmm0, %zmm10, %zmm5
-	vmovdqa64 64(%r8), %zmm0
+	vmovdqa64 -64(%r8), %zmm0
 	vpsrlq $51, %zmm0, %zmm0
 	vpaddq %zmm21, %zmm21, %zmm21
 	vmovdqa64 .Lge8_add_niels_4(%rip), %zmm10
 	vpmadd52luq %zmm10, %zmm3, %zmm25
-	vmovdqa64 0(%r8), %zmm3
+	vmovdqa64 -128(%r8), %zmm3
 	vpmadd52huq %zmm31, %zmm3, %zmm8
 	vpaddq %zmm0, %zmm22, %zmm22
 	vpxorq %xmm0, %xmm0, %xmm0
 	vpmadd52huq %zmm31, %zmm29, %zmm0
-	vpaddq %zmm21, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm21, %zmm5
 	vpmadd52huq %zmm7, %zmm29, %zmm9
 	vpmadd52luq %zmm10, %zmm16, %zmm1
 	vpmadd52huq %zmm4, %zmm29, %zmm8
@@ -735,7 +735,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm7, %zmm3, %zmm18
 	vpsllq $4, %zmm0, %zmm19
 	vpmadd52luq %zmm7, %zmm22, %zmm9
-	vpaddq %zmm19, %zmm0, %zmm19
+	vpaddq %zmm0, %zmm19, %zmm19
 	vpmadd52luq %zmm12, %zmm3, %zmm8
 	vpmadd52huq %zmm4, %zmm3, %zmm15
 	vmovdqa64 960(%rdi), %zmm20
@@ -763,22 +763,22 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm31, %zmm25, %zmm18
 	vpsubq %zmm24, %zmm10, %zmm6
 	vpmadd52luq %zmm7, %zmm25, %zmm19
-	vpaddq %zmm30, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm30, %zmm6
 	vpmadd52huq %zmm1, %zmm29, %zmm17
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm30
-	vmovdqa64 %zmm7, 64(%r8)
-	vpandq %zmm30, %zmm6, %zmm7
+	vmovdqa64 %zmm7, -64(%r8)
+	vpandq %zmm6, %zmm30, %zmm7
 	vpmadd52huq %zmm1, %zmm13, %zmm15
 	vpsrlq $51, %zmm28, %zmm30
 	vpmadd52huq %zmm1, %zmm3, %zmm0
-	vpaddq %zmm30, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm30, %zmm7
 	vmovdqa64 %zmm9, %zmm30
 	vpmadd52huq %zmm1, %zmm25, %zmm30
-	vmovdqa64 %zmm31, 128(%r8)
+	vmovdqa64 %zmm31, 0(%r8)
 	vmovdqa64 1152(%rdi), %zmm31
 	vpaddq %zmm31, %zmm31, %zmm31
 	vpmadd52luq %zmm1, %zmm22, %zmm16
-	vmovdqa64 %zmm4, 192(%r8)
+	vmovdqa64 %zmm4, 64(%r8)
 	vpsubq %zmm11, %zmm31, %zmm4
 	vpmadd52luq %zmm1, %zmm29, %zmm18
 	vpaddq .Lge8_add_niels_5(%rip), %zmm4, %zmm4
@@ -788,8 +788,8 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm2
 	vpandq %zmm2, %zmm28, %zmm28
 	vpsrlq $51, %zmm21, %zmm14
-	vmovdqa64 %zmm1, 256(%r8)
-	vpandq %zmm2, %zmm4, %zmm1
+	vmovdqa64 %zmm1, 128(%r8)
+	vpandq %zmm4, %zmm2, %zmm1
 	vpaddq %zmm24, %zmm10, %zmm10
 	vpandq %zmm2, %zmm10, %zmm24
 	vpsrlq $51, %zmm27, %zmm2
@@ -799,11 +799,11 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vmovdqa64 .Lge8_add_niels_1(%rip), %zmm2
 	vpandq %zmm2, %zmm27, %zmm27
 	vpsrlq $51, %zmm20, %zmm11
-	vmovdqa64 %zmm24, 320(%r8)
+	vmovdqa64 %zmm24, 192(%r8)
 	vpandq %zmm2, %zmm31, %zmm24
 	vpsrlq $51, %zmm10, %zmm10
 	vpaddq %zmm14, %zmm28, %zmm28
-	vpaddq %zmm6, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm6, %zmm1
 	vpaddq %zmm11, %zmm27, %zmm27
 	vpaddq %zmm10, %zmm24, %zmm24
 	vpaddq .Lge8_add_niels_5(%rip), %zmm26, %zmm26
@@ -879,14 +879,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm1, %zmm13, %zmm2
 	vpsllq $4, %zmm6, %zmm0
 	vpmadd52luq %zmm7, %zmm22, %zmm5
-	vpaddq %zmm0, %zmm6, %zmm0
+	vpaddq %zmm6, %zmm0, %zmm0
 	vpmadd52huq %zmm28, %zmm13, %zmm14
 	vpmadd52huq %zmm28, %zmm3, %zmm10
 	vpmadd52luq %zmm7, %zmm29, %zmm2
 	vpmadd52luq %zmm28, %zmm29, %zmm11
 	vpsllq $4, %zmm5, %zmm15
 	vpmadd52luq %zmm28, %zmm13, %zmm31
-	vpaddq %zmm15, %zmm5, %zmm15
+	vpaddq %zmm5, %zmm15, %zmm15
 	vpmadd52luq %zmm28, %zmm3, %zmm0
 	vpmadd52luq %zmm26, %zmm3, %zmm2
 	vpmadd52huq %zmm1, %zmm25, %zmm14
@@ -900,33 +900,33 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm12, %zmm24, %zmm17
 	vpmadd52huq %zmm28, %zmm25, %zmm6
 	vpaddq %zmm16, %zmm16, %zmm16
-	vmovdqa64 192(%r8), %zmm18
+	vmovdqa64 64(%r8), %zmm18
 	vpmadd52luq %zmm18, %zmm25, %zmm9
-	vmovdqa64 128(%r8), %zmm19
-	vmovdqa64 %zmm8, 384(%r8)
+	vmovdqa64 0(%r8), %zmm19
+	vmovdqa64 %zmm8, 256(%r8)
 	vpxorq %xmm8, %xmm8, %xmm8
 	vpmadd52huq %zmm19, %zmm24, %zmm8
-	vmovdqa64 %zmm22, 448(%r8)
+	vmovdqa64 %zmm22, 320(%r8)
 	vpsllq $4, %zmm2, %zmm22
 	vpmadd52huq %zmm19, %zmm23, %zmm17
-	vpaddq %zmm22, %zmm2, %zmm22
+	vpaddq %zmm2, %zmm22, %zmm22
 	vpmadd52luq %zmm26, %zmm25, %zmm11
 	vpaddq %zmm2, %zmm2, %zmm2
-	vmovdqa64 %zmm2, 512(%r8)
-	vmovdqa64 320(%r8), %zmm2
-	vmovdqa64 %zmm22, 576(%r8)
+	vmovdqa64 %zmm2, 384(%r8)
+	vmovdqa64 192(%r8), %zmm2
+	vmovdqa64 %zmm22, 448(%r8)
 	vpxorq %xmm22, %xmm22, %xmm22
 	vpmadd52huq %zmm19, %zmm2, %zmm22
 	vpmadd52huq %zmm12, %zmm2, %zmm8
 	vpaddq %zmm17, %zmm17, %zmm17
 	vpmadd52luq %zmm1, %zmm25, %zmm31
 	vpmadd52luq %zmm12, %zmm23, %zmm17
-	vmovdqa64 %zmm31, 640(%r8)
-	vmovdqa64 64(%r8), %zmm31
+	vmovdqa64 %zmm31, 512(%r8)
+	vmovdqa64 -64(%r8), %zmm31
 	vpmadd52huq %zmm31, %zmm24, %zmm22
 	vpmadd52huq %zmm31, %zmm23, %zmm8
 	vpmadd52luq %zmm7, %zmm25, %zmm0
-	vmovdqa64 %zmm0, 704(%r8)
+	vmovdqa64 %zmm0, 576(%r8)
 	vpxorq %xmm0, %xmm0, %xmm0
 	vpmadd52huq %zmm31, %zmm2, %zmm0
 	vpmadd52huq %zmm12, %zmm27, %zmm22
@@ -941,7 +941,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpmadd52huq %zmm21, %zmm13, %zmm10
 	vpmadd52luq %zmm19, %zmm24, %zmm22
-	vmovdqa64 %zmm15, 768(%r8)
+	vmovdqa64 %zmm15, 640(%r8)
 	vpsllq $4, %zmm16, %zmm15
 	vpaddq %zmm15, %zmm16, %zmm15
 	vpmadd52huq %zmm21, %zmm3, %zmm6
@@ -952,10 +952,10 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm12, %zmm2, %zmm22
 	vpmadd52huq %zmm31, %zmm27, %zmm16
 	vpaddq %zmm6, %zmm6, %zmm6
-	vmovdqa64 %zmm6, 832(%r8)
-	vmovdqa64 256(%r8), %zmm6
+	vmovdqa64 %zmm6, 704(%r8)
+	vmovdqa64 128(%r8), %zmm6
 	vpmadd52huq %zmm6, %zmm23, %zmm0
-	vmovdqa64 %zmm13, 896(%r8)
+	vmovdqa64 %zmm13, 768(%r8)
 	vpsllq $4, %zmm17, %zmm13
 	vpaddq %zmm13, %zmm17, %zmm13
 	vpmadd52luq %zmm19, %zmm27, %zmm15
@@ -966,7 +966,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm19, %zmm2, %zmm0
 	vpmadd52huq %zmm18, %zmm27, %zmm17
 	vpmadd52luq %zmm18, %zmm24, %zmm15
-	vmovdqa64 %zmm28, 960(%r8)
+	vmovdqa64 %zmm28, 832(%r8)
 	vpsllq $4, %zmm8, %zmm28
 	vpmadd52luq %zmm18, %zmm2, %zmm13
 	vpmadd52luq %zmm31, %zmm24, %zmm0
@@ -976,7 +976,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm31, %zmm20, %zmm17
 	vpmadd52luq %zmm12, %zmm27, %zmm0
 	vpmadd52huq %zmm18, %zmm20, %zmm8
-	vmovdqa64 %zmm10, 1024(%r8)
+	vmovdqa64 %zmm10, 896(%r8)
 	vpsllq $4, %zmm22, %zmm10
 	vpmadd52luq %zmm12, %zmm20, %zmm15
 	vpaddq %zmm10, %zmm22, %zmm10
@@ -988,7 +988,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpsllq $4, %zmm0, %zmm12
 	vpmadd52huq %zmm6, %zmm24, %zmm16
 	vpmadd52huq %zmm6, %zmm2, %zmm17
-	vpaddq %zmm12, %zmm0, %zmm12
+	vpaddq %zmm0, %zmm12, %zmm12
 	vpmadd52huq %zmm6, %zmm27, %zmm8
 	vpaddq %zmm0, %zmm0, %zmm0
 	vpmadd52huq %zmm6, %zmm20, %zmm22
@@ -1009,16 +1009,16 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52huq %zmm24, %zmm1, %zmm31
 	vpaddq %zmm30, %zmm9, %zmm9
 	vpaddq %zmm18, %zmm18, %zmm18
-	vmovdqa64 448(%r8), %zmm30
+	vmovdqa64 320(%r8), %zmm30
 	vpmadd52luq %zmm21, %zmm30, %zmm11
 	vmovdqa64 %zmm9, 704(%rdi)
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm24, %zmm7, %zmm9
 	vpmadd52huq %zmm24, %zmm26, %zmm19
-	vpaddq 384(%r8), %zmm4, %zmm4
+	vpaddq 256(%r8), %zmm4, %zmm4
 	vpmadd52huq %zmm23, %zmm7, %zmm31
 	vmovdqa64 %zmm4, 640(%rdi)
-	vmovdqa64 640(%r8), %zmm4
+	vmovdqa64 512(%r8), %zmm4
 	vpmadd52luq %zmm21, %zmm29, %zmm4
 	vpaddq %zmm14, %zmm11, %zmm11
 	vpmadd52huq %zmm2, %zmm1, %zmm9
@@ -1028,14 +1028,14 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm19, %zmm19, %zmm19
 	vpmadd52huq %zmm2, %zmm26, %zmm31
 	vpmadd52luq %zmm23, %zmm26, %zmm19
-	vpaddq 1024(%r8), %zmm4, %zmm4
-	vmovdqa64 960(%r8), %zmm14
+	vpaddq 896(%r8), %zmm4, %zmm4
+	vmovdqa64 832(%r8), %zmm14
 	vpmadd52huq %zmm23, %zmm14, %zmm9
 	vmovdqa64 %zmm4, 192(%rdi)
 	vpmadd52huq %zmm24, %zmm14, %zmm11
 	vpaddq %zmm31, %zmm31, %zmm31
-	vmovdqa64 896(%r8), %zmm4
-	vmovdqa64 704(%r8), %zmm29
+	vmovdqa64 768(%r8), %zmm4
+	vmovdqa64 576(%r8), %zmm29
 	vpmadd52luq %zmm21, %zmm4, %zmm29
 	vpmadd52luq %zmm23, %zmm1, %zmm31
 	vpsllq $4, %zmm18, %zmm4
@@ -1043,7 +1043,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm4, %zmm18, %zmm4
 	vpmadd52huq %zmm27, %zmm1, %zmm11
 	vpmadd52luq %zmm2, %zmm7, %zmm4
-	vpaddq 832(%r8), %zmm29, %zmm29
+	vpaddq 704(%r8), %zmm29, %zmm29
 	vpmadd52luq %zmm24, %zmm26, %zmm31
 	vmovdqa64 %zmm29, 128(%rdi)
 	vpaddq %zmm9, %zmm9, %zmm9
@@ -1069,7 +1069,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm2, %zmm1, %zmm11
 	vpmadd52huq %zmm24, %zmm21, %zmm18
 	vpmadd52huq %zmm2, %zmm21, %zmm19
-	vmovdqa64 %zmm0, 832(%r8)
+	vmovdqa64 %zmm0, 704(%r8)
 	vpsllq $4, %zmm9, %zmm0
 	vpmadd52huq %zmm27, %zmm21, %zmm31
 	vpmadd52luq %zmm23, %zmm14, %zmm11
@@ -1081,16 +1081,16 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm27, %zmm21, %zmm0
 	vpmadd52huq %zmm20, %zmm1, %zmm18
 	vpmadd52huq %zmm20, %zmm7, %zmm19
-	vmovdqa64 %zmm22, 896(%r8)
+	vmovdqa64 %zmm22, 768(%r8)
 	vpsllq $4, %zmm11, %zmm22
 	vpmadd52huq %zmm20, %zmm14, %zmm31
 	vpmadd52huq %zmm20, %zmm21, %zmm9
 	vpaddq %zmm22, %zmm11, %zmm22
-	vmovdqa64 %zmm22, 704(%r8)
-	vmovdqa64 768(%r8), %zmm22
+	vmovdqa64 %zmm22, 576(%r8)
+	vmovdqa64 640(%r8), %zmm22
 	vpmadd52luq %zmm21, %zmm3, %zmm22
 	vpaddq %zmm18, %zmm18, %zmm18
-	vmovdqa64 576(%r8), %zmm3
+	vmovdqa64 448(%r8), %zmm3
 	vpmadd52luq %zmm21, %zmm25, %zmm3
 	vpaddq %zmm19, %zmm19, %zmm19
 	vpmadd52luq %zmm6, %zmm23, %zmm15
@@ -1102,7 +1102,7 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpmadd52luq %zmm6, %zmm27, %zmm10
 	vpaddq %zmm5, %zmm22, %zmm22
 	vpmadd52luq %zmm6, %zmm20, %zmm12
-	vpaddq 512(%r8), %zmm3, %zmm3
+	vpaddq 384(%r8), %zmm3, %zmm3
 	vmovdqa64 %zmm22, 64(%rdi)
 	vpmadd52luq %zmm20, %zmm26, %zmm4
 	vpaddq %zmm16, %zmm15, %zmm15
@@ -1114,21 +1114,21 @@ FUNCTION(CRYPTO_NAMESPACE(ge8_add_niels))
 	vpaddq %zmm8, %zmm28, %zmm28
 	vmovdqa64 %zmm13, 512(%rdi)
 	vpmadd52luq %zmm20, %zmm14, %zmm0
-	vpaddq 896(%r8), %zmm10, %zmm10
+	vpaddq 768(%r8), %zmm10, %zmm10
 	vmovdqa64 %zmm28, 448(%rdi)
-	vmovdqa64 704(%r8), %zmm1
+	vmovdqa64 576(%r8), %zmm1
 	vpmadd52luq %zmm20, %zmm21, %zmm1
-	vpaddq 832(%r8), %zmm12, %zmm12
+	vpaddq 704(%r8), %zmm12, %zmm12
 	vmovdqa64 %zmm10, 384(%rdi)
-	vpaddq %zmm18, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm18, %zmm4
 	vmovdqa64 %zmm12, 320(%rdi)
 	vpaddq %zmm19, %zmm29, %zmm29
 	vmovdqa64 %zmm4, 1216(%rdi)
 	vpaddq %zmm31, %zmm30, %zmm30
 	vmovdqa64 %zmm29, 1152(%rdi)
-	vpaddq %zmm9, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm9, %zmm0
 	vmovdqa64 %zmm30, 1088(%rdi)
-	vpaddq %zmm11, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm11, %zmm1
 	vmovdqa64 %zmm0, 1024(%rdi)
 	vmovdqa64 %zmm1, 960(%rdi)
 

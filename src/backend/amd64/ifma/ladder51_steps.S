@@ -84,7 +84,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpaddq %ymm11, %ymm11, %ymm11
 	vpmadd52luq %ymm4, %ymm6, %ymm19
 	vpaddq %ymm16, %ymm18, %ymm18
-	vpaddq %ymm11, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm11, %ymm0
 	vpmadd52huq %ymm5, %ymm9, %ymm12
 	vpsllq $4, %ymm18, %ymm4
 	vpmadd52huq %ymm5, %ymm7, %ymm13
@@ -92,7 +92,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpmadd52luq %ymm3, %ymm6, %ymm14
 	vpmadd52luq %ymm2, %ymm6, %ymm15
 	vpaddq %ymm4, %ymm18, %ymm4
-	vpaddq %ymm11, %ymm0, %ymm11
+	vpaddq %ymm0, %ymm11, %ymm11
 	vpmadd52huq %ymm5, %ymm10, %ymm17
 	vpmadd52luq %ymm1, %ymm6, %ymm4
 	vpaddq %ymm0, %ymm0, %ymm0
@@ -111,8 +111,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpshufb %ymm0, %ymm11, %ymm1
 	vpshufb %ymm0, %ymm19, %ymm2
 	vmovdqa64 .Lladder51_steps_4(%rip), %ymm3
-	vpxorq %ymm3, %ymm1, %ymm1
-	vpxorq %ymm3, %ymm2, %ymm2
+	vpxorq %ymm1, %ymm3, %ymm1
+	vpxorq %ymm2, %ymm3, %ymm2
 	vpaddq %ymm13, %ymm14, %ymm14
 	vpaddq %ymm17, %ymm15, %ymm15
 	vpaddq %ymm1, %ymm11, %ymm11
@@ -125,29 +125,29 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vmovdqa64 .Lladder51_steps_7(%rip), %ymm6
 	vpandq %ymm6, %ymm11, %ymm7
 	vpsrlq $51, %ymm19, %ymm8
-	vpxorq %ymm3, %ymm2, %ymm2
-	vpxorq %ymm3, %ymm5, %ymm5
+	vpxorq %ymm2, %ymm3, %ymm2
+	vpxorq %ymm5, %ymm3, %ymm5
 	vmovdqa64 .Lladder51_steps_8(%rip), %ymm9
 	vpmadd52luq %ymm9, %ymm8, %ymm7
 	vpaddq %ymm18, %ymm18, %ymm18
 	vpaddq %ymm2, %ymm15, %ymm15
 	vpaddq %ymm5, %ymm14, %ymm14
-	vpaddq %ymm18, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm18, %ymm4
 	vpaddq %ymm1, %ymm15, %ymm15
 	vpaddq %ymm1, %ymm14, %ymm14
 	vpshufb %ymm0, %ymm4, %ymm0
 	vpandq %ymm6, %ymm14, %ymm2
 	vpsrlq $51, %ymm15, %ymm5
-	vpxorq %ymm3, %ymm0, %ymm0
-	vpaddq %ymm5, %ymm2, %ymm2
-	vpaddq %ymm0, %ymm4, %ymm4
+	vpxorq %ymm0, %ymm3, %ymm0
+	vpaddq %ymm2, %ymm5, %ymm2
+	vpaddq %ymm4, %ymm0, %ymm4
 
 	/* [a24 E, (x1 - 1) V], each as the sum of its low and high limbs' products */
 	vpunpckhqdq %ymm2, %ymm7, %ymm0
-	vpaddq %ymm1, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm1, %ymm4
 	vpxorq %xmm1, %xmm1, %xmm1
 	vpmadd52huq 288(%rdi), %ymm0, %ymm1
-	vpandq %ymm6, %ymm4, %ymm5
+	vpandq %ymm4, %ymm6, %ymm5
 	vpsrlq $51, %ymm11, %ymm11
 	vpxorq %xmm8, %xmm8, %xmm8
 	vpmadd52huq 256(%rdi), %ymm0, %ymm8
@@ -157,7 +157,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpmadd52huq 224(%rdi), %ymm0, %ymm10
 	vpxorq %xmm12, %xmm12, %xmm12
 	vpmadd52luq 224(%rdi), %ymm0, %ymm12
-	vpaddq %ymm11, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm11, %ymm5
 	vpaddq %ymm14, %ymm19, %ymm19
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq 192(%rdi), %ymm0, %ymm11
@@ -190,7 +190,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpshufb %ymm21, %ymm7, %ymm22
 	vpmadd52huq 512(%rdi), %ymm20, %ymm11
 	vpmadd52huq 544(%rdi), %ymm20, %ymm10
-	vpaddq %ymm22, %ymm7, %ymm22
+	vpaddq %ymm7, %ymm22, %ymm22
 	vpmadd52luq 544(%rdi), %ymm20, %ymm12
 	vpmadd52luq 512(%rdi), %ymm20, %ymm16
 	vpshufb %ymm21, %ymm19, %ymm23
@@ -201,7 +201,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpsllq $4, %ymm1, %ymm24
 	vpmadd52luq 576(%rdi), %ymm20, %ymm17
 	vpaddq %ymm8, %ymm8, %ymm8
-	vpaddq %ymm24, %ymm1, %ymm24
+	vpaddq %ymm1, %ymm24, %ymm24
 	vpaddq %ymm11, %ymm11, %ymm11
 	vpmadd52luq 160(%rdi), %ymm0, %ymm24
 	vpaddq %ymm10, %ymm10, %ymm10
@@ -223,7 +223,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpaddq %ymm10, %ymm13, %ymm13
 	vpmadd52luq 480(%rdi), %ymm20, %ymm24
 	vpandq %ymm3, %ymm16, %ymm16
-	vpaddq %ymm0, %ymm5, %ymm0
+	vpaddq %ymm5, %ymm0, %ymm0
 	vpandq %ymm3, %ymm12, %ymm12
 	vpaddq %ymm8, %ymm15, %ymm8
 	vpaddq %ymm11, %ymm17, %ymm17
@@ -233,7 +233,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpaddq %ymm1, %ymm24, %ymm24
 	vpaddq %ymm8, %ymm12, %ymm12
 	vpandq %ymm3, %ymm17, %ymm17
-	vpaddq %ymm21, %ymm2, %ymm21
+	vpaddq %ymm2, %ymm21, %ymm21
 
 	/* [x2, z2, x3, z3] = [AA, AA + a24 E, U, x1 V] * [BB, E, U, V] */
 	vpshufd $78, %ymm24, %ymm0
@@ -242,11 +242,11 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpsrlq $51, %ymm16, %ymm8
 	vpaddq %ymm21, %ymm17, %ymm17
 	vpaddq %ymm0, %ymm24, %ymm24
-	vpaddq %ymm8, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm8, %ymm1
 	vpandq %ymm6, %ymm13, %ymm0
 	vpsrlq $51, %ymm17, %ymm8
 	vpandq %ymm3, %ymm24, %ymm24
-	vpaddq %ymm8, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm8, %ymm0
 	vpaddq %ymm22, %ymm24, %ymm24
 	vpxorq %xmm3, %xmm3, %xmm3
 	vpmadd52huq %ymm2, %ymm1, %ymm3
@@ -312,13 +312,13 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpmadd52huq %ymm15, %ymm24, %ymm21
 	vpmadd52huq %ymm7, %ymm0, %ymm18
 	vpaddq %ymm11, %ymm20, %ymm11
-	vpaddq %ymm3, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm3, %ymm4
 	vpmadd52huq %ymm5, %ymm24, %ymm20
 	vpmadd52luq %ymm5, %ymm1, %ymm10
 	vpmadd52luq %ymm5, %ymm16, %ymm11
 	vpsllq $4, %ymm4, %ymm3
 	vpmadd52luq %ymm19, %ymm24, %ymm13
-	vpaddq %ymm3, %ymm4, %ymm3
+	vpaddq %ymm4, %ymm3, %ymm3
 	vpmadd52huq %ymm7, %ymm24, %ymm4
 	vpmadd52huq %ymm7, %ymm17, %ymm8
 	vpmadd52luq %ymm5, %ymm24, %ymm3
@@ -345,19 +345,19 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpxorq %ymm1, %ymm13, %ymm2
 	vpshufd $78, %ymm13, %ymm13
 	vpaddq %ymm0, %ymm14, %ymm14
-	vpaddq %ymm13, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm13, %ymm2
 	vpxorq %ymm1, %ymm14, %ymm0
 	vpshufd $78, %ymm14, %ymm14
-	vpaddq %ymm14, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm14, %ymm0
 	vpaddq %ymm21, %ymm10, %ymm10
 	vpaddq %ymm20, %ymm11, %ymm11
-	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm4, %ymm3
 	vpaddq .Lladder51_steps_11(%rip), %ymm0, %ymm0
 	vmovdqa64 .Lladder51_steps_12(%rip), %ymm4
-	vpaddq %ymm4, %ymm2, %ymm2
-	vpandq %ymm6, %ymm0, %ymm5
+	vpaddq %ymm2, %ymm4, %ymm2
+	vpandq %ymm0, %ymm6, %ymm5
 	vpsrlq $51, %ymm2, %ymm7
-	vpxorq %ymm1, %ymm3, %ymm8
+	vpxorq %ymm3, %ymm1, %ymm8
 	vpshufd $78, %ymm3, %ymm3
 	vpmadd52luq %ymm9, %ymm7, %ymm5
 	vpxorq %ymm1, %ymm11, %ymm7
@@ -365,23 +365,23 @@ FUNCTION(CRYPTO_NAMESPACE(ladder51_steps))
 	vpxorq %ymm1, %ymm10, %ymm1
 	vpshufd $78, %ymm10, %ymm10
 	vpaddq %ymm3, %ymm8, %ymm8
-	vpaddq %ymm11, %ymm7, %ymm7
-	vpaddq %ymm10, %ymm1, %ymm1
+	vpaddq %ymm7, %ymm11, %ymm7
+	vpaddq %ymm1, %ymm10, %ymm1
 	vpaddq %ymm4, %ymm8, %ymm8
-	vpaddq %ymm4, %ymm7, %ymm7
-	vpaddq %ymm4, %ymm1, %ymm1
+	vpaddq %ymm7, %ymm4, %ymm7
+	vpaddq %ymm1, %ymm4, %ymm1
 	vpandq %ymm6, %ymm8, %ymm3
 	vpsrlq $51, %ymm0, %ymm0
-	vpandq %ymm6, %ymm7, %ymm4
+	vpandq %ymm7, %ymm6, %ymm4
 	vpsrlq $51, %ymm8, %ymm8
-	vpandq %ymm6, %ymm1, %ymm9
+	vpandq %ymm1, %ymm6, %ymm9
 	vpsrlq $51, %ymm7, %ymm7
-	vpandq %ymm6, %ymm2, %ymm2
+	vpandq %ymm2, %ymm6, %ymm2
 	vpsrlq $51, %ymm1, %ymm1
-	vpaddq %ymm0, %ymm3, %ymm3
-	vpaddq %ymm8, %ymm4, %ymm4
+	vpaddq %ymm3, %ymm0, %ymm3
+	vpaddq %ymm4, %ymm8, %ymm4
 	vpaddq %ymm7, %ymm9, %ymm9
-	vpaddq %ymm1, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm1, %ymm2
 	vmovdqa64 %ymm5, %ymm0
 	vmovdqa64 %ymm3, %ymm1
 	vmovdqa64 %ymm2, %ymm3

@@ -3,7 +3,7 @@
 
 FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	sub $1472, %rsp; .cfi_adjust_cfa_offset 1472
-	lea 63(%rsp), %r8
+	lea 191(%rsp), %r8
 	and $-64, %r8
 	vmovdqa64 1024(%rdi), %zmm0
 	vpsubq 1344(%rdi), %zmm0, %zmm1
@@ -16,14 +16,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vmovdqa64 512(%rdi), %zmm8
 	vpaddq 832(%rdi), %zmm8, %zmm9
 	vmovdqa64 .Lladder8_step_0(%rip), %zmm10
-	vpaddq %zmm10, %zmm1, %zmm1
-	vpaddq %zmm10, %zmm3, %zmm3
+	vpaddq %zmm1, %zmm10, %zmm1
+	vpaddq %zmm3, %zmm10, %zmm3
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm11
-	vpandq %zmm11, %zmm7, %zmm12
+	vpandq %zmm7, %zmm11, %zmm12
 	vpsrlq $51, %zmm5, %zmm13
 	vpandq %zmm11, %zmm9, %zmm14
 	vpsrlq $51, %zmm7, %zmm7
-	vpandq %zmm11, %zmm3, %zmm15
+	vpandq %zmm3, %zmm11, %zmm15
 	vpsrlq $51, %zmm1, %zmm16
 	vpaddq %zmm13, %zmm12, %zmm12
 	vpaddq %zmm7, %zmm14, %zmm14
@@ -36,11 +36,11 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm14, %zmm15, %zmm18
 	vpaddq .Lladder8_step_3(%rip), %zmm13, %zmm13
 	vpaddq %zmm10, %zmm17, %zmm17
-	vpandq %zmm11, %zmm1, %zmm1
+	vpandq %zmm1, %zmm11, %zmm1
 	vpsrlq $51, %zmm13, %zmm19
 	vpandq %zmm11, %zmm17, %zmm20
 	vpsrlq $51, %zmm3, %zmm3
-	vpaddq %zmm19, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm19, %zmm1
 	vpxorq %xmm19, %xmm19, %xmm19
 	vpmadd52huq %zmm12, %zmm15, %zmm19
 	vpaddq %zmm3, %zmm20, %zmm20
@@ -54,12 +54,12 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vmovdqa64 1216(%rdi), %zmm25
 	vpsubq 1536(%rdi), %zmm25, %zmm26
 	vpmadd52huq %zmm14, %zmm1, %zmm19
-	vpandq %zmm11, %zmm5, %zmm5
+	vpandq %zmm5, %zmm11, %zmm5
 	vpsrlq $51, %zmm22, %zmm27
 	vpandq %zmm11, %zmm24, %zmm28
 	vpsrlq $51, %zmm9, %zmm9
 	vpaddq %zmm10, %zmm26, %zmm26
-	vpaddq %zmm27, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm27, %zmm5
 	vpaddq %zmm9, %zmm28, %zmm28
 	vpmadd52huq %zmm5, %zmm20, %zmm19
 	vpandq %zmm11, %zmm13, %zmm13
@@ -107,7 +107,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm12, %zmm15, %zmm17
 	vpsllq $4, %zmm3, %zmm24
 	vpmadd52luq %zmm12, %zmm1, %zmm9
-	vpaddq %zmm24, %zmm3, %zmm24
+	vpaddq %zmm3, %zmm24, %zmm24
 	vpsubq 640(%rdi), %zmm21, %zmm21
 	vpmadd52luq %zmm12, %zmm26, %zmm18
 	vpaddq .Lladder8_step_3(%rip), %zmm21, %zmm21
@@ -118,13 +118,13 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm5, %zmm15, %zmm9
 	vpsubq 704(%rdi), %zmm4, %zmm4
 	vpmadd52luq %zmm5, %zmm1, %zmm24
-	vpaddq %zmm10, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vpmadd52luq %zmm28, %zmm1, %zmm19
 	vpsubq 768(%rdi), %zmm6, %zmm6
 	vpmadd52huq %zmm5, %zmm15, %zmm27
-	vpaddq %zmm10, %zmm6, %zmm6
+	vpaddq %zmm6, %zmm10, %zmm6
 	vpmadd52huq %zmm12, %zmm13, %zmm31
-	vpandq %zmm11, %zmm6, %zmm30
+	vpandq %zmm6, %zmm11, %zmm30
 	vpmadd52huq %zmm5, %zmm13, %zmm3
 	vpsrlq $51, %zmm4, %zmm29
 	vpmadd52luq %zmm5, %zmm20, %zmm17
@@ -134,7 +134,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm12, %zmm13, %zmm24
 	vpaddq %zmm10, %zmm8, %zmm8
 	vpmadd52luq %zmm5, %zmm26, %zmm19
-	vpandq %zmm11, %zmm4, %zmm4
+	vpandq %zmm4, %zmm11, %zmm4
 	vpmadd52huq %zmm14, %zmm13, %zmm27
 	vpsrlq $51, %zmm21, %zmm10
 	vpmadd52huq %zmm22, %zmm15, %zmm31
@@ -145,31 +145,31 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm22, %zmm13, %zmm11
 	vpaddq 1408(%rdi), %zmm2, %zmm2
 	vpmadd52luq %zmm28, %zmm13, %zmm17
-	vmovdqa64 %zmm12, 0(%r8)
+	vmovdqa64 %zmm12, -128(%r8)
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm12
-	vmovdqa64 %zmm14, 64(%r8)
-	vpandq %zmm12, %zmm2, %zmm14
+	vmovdqa64 %zmm14, -64(%r8)
+	vpandq %zmm2, %zmm12, %zmm14
 	vpmadd52luq %zmm22, %zmm20, %zmm9
 	vpaddq 1472(%rdi), %zmm16, %zmm16
 	vpmadd52luq %zmm22, %zmm15, %zmm24
 	vpsrlq $51, %zmm0, %zmm12
 	vpmadd52huq %zmm22, %zmm20, %zmm27
-	vmovdqa64 %zmm15, 128(%r8)
+	vmovdqa64 %zmm15, 0(%r8)
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm15
-	vmovdqa64 %zmm20, 192(%r8)
+	vmovdqa64 %zmm20, 64(%r8)
 	vpandq %zmm15, %zmm16, %zmm20
 	vpmadd52luq %zmm22, %zmm26, %zmm17
 	vpsrlq $51, %zmm2, %zmm2
 	vpaddq %zmm12, %zmm14, %zmm14
 	vpaddq %zmm2, %zmm20, %zmm20
 	vpsrlq $51, %zmm6, %zmm6
-	vpaddq %zmm10, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm10, %zmm4
 	vpaddq %zmm6, %zmm29, %zmm29
 	vpaddq 1280(%rdi), %zmm7, %zmm7
 	vpxorq %xmm2, %xmm2, %xmm2
 	vpmadd52huq %zmm20, %zmm29, %zmm2
 	vpaddq 1536(%rdi), %zmm25, %zmm25
-	vpandq %zmm15, %zmm0, %zmm0
+	vpandq %zmm0, %zmm15, %zmm0
 	vpsrlq $51, %zmm7, %zmm6
 	vpandq %zmm15, %zmm25, %zmm10
 	vpsrlq $51, %zmm16, %zmm16
@@ -177,7 +177,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm20, %zmm30, %zmm12
 	vpandq %zmm15, %zmm21, %zmm21
 	vpsrlq $51, %zmm23, %zmm15
-	vpaddq %zmm6, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm6, %zmm0
 	vmovdqa64 .Lladder8_step_4(%rip), %zmm6
 	vpmadd52luq %zmm6, %zmm15, %zmm21
 	vpaddq %zmm16, %zmm10, %zmm10
@@ -191,7 +191,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm10, %zmm29, %zmm6
 	vpaddq %zmm8, %zmm23, %zmm23
 	vpmadd52huq %zmm10, %zmm30, %zmm2
-	vpandq %zmm15, %zmm7, %zmm7
+	vpandq %zmm7, %zmm15, %zmm7
 	vpmadd52huq %zmm10, %zmm4, %zmm12
 	vpsrlq $51, %zmm25, %zmm25
 	vpmadd52huq %zmm20, %zmm4, %zmm16
@@ -221,16 +221,16 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm20, %zmm29, %zmm12
 	vpaddq %zmm25, %zmm25, %zmm25
 	vpsllq $4, %zmm25, %zmm15
-	vmovdqa64 %zmm26, 256(%r8)
+	vmovdqa64 %zmm26, 128(%r8)
 	vmovdqa64 %zmm25, %zmm26
 	vpmadd52huq %zmm14, %zmm4, %zmm26
 	vpmadd52huq %zmm7, %zmm23, %zmm16
-	vmovdqa64 %zmm28, 320(%r8)
+	vmovdqa64 %zmm28, 192(%r8)
 	vpsllq $4, %zmm6, %zmm28
 	vpmadd52luq %zmm20, %zmm23, %zmm2
 	vpaddq %zmm15, %zmm25, %zmm25
 	vpmadd52luq %zmm10, %zmm30, %zmm12
-	vpaddq %zmm28, %zmm6, %zmm28
+	vpaddq %zmm6, %zmm28, %zmm28
 	vpmadd52luq %zmm14, %zmm30, %zmm25
 	vpaddq %zmm31, %zmm9, %zmm9
 	vpaddq %zmm16, %zmm16, %zmm16
@@ -238,7 +238,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm20, %zmm30, %zmm16
 	vpsllq $4, %zmm2, %zmm15
 	vpmadd52luq %zmm14, %zmm23, %zmm12
-	vpaddq %zmm15, %zmm2, %zmm15
+	vpaddq %zmm2, %zmm15, %zmm15
 	vpmadd52huq %zmm0, %zmm4, %zmm6
 	vpaddq %zmm3, %zmm24, %zmm24
 	vpmadd52luq %zmm20, %zmm4, %zmm25
@@ -281,41 +281,41 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm6, %zmm28, %zmm28
 	vpmadd52luq %zmm7, %zmm23, %zmm25
 	vpaddq %zmm2, %zmm15, %zmm15
-	vpaddq %zmm12, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm12, %zmm3
 	vpmadd52luq %zmm7, %zmm21, %zmm27
 	vpsubq %zmm3, %zmm18, %zmm2
 	vpsubq %zmm15, %zmm24, %zmm6
 	vpsubq %zmm28, %zmm9, %zmm11
 	vmovdqa64 .Lladder8_step_5(%rip), %zmm12
-	vpaddq %zmm12, %zmm2, %zmm2
-	vpaddq %zmm12, %zmm6, %zmm6
+	vpaddq %zmm2, %zmm12, %zmm2
+	vpaddq %zmm6, %zmm12, %zmm6
 	vpaddq %zmm12, %zmm11, %zmm11
 	vpaddq %zmm26, %zmm26, %zmm26
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm31
-	vpandq %zmm31, %zmm6, %zmm12
+	vpandq %zmm6, %zmm31, %zmm12
 	vpsrlq $51, %zmm2, %zmm31
-	vmovdqa64 %zmm9, 384(%r8)
+	vmovdqa64 %zmm9, 256(%r8)
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm9
-	vmovdqa64 %zmm28, 448(%r8)
+	vmovdqa64 %zmm28, 320(%r8)
 	vpandq %zmm9, %zmm11, %zmm28
 
 	/* AA = (A or C)^2 */
 	vmovdqa64 0(%rsi), %zmm9
-	vmovdqa64 %zmm24, 512(%r8)
-	vmovdqa64 320(%r8), %zmm24
+	vmovdqa64 %zmm24, 384(%r8)
+	vmovdqa64 192(%r8), %zmm24
 	vpternlogq $184, %zmm10, %zmm9, %zmm24
 	vpxorq %xmm10, %xmm10, %xmm10
 	vpmadd52huq %zmm24, %zmm24, %zmm10
 	vpsrlq $51, %zmm6, %zmm6
-	vmovdqa64 %zmm15, 320(%r8)
-	vmovdqa64 64(%r8), %zmm15
+	vmovdqa64 %zmm15, 192(%r8)
+	vmovdqa64 -64(%r8), %zmm15
 	vpternlogq $184, %zmm20, %zmm9, %zmm15
 	vpxorq %xmm20, %xmm20, %xmm20
 	vpmadd52huq %zmm24, %zmm15, %zmm20
 	vpaddq %zmm19, %zmm8, %zmm8
 	vpaddq %zmm26, %zmm25, %zmm25
 	vpaddq %zmm10, %zmm10, %zmm10
-	vmovdqa64 0(%r8), %zmm19
+	vmovdqa64 -128(%r8), %zmm19
 	vpternlogq $184, %zmm14, %zmm9, %zmm19
 	vpaddq %zmm20, %zmm20, %zmm20
 	vpxorq %xmm14, %xmm14, %xmm14
@@ -343,35 +343,35 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq .Lladder8_step_5(%rip), %zmm7, %zmm7
 	vpmadd52luq %zmm24, %zmm19, %zmm16
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm26
-	vpandq %zmm26, %zmm2, %zmm2
+	vpandq %zmm2, %zmm26, %zmm2
 	vpsllq $2, %zmm10, %zmm31
 	vmovdqa64 %zmm10, %zmm26
 	vpmadd52luq %zmm15, %zmm5, %zmm26
 	vpmadd52huq %zmm19, %zmm5, %zmm31
-	vmovdqa64 %zmm17, 0(%r8)
+	vmovdqa64 %zmm17, -128(%r8)
 	vpsrlq $51, %zmm0, %zmm17
 	vpaddq %zmm6, %zmm6, %zmm6
 	vpmadd52luq %zmm19, %zmm19, %zmm10
 	vpmadd52luq %zmm15, %zmm19, %zmm6
 	vpaddq %zmm16, %zmm16, %zmm16
-	vmovdqa64 %zmm25, 64(%r8)
+	vmovdqa64 %zmm25, -64(%r8)
 	vmovdqa64 %zmm20, %zmm25
 	vpmadd52luq %zmm19, %zmm5, %zmm25
-	vmovdqa64 %zmm18, 576(%r8)
+	vmovdqa64 %zmm18, 448(%r8)
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm18
-	vmovdqa64 %zmm3, 640(%r8)
-	vpandq %zmm18, %zmm7, %zmm3
+	vmovdqa64 %zmm3, 512(%r8)
+	vpandq %zmm7, %zmm18, %zmm3
 	vpmadd52luq %zmm15, %zmm15, %zmm16
 	vpsllq $2, %zmm20, %zmm18
 	vpmadd52huq %zmm15, %zmm22, %zmm31
 	vpsrlq $51, %zmm11, %zmm11
 	vpmadd52huq %zmm19, %zmm19, %zmm6
-	vpaddq %zmm17, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm17, %zmm2
 	vpmadd52huq %zmm5, %zmm5, %zmm25
-	vpaddq %zmm11, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm11, %zmm3
 	vpmadd52luq %zmm24, %zmm22, %zmm26
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm11
-	vpandq %zmm11, %zmm0, %zmm0
+	vpandq %zmm0, %zmm11, %zmm0
 	vpmadd52huq %zmm19, %zmm22, %zmm18
 	vpaddq %zmm31, %zmm31, %zmm31
 	vpmadd52luq %zmm24, %zmm5, %zmm6
@@ -390,7 +390,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpsllq $4, %zmm6, %zmm19
 	vmovdqa64 %zmm14, %zmm24
 	vpmadd52luq %zmm5, %zmm5, %zmm24
-	vpaddq %zmm19, %zmm6, %zmm19
+	vpaddq %zmm6, %zmm19, %zmm19
 	vpmadd52huq %zmm22, %zmm22, %zmm15
 	vpmadd52luq %zmm22, %zmm22, %zmm19
 	vpaddq %zmm6, %zmm6, %zmm6
@@ -408,17 +408,17 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpsllq $4, %zmm16, %zmm5
 
 	/* BB = (B or D)^2 */
-	vpternlogq $184, 256(%r8), %zmm9, %zmm23
+	vpternlogq $184, 128(%r8), %zmm9, %zmm23
 	vpxorq %xmm18, %xmm18, %xmm18
 	vpmadd52huq %zmm23, %zmm23, %zmm18
 	vpandq %zmm11, %zmm10, %zmm10
-	vpternlogq $184, 192(%r8), %zmm9, %zmm29
+	vpternlogq $184, 64(%r8), %zmm9, %zmm29
 	vpxorq %xmm22, %xmm22, %xmm22
 	vpmadd52huq %zmm23, %zmm29, %zmm22
 	vpsrlq $51, %zmm20, %zmm25
 	vpaddq %zmm5, %zmm16, %zmm16
 	vpaddq %zmm18, %zmm18, %zmm18
-	vpternlogq $184, 128(%r8), %zmm9, %zmm30
+	vpternlogq $184, 0(%r8), %zmm9, %zmm30
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpxorq %xmm5, %xmm5, %xmm5
 	vpmadd52huq %zmm23, %zmm30, %zmm5
@@ -442,7 +442,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpsrlq $51, %zmm19, %zmm19
 	vpaddq %zmm26, %zmm26, %zmm26
 	vpmadd52huq %zmm23, %zmm21, %zmm1
-	vpaddq %zmm14, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm14, %zmm7
 	vpmadd52luq %zmm23, %zmm30, %zmm26
 	vpaddq %zmm19, %zmm9, %zmm9
 	vpsllq $2, %zmm18, %zmm13
@@ -470,7 +470,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm30, %zmm21, %zmm19
 	vpaddq %zmm13, %zmm13, %zmm13
 	vpmadd52luq %zmm23, %zmm4, %zmm1
-	vpaddq %zmm16, %zmm7, %zmm7
+	vpaddq %zmm7, %zmm16, %zmm7
 	vpmadd52luq %zmm29, %zmm21, %zmm15
 	vpsllq $4, %zmm26, %zmm16
 	vmovdqa64 %zmm26, %zmm23
@@ -483,7 +483,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm30, %zmm21, %zmm13
 	vpsllq $4, %zmm1, %zmm29
 	vpmadd52luq %zmm4, %zmm4, %zmm5
-	vpaddq %zmm29, %zmm1, %zmm29
+	vpaddq %zmm1, %zmm29, %zmm29
 	vpmadd52huq %zmm21, %zmm21, %zmm23
 	vpmadd52luq %zmm21, %zmm21, %zmm29
 	vpaddq %zmm1, %zmm1, %zmm1
@@ -526,9 +526,9 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm28, %zmm2, %zmm21
 	vpaddq %zmm13, %zmm13, %zmm13
 	vpmadd52huq %zmm3, %zmm2, %zmm19
-	vpaddq %zmm13, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm13, %zmm5
 	vpmadd52huq %zmm28, %zmm28, %zmm4
-	vpandq %zmm11, %zmm5, %zmm13
+	vpandq %zmm5, %zmm11, %zmm13
 	vpsrlq $51, %zmm26, %zmm26
 	vpmadd52huq %zmm3, %zmm0, %zmm21
 	vpandq %zmm11, %zmm20, %zmm20
@@ -559,8 +559,8 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm2, %zmm0, %zmm26
 	vpaddq %zmm27, %zmm8, %zmm8
 	vpmadd52luq %zmm3, %zmm2, %zmm21
-	vmovdqa64 576(%r8), %zmm27
-	vpaddq 640(%r8), %zmm27, %zmm27
+	vmovdqa64 448(%r8), %zmm27
+	vpaddq 512(%r8), %zmm27, %zmm27
 	vpmadd52huq %zmm12, %zmm0, %zmm5
 	vpsllq $4, %zmm19, %zmm29
 	vmovdqa64 %zmm19, %zmm30
@@ -574,23 +574,23 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vmovdqa64 %zmm14, %zmm26
 	vpmadd52luq %zmm28, %zmm2, %zmm26
 	vpmadd52huq %zmm0, %zmm0, %zmm30
-	vpaddq %zmm24, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm24, %zmm4
 	vpaddq %zmm21, %zmm21, %zmm21
 	vpmadd52luq %zmm12, %zmm12, %zmm14
 	vpaddq %zmm5, %zmm5, %zmm5
 	vpmadd52huq %zmm28, %zmm0, %zmm25
-	vpandq %zmm11, %zmm4, %zmm2
+	vpandq %zmm4, %zmm11, %zmm2
 	vpmadd52luq %zmm3, %zmm0, %zmm26
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpaddq %zmm30, %zmm19, %zmm19
 	vpsrlq $51, %zmm19, %zmm3
 	vpaddq %zmm5, %zmm23, %zmm23
 	vpsllq $4, %zmm21, %zmm5
-	vpaddq %zmm3, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm3, %zmm2
 	vpaddq %zmm23, %zmm23, %zmm23
 	vpsubq %zmm1, %zmm6, %zmm3
 	vpaddq .Lladder8_step_7(%rip), %zmm3, %zmm3
-	vpandq %zmm11, %zmm3, %zmm12
+	vpandq %zmm3, %zmm11, %zmm12
 	vpsubq %zmm18, %zmm10, %zmm24
 	vmovdqa64 .Lladder8_step_8(%rip), %zmm28
 	vpaddq %zmm28, %zmm24, %zmm24
@@ -602,10 +602,10 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm28, %zmm29, %zmm29
 	vpandq %zmm11, %zmm29, %zmm0
 	vpsrlq $51, %zmm3, %zmm3
-	vpaddq %zmm3, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm3, %zmm0
 	vpsubq %zmm13, %zmm7, %zmm3
-	vpaddq %zmm28, %zmm3, %zmm3
-	vpandq %zmm11, %zmm3, %zmm30
+	vpaddq %zmm3, %zmm28, %zmm3
+	vpandq %zmm3, %zmm11, %zmm30
 	vpsubq %zmm22, %zmm20, %zmm31
 	vpsrlq $51, %zmm29, %zmm29
 	vpaddq %zmm28, %zmm31, %zmm31
@@ -639,18 +639,18 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm30, %zmm29, %zmm11
 	vpsllq $4, %zmm31, %zmm29
 	vpaddq %zmm4, %zmm4, %zmm4
-	vmovdqa64 %zmm30, 640(%r8)
+	vmovdqa64 %zmm30, 512(%r8)
 	vmovdqa64 .Lladder8_step_9(%rip), %zmm30
 	vpmadd52luq %zmm0, %zmm30, %zmm4
 	vpaddq %zmm29, %zmm31, %zmm29
 	vpmadd52luq %zmm12, %zmm30, %zmm29
 	vpaddq %zmm31, %zmm31, %zmm31
 	vpaddq %zmm3, %zmm3, %zmm3
-	vpaddq %zmm21, %zmm5, %zmm5
+	vpaddq %zmm5, %zmm21, %zmm5
 	vpmadd52luq %zmm24, %zmm30, %zmm3
 	vpaddq %zmm4, %zmm9, %zmm4
 	vpaddq %zmm31, %zmm29, %zmm29
-	vpaddq %zmm11, %zmm7, %zmm11
+	vpaddq %zmm7, %zmm11, %zmm11
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm21
 	vpandq %zmm21, %zmm11, %zmm30
 	vpsrlq $51, %zmm4, %zmm31
@@ -659,24 +659,24 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpandq %zmm21, %zmm23, %zmm31
 	vpsrlq $51, %zmm11, %zmm11
 	vpaddq %zmm11, %zmm31, %zmm31
-	vpaddq %zmm29, %zmm6, %zmm29
+	vpaddq %zmm6, %zmm29, %zmm29
 	vpaddq %zmm25, %zmm25, %zmm25
 	vpandq %zmm21, %zmm19, %zmm19
 	vpsrlq $51, %zmm5, %zmm11
-	vpandq %zmm21, %zmm4, %zmm4
+	vpandq %zmm4, %zmm21, %zmm4
 	vpsrlq $51, %zmm29, %zmm21
 	vpaddq %zmm25, %zmm26, %zmm26
 	vpaddq %zmm11, %zmm19, %zmm19
-	vpaddq %zmm21, %zmm4, %zmm4
+	vpaddq %zmm4, %zmm21, %zmm4
 	vpaddq %zmm26, %zmm26, %zmm26
 	vpaddq %zmm26, %zmm14, %zmm14
 	vpaddq %zmm3, %zmm10, %zmm3
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm11
 	vpandq %zmm11, %zmm14, %zmm21
 	vpsrlq $51, %zmm15, %zmm15
-	vpandq %zmm11, %zmm3, %zmm25
+	vpandq %zmm3, %zmm11, %zmm25
 	vpsrlq $51, %zmm23, %zmm23
-	vpandq %zmm11, %zmm5, %zmm5
+	vpandq %zmm5, %zmm11, %zmm5
 	vpsrlq $51, %zmm14, %zmm14
 	vpaddq %zmm15, %zmm21, %zmm21
 	vmovdqa64 .Lladder8_step_4(%rip), %zmm15
@@ -685,18 +685,18 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpsrlq $51, %zmm3, %zmm3
 	vpaddq %zmm23, %zmm25, %zmm25
 	vpmadd52luq %zmm15, %zmm3, %zmm29
-	vmovdqa64 512(%r8), %zmm3
-	vpaddq 320(%r8), %zmm3, %zmm3
-	vmovdqa64 384(%r8), %zmm14
-	vpaddq 448(%r8), %zmm14, %zmm14
-	vmovdqa64 0(%r8), %zmm23
-	vpaddq 64(%r8), %zmm23, %zmm23
+	vmovdqa64 384(%r8), %zmm3
+	vpaddq 192(%r8), %zmm3, %zmm3
+	vmovdqa64 256(%r8), %zmm14
+	vpaddq 320(%r8), %zmm14, %zmm14
+	vmovdqa64 -128(%r8), %zmm23
+	vpaddq -64(%r8), %zmm23, %zmm23
 	vpandq %zmm11, %zmm27, %zmm26
 	vpsrlq $51, %zmm8, %zmm15
-	vmovdqa64 %zmm29, 64(%r8)
+	vmovdqa64 %zmm29, -64(%r8)
 	vpandq %zmm11, %zmm14, %zmm29
 	vpsrlq $51, %zmm3, %zmm11
-	vmovdqa64 %zmm12, 0(%r8)
+	vmovdqa64 %zmm12, -128(%r8)
 	vmovdqa64 .Lladder8_step_1(%rip), %zmm12
 	vpandq %zmm12, %zmm8, %zmm8
 	vpsrlq $51, %zmm23, %zmm12
@@ -705,7 +705,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpandq .Lladder8_step_1(%rip), %zmm3, %zmm3
 	vpsrlq $51, %zmm27, %zmm27
 	vpaddq %zmm11, %zmm29, %zmm29
-	vpaddq %zmm27, %zmm3, %zmm3
+	vpaddq %zmm3, %zmm27, %zmm3
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq %zmm29, %zmm26, %zmm11
 	vpxorq %xmm12, %xmm12, %xmm12
@@ -734,55 +734,55 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm23, %zmm29, %zmm15
 	vpaddq %zmm27, %zmm27, %zmm27
 	vpmadd52huq %zmm3, %zmm3, %zmm11
-	vmovdqa64 %zmm4, 448(%r8)
+	vmovdqa64 %zmm4, 320(%r8)
 	vpsllq $2, %zmm27, %zmm4
-	vmovdqa64 %zmm0, 384(%r8)
+	vmovdqa64 %zmm0, 256(%r8)
 	vmovdqa64 %zmm14, %zmm0
 	vpmadd52luq %zmm3, %zmm26, %zmm0
-	vmovdqa64 %zmm30, 320(%r8)
+	vmovdqa64 %zmm30, 192(%r8)
 	vpsllq $2, %zmm14, %zmm30
 	vpaddq %zmm12, %zmm12, %zmm12
 	vpmadd52huq %zmm3, %zmm26, %zmm4
 	vpmadd52huq %zmm29, %zmm29, %zmm15
 	vpmadd52luq %zmm29, %zmm29, %zmm12
 	vpmadd52luq %zmm23, %zmm26, %zmm11
-	vmovdqa64 %zmm31, 512(%r8)
+	vmovdqa64 %zmm31, 384(%r8)
 	vmovdqa64 %zmm27, %zmm31
 	vpmadd52luq %zmm29, %zmm26, %zmm31
 	vpmadd52huq %zmm26, %zmm26, %zmm0
 	vpaddq %zmm15, %zmm15, %zmm15
 
 	/* z3 = x1 VV */
-	vmovdqa64 %zmm28, 576(%r8)
+	vmovdqa64 %zmm28, 448(%r8)
 	vmovdqa64 256(%rdi), %zmm28
-	vmovdqa64 %zmm24, 128(%r8)
+	vmovdqa64 %zmm24, 0(%r8)
 	vpxorq %xmm24, %xmm24, %xmm24
 	vpmadd52huq %zmm21, %zmm28, %zmm24
-	vmovdqa64 %zmm25, 192(%r8)
+	vmovdqa64 %zmm25, 64(%r8)
 	vpsllq $2, %zmm15, %zmm25
-	vmovdqa64 %zmm1, 256(%r8)
+	vmovdqa64 %zmm1, 128(%r8)
 	vmovdqa64 192(%rdi), %zmm1
-	vmovdqa64 %zmm6, 704(%r8)
+	vmovdqa64 %zmm6, 576(%r8)
 	vpxorq %xmm6, %xmm6, %xmm6
 	vpmadd52huq %zmm21, %zmm1, %zmm6
 	vpaddq %zmm11, %zmm11, %zmm11
-	vmovdqa64 %zmm16, 768(%r8)
+	vmovdqa64 %zmm16, 640(%r8)
 	vmovdqa64 %zmm12, %zmm16
 	vpmadd52luq %zmm26, %zmm8, %zmm16
-	vmovdqa64 %zmm9, 832(%r8)
+	vmovdqa64 %zmm9, 704(%r8)
 	vpsllq $4, %zmm11, %zmm9
-	vmovdqa64 %zmm14, 896(%r8)
+	vmovdqa64 %zmm14, 768(%r8)
 	vpxorq %xmm14, %xmm14, %xmm14
 	vpmadd52huq %zmm17, %zmm1, %zmm14
 	vpaddq %zmm9, %zmm11, %zmm9
 	vpaddq %zmm24, %zmm24, %zmm24
 	vpmadd52huq %zmm29, %zmm8, %zmm4
 	vpmadd52huq %zmm17, %zmm28, %zmm6
-	vmovdqa64 %zmm9, 960(%r8)
+	vmovdqa64 %zmm9, 832(%r8)
 	vpsllq $4, %zmm12, %zmm9
-	vmovdqa64 %zmm13, 1024(%r8)
+	vmovdqa64 %zmm13, 896(%r8)
 	vmovdqa64 128(%rdi), %zmm13
-	vmovdqa64 %zmm27, 1088(%r8)
+	vmovdqa64 %zmm27, 960(%r8)
 	vpxorq %xmm27, %xmm27, %xmm27
 	vpmadd52huq %zmm17, %zmm13, %zmm27
 	vpaddq %zmm9, %zmm12, %zmm12
@@ -799,7 +799,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52luq %zmm21, %zmm28, %zmm6
 	vpaddq %zmm25, %zmm25, %zmm25
-	vmovdqa64 %zmm11, 1152(%r8)
+	vmovdqa64 %zmm11, 1024(%r8)
 	vmovdqa64 64(%rdi), %zmm11
 	vpmadd52huq %zmm17, %zmm11, %zmm9
 	vpmadd52huq %zmm21, %zmm11, %zmm27
@@ -819,9 +819,9 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm27, %zmm27, %zmm27
 	vpmadd52huq %zmm2, %zmm11, %zmm24
 	vpmadd52luq %zmm17, %zmm1, %zmm27
-	vmovdqa64 %zmm31, 1216(%r8)
+	vmovdqa64 %zmm31, 1088(%r8)
 	vpsllq $4, %zmm6, %zmm31
-	vpaddq %zmm31, %zmm6, %zmm31
+	vpaddq %zmm6, %zmm31, %zmm31
 	vpmadd52luq %zmm17, %zmm11, %zmm23
 	vpmadd52huq %zmm5, %zmm28, %zmm9
 	vpmadd52luq %zmm2, %zmm11, %zmm31
@@ -831,7 +831,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm19, %zmm11, %zmm6
 	vpmadd52luq %zmm17, %zmm13, %zmm9
 	vpmadd52luq %zmm2, %zmm28, %zmm27
-	vmovdqa64 %zmm12, 1280(%r8)
+	vmovdqa64 %zmm12, 1152(%r8)
 	vpsllq $4, %zmm14, %zmm12
 	vpaddq %zmm12, %zmm14, %zmm12
 	vpmadd52luq %zmm19, %zmm1, %zmm23
@@ -841,7 +841,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm17, %zmm4, %zmm24
 	vpmadd52huq %zmm2, %zmm4, %zmm6
 	vpmadd52luq %zmm21, %zmm11, %zmm9
-	vmovdqa64 %zmm26, 1344(%r8)
+	vmovdqa64 %zmm26, 1216(%r8)
 	vpsllq $4, %zmm27, %zmm26
 	vpmadd52huq %zmm19, %zmm4, %zmm14
 	vpaddq %zmm26, %zmm27, %zmm26
@@ -859,12 +859,12 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm5, %zmm1, %zmm24
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52huq %zmm5, %zmm13, %zmm6
-	vpaddq %zmm30, %zmm0, %zmm0
+	vpaddq %zmm0, %zmm30, %zmm0
 
 	/* x2 = AA BB */
 	vpxorq %xmm19, %xmm19, %xmm19
 	vpmadd52huq %zmm18, %zmm10, %zmm19
-	vpaddq %zmm25, %zmm2, %zmm2
+	vpaddq %zmm2, %zmm25, %zmm2
 	vpxorq %xmm21, %xmm21, %xmm21
 	vpmadd52huq %zmm18, %zmm20, %zmm21
 	vpaddq %zmm0, %zmm0, %zmm0
@@ -882,27 +882,27 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm6, %zmm6, %zmm6
 	vpmadd52huq %zmm18, %zmm7, %zmm25
 	vpaddq %zmm14, %zmm14, %zmm14
-	vmovdqa64 1088(%r8), %zmm30
+	vmovdqa64 960(%r8), %zmm30
 	vpmadd52luq %zmm3, %zmm3, %zmm30
 	vpaddq %zmm27, %zmm27, %zmm27
 	vpaddq %zmm21, %zmm21, %zmm21
-	vmovdqa64 1344(%r8), %zmm3
+	vmovdqa64 1216(%r8), %zmm3
 	vpmadd52luq %zmm3, %zmm3, %zmm15
-	vmovdqa64 1024(%r8), %zmm3
-	vmovdqa64 %zmm9, 1344(%r8)
+	vmovdqa64 896(%r8), %zmm3
+	vmovdqa64 %zmm9, 1216(%r8)
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm3, %zmm7, %zmm9
-	vpaddq 896(%r8), %zmm0, %zmm0
+	vpaddq 768(%r8), %zmm0, %zmm0
 	vpmadd52huq %zmm3, %zmm20, %zmm29
-	vpaddq 1280(%r8), %zmm16, %zmm16
+	vpaddq 1152(%r8), %zmm16, %zmm16
 	vmovdqa64 %zmm0, 1152(%rdi)
 	vpmadd52huq %zmm3, %zmm10, %zmm25
-	vpaddq 1216(%r8), %zmm30, %zmm30
+	vpaddq 1088(%r8), %zmm30, %zmm30
 	vmovdqa64 %zmm16, 1024(%rdi)
 	vpmadd52luq %zmm18, %zmm10, %zmm21
 	vpaddq %zmm2, %zmm15, %zmm15
 	vmovdqa64 %zmm30, 1216(%rdi)
-	vmovdqa64 832(%r8), %zmm0
+	vmovdqa64 704(%r8), %zmm0
 	vpmadd52huq %zmm22, %zmm0, %zmm9
 	vpsllq $4, %zmm19, %zmm2
 	vmovdqa64 %zmm15, 1088(%rdi)
@@ -911,24 +911,24 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm25, %zmm25, %zmm25
 	vpmadd52luq %zmm3, %zmm7, %zmm2
 	vpmadd52luq %zmm18, %zmm20, %zmm25
-	vmovdqa64 768(%r8), %zmm15
+	vmovdqa64 640(%r8), %zmm15
 	vpmadd52huq %zmm15, %zmm20, %zmm9
 	vpmadd52huq %zmm15, %zmm10, %zmm29
 	vpmadd52huq %zmm3, %zmm0, %zmm19
 	vpmadd52luq %zmm22, %zmm10, %zmm25
 	vpsllq $4, %zmm21, %zmm16
-	vmovdqa64 704(%r8), %zmm30
+	vmovdqa64 576(%r8), %zmm30
 	vpmadd52huq %zmm18, %zmm30, %zmm9
 	vpaddq %zmm16, %zmm21, %zmm16
 	vpaddq %zmm29, %zmm29, %zmm29
 	vpmadd52luq %zmm22, %zmm0, %zmm2
 	vpmadd52luq %zmm22, %zmm20, %zmm29
 	vpmadd52luq %zmm3, %zmm0, %zmm16
-	vmovdqa64 256(%r8), %zmm4
+	vmovdqa64 128(%r8), %zmm4
 	vpmadd52huq %zmm4, %zmm10, %zmm9
 	vpmadd52huq %zmm15, %zmm7, %zmm19
 	vpmadd52luq %zmm18, %zmm7, %zmm29
-	vmovdqa64 %zmm17, 1216(%r8)
+	vmovdqa64 %zmm17, 1088(%r8)
 	vpsllq $4, %zmm25, %zmm17
 	vpmadd52huq %zmm15, %zmm0, %zmm21
 	vpaddq %zmm9, %zmm9, %zmm9
@@ -939,7 +939,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm15, %zmm7, %zmm16
 	vpmadd52luq %zmm15, %zmm0, %zmm17
 	vpmadd52luq %zmm3, %zmm20, %zmm9
-	vmovdqa64 %zmm27, 1280(%r8)
+	vmovdqa64 %zmm27, 1152(%r8)
 	vpsllq $4, %zmm29, %zmm27
 	vpmadd52huq %zmm22, %zmm30, %zmm19
 	vpmadd52huq %zmm3, %zmm30, %zmm21
@@ -959,22 +959,22 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm3, %zmm9, %zmm3
 
 	/* z2 = E (AA + a24 E) */
-	vmovdqa64 128(%r8), %zmm15
-	vmovdqa64 192(%r8), %zmm18
+	vmovdqa64 0(%r8), %zmm15
+	vmovdqa64 64(%r8), %zmm18
 	vpxorq %xmm22, %xmm22, %xmm22
 	vpmadd52huq %zmm18, %zmm15, %zmm22
 	vpaddq %zmm19, %zmm19, %zmm19
-	vmovdqa64 %zmm19, 768(%r8)
-	vmovdqa64 576(%r8), %zmm19
+	vmovdqa64 %zmm19, 640(%r8)
+	vmovdqa64 448(%r8), %zmm19
 	vpxorq %xmm30, %xmm30, %xmm30
 	vpmadd52huq %zmm18, %zmm19, %zmm30
 	vpaddq %zmm21, %zmm21, %zmm21
-	vmovdqa64 %zmm21, 1024(%r8)
-	vmovdqa64 960(%r8), %zmm21
+	vmovdqa64 %zmm21, 896(%r8)
+	vmovdqa64 832(%r8), %zmm21
 	vpmadd52luq %zmm8, %zmm8, %zmm21
 	vpaddq %zmm25, %zmm25, %zmm25
-	vmovdqa64 512(%r8), %zmm8
-	vmovdqa64 %zmm25, 960(%r8)
+	vmovdqa64 384(%r8), %zmm8
+	vmovdqa64 %zmm25, 832(%r8)
 	vpxorq %xmm25, %xmm25, %xmm25
 	vpmadd52huq %zmm8, %zmm19, %zmm25
 	vpaddq %zmm29, %zmm29, %zmm29
@@ -982,11 +982,11 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm5, %zmm28, %zmm23
 	vpmadd52huq %zmm8, %zmm15, %zmm30
 	vpaddq %zmm9, %zmm9, %zmm9
-	vmovdqa64 640(%r8), %zmm28
-	vmovdqa64 %zmm9, 896(%r8)
+	vmovdqa64 512(%r8), %zmm28
+	vmovdqa64 %zmm9, 768(%r8)
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %zmm8, %zmm28, %zmm9
-	vpaddq 1152(%r8), %zmm21, %zmm21
+	vpaddq 1024(%r8), %zmm21, %zmm21
 	vpmadd52huq %zmm18, %zmm28, %zmm25
 	vmovdqa64 %zmm21, 960(%rdi)
 	vpmadd52luq %zmm5, %zmm1, %zmm31
@@ -994,7 +994,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpaddq %zmm30, %zmm30, %zmm30
 	vpmadd52luq %zmm5, %zmm13, %zmm12
 	vmovdqa64 %zmm23, 1536(%rdi)
-	vmovdqa64 320(%r8), %zmm1
+	vmovdqa64 192(%r8), %zmm1
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52huq %zmm1, %zmm28, %zmm13
 	vpmadd52huq %zmm1, %zmm19, %zmm9
@@ -1003,7 +1003,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm18, %zmm15, %zmm30
 	vpaddq %zmm14, %zmm12, %zmm12
 	vmovdqa64 %zmm31, 1472(%rdi)
-	vmovdqa64 384(%r8), %zmm6
+	vmovdqa64 256(%r8), %zmm6
 	vpmadd52huq %zmm8, %zmm6, %zmm13
 	vmovdqa64 %zmm12, 1408(%rdi)
 	vpmadd52huq %zmm18, %zmm6, %zmm9
@@ -1012,14 +1012,14 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm5, %zmm11, %zmm26
 	vpmadd52luq %zmm18, %zmm19, %zmm25
 	vpaddq %zmm12, %zmm22, %zmm12
-	vmovdqa64 448(%r8), %zmm11
+	vmovdqa64 320(%r8), %zmm11
 	vpmadd52huq %zmm11, %zmm19, %zmm13
 	vpmadd52huq %zmm11, %zmm15, %zmm9
 	vpmadd52luq %zmm1, %zmm28, %zmm12
-	vpaddq 1280(%r8), %zmm26, %zmm26
+	vpaddq 1152(%r8), %zmm26, %zmm26
 	vpmadd52luq %zmm8, %zmm15, %zmm25
 	vmovdqa64 %zmm26, 1344(%rdi)
-	vmovdqa64 0(%r8), %zmm14
+	vmovdqa64 -128(%r8), %zmm14
 	vpmadd52huq %zmm18, %zmm14, %zmm13
 	vpsllq $4, %zmm30, %zmm21
 	vpaddq %zmm9, %zmm9, %zmm9
@@ -1027,7 +1027,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm8, %zmm19, %zmm9
 	vpaddq %zmm21, %zmm30, %zmm21
 	vpmadd52luq %zmm8, %zmm6, %zmm12
-	vmovdqa64 64(%r8), %zmm23
+	vmovdqa64 -64(%r8), %zmm23
 	vpmadd52huq %zmm23, %zmm15, %zmm13
 	vpmadd52luq %zmm1, %zmm6, %zmm21
 	vpmadd52luq %zmm18, %zmm28, %zmm9
@@ -1061,7 +1061,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52huq %zmm23, %zmm14, %zmm9
 	vpaddq %zmm13, %zmm13, %zmm13
 	vmovdqa64 0(%rdi), %zmm8
-	vmovdqa64 1216(%r8), %zmm11
+	vmovdqa64 1088(%r8), %zmm11
 	vpmadd52luq %zmm5, %zmm8, %zmm11
 	vpaddq %zmm22, %zmm22, %zmm22
 	vpmadd52luq %zmm4, %zmm10, %zmm2
@@ -1071,22 +1071,22 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vpmadd52luq %zmm4, %zmm7, %zmm17
 	vpaddq %zmm9, %zmm9, %zmm9
 	vpmadd52luq %zmm4, %zmm0, %zmm27
-	vpaddq 1344(%r8), %zmm11, %zmm11
-	vmovdqa64 704(%r8), %zmm0
+	vpaddq 1216(%r8), %zmm11, %zmm11
+	vmovdqa64 576(%r8), %zmm0
 	vpmadd52luq %zmm4, %zmm0, %zmm3
-	vpaddq 768(%r8), %zmm2, %zmm2
+	vpaddq 640(%r8), %zmm2, %zmm2
 	vmovdqa64 %zmm11, 1280(%rdi)
 	vpmadd52luq %zmm23, %zmm15, %zmm12
-	vpaddq 1024(%r8), %zmm16, %zmm16
+	vpaddq 896(%r8), %zmm16, %zmm16
 	vmovdqa64 %zmm2, 576(%rdi)
 	vpmadd52luq %zmm23, %zmm19, %zmm21
-	vpaddq 960(%r8), %zmm17, %zmm17
+	vpaddq 832(%r8), %zmm17, %zmm17
 	vmovdqa64 %zmm16, 512(%rdi)
 	vpmadd52luq %zmm23, %zmm28, %zmm24
 	vpaddq %zmm29, %zmm27, %zmm27
 	vmovdqa64 %zmm17, 448(%rdi)
 	vpmadd52luq %zmm23, %zmm6, %zmm26
-	vpaddq 896(%r8), %zmm3, %zmm3
+	vpaddq 768(%r8), %zmm3, %zmm3
 	vmovdqa64 %zmm27, 384(%rdi)
 	vpmadd52luq %zmm23, %zmm14, %zmm1
 	vpaddq %zmm22, %zmm12, %zmm12
@@ -1097,7 +1097,7 @@ FUNCTION(CRYPTO_NAMESPACE(ladder8_step))
 	vmovdqa64 %zmm21, 832(%rdi)
 	vpaddq %zmm9, %zmm26, %zmm26
 	vmovdqa64 %zmm24, 768(%rdi)
-	vpaddq %zmm13, %zmm1, %zmm1
+	vpaddq %zmm1, %zmm13, %zmm1
 	vmovdqa64 %zmm26, 704(%rdi)
 	vmovdqa64 %zmm1, 640(%rdi)
 

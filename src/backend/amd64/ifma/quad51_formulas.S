@@ -36,7 +36,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_mul))
 	vpmadd52huq %ymm8, %ymm3, %ymm7
 	vpmadd52huq %ymm4, %ymm0, %ymm9
 	vpmadd52huq %ymm1, %ymm6, %ymm10
-	vpaddq %ymm16, %ymm5, %ymm16
+	vpaddq %ymm5, %ymm16, %ymm16
 	vpmadd52luq %ymm1, %ymm6, %ymm11
 	vpmadd52luq %ymm1, %ymm0, %ymm16
 	vpmadd52huq %ymm1, %ymm14, %ymm5
@@ -104,7 +104,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_mul))
 	vpsrlq $51, %ymm16, %ymm0
 	vmovdqa64 .Lquad51_mul_1(%rip), %ymm1
 	vpandq %ymm1, %ymm11, %ymm2
-	vpaddq %ymm12, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm12, %ymm7
 	vpmadd52luq .Lquad51_mul_2(%rip), %ymm0, %ymm2
 	vpaddq %ymm13, %ymm9, %ymm9
 	vpaddq %ymm10, %ymm15, %ymm15
@@ -112,14 +112,14 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_mul))
 	vpsrlq $51, %ymm11, %ymm11
 	vpandq %ymm1, %ymm9, %ymm3
 	vpsrlq $51, %ymm15, %ymm15
-	vpandq %ymm1, %ymm7, %ymm4
+	vpandq %ymm7, %ymm1, %ymm4
 	vpsrlq $51, %ymm9, %ymm9
 	vpandq %ymm1, %ymm16, %ymm16
 	vpsrlq $51, %ymm7, %ymm7
 	vmovdqa64 %ymm2, 0(%rdi)
-	vpaddq %ymm11, %ymm0, %ymm0
-	vpaddq %ymm15, %ymm3, %ymm3
-	vpaddq %ymm9, %ymm4, %ymm4
+	vpaddq %ymm0, %ymm11, %ymm0
+	vpaddq %ymm3, %ymm15, %ymm3
+	vpaddq %ymm4, %ymm9, %ymm4
 	vpaddq %ymm7, %ymm16, %ymm16
 	vmovdqa64 %ymm0, 32(%rdi)
 	vmovdqa64 %ymm3, 64(%rdi)
@@ -196,7 +196,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_square_times))
 	vpaddq %ymm12, %ymm12, %ymm12
 	vpmadd52huq %ymm1, %ymm1, %ymm15
 	vpmadd52luq %ymm4, %ymm0, %ymm16
-	vpaddq %ymm8, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm8, %ymm5
 	vpaddq %ymm12, %ymm13, %ymm13
 	vpaddq %ymm5, %ymm5, %ymm5
 	vmovdqa64 %ymm13, %ymm4
@@ -204,7 +204,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_square_times))
 	vpaddq %ymm14, %ymm11, %ymm11
 	vpsllq $4, %ymm5, %ymm8
 	vpaddq %ymm11, %ymm11, %ymm11
-	vpaddq %ymm8, %ymm5, %ymm8
+	vpaddq %ymm5, %ymm8, %ymm8
 	vpaddq %ymm6, %ymm6, %ymm6
 	vpmadd52luq %ymm3, %ymm0, %ymm15
 	vmovdqa64 %ymm11, %ymm3
@@ -222,7 +222,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_square_times))
 	vpaddq %ymm7, %ymm7, %ymm7
 	vpaddq %ymm5, %ymm8, %ymm8
 	vpaddq %ymm17, %ymm15, %ymm15
-	vpaddq %ymm7, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm7, %ymm3
 	vpsllq $4, %ymm13, %ymm0
 	vmovdqa64 .Lquad51_square_times_1(%rip), %ymm1
 	vpandq %ymm1, %ymm8, %ymm2
@@ -243,9 +243,9 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_square_times))
 	vpsrlq $51, %ymm11, %ymm11
 	vpandq %ymm1, %ymm10, %ymm10
 	vpsrlq $51, %ymm9, %ymm9
-	vpaddq %ymm8, %ymm0, %ymm1
-	vpaddq %ymm13, %ymm3, %ymm3
-	vpaddq %ymm11, %ymm4, %ymm4
+	vpaddq %ymm0, %ymm8, %ymm1
+	vpaddq %ymm3, %ymm13, %ymm3
+	vpaddq %ymm4, %ymm11, %ymm4
 	vpaddq %ymm9, %ymm10, %ymm10
 	vmovdqa64 %ymm2, %ymm0
 	vmovdqa64 %ymm3, %ymm2
@@ -285,18 +285,18 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 
 	/* [A, S, B, C] = [X, X + Y, Y, Z]^2 */
 	vpermq $212, 0(%rdi), %ymm9
-	vpaddq %ymm4, %ymm0, %ymm0
-	vpaddq %ymm6, %ymm1, %ymm1
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpaddq %ymm8, %ymm3, %ymm3
+	vpaddq %ymm0, %ymm4, %ymm0
+	vpaddq %ymm1, %ymm6, %ymm1
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpaddq %ymm3, %ymm8, %ymm3
 	vmovdqa64 .Lquad51_double_1(%rip), %ymm4
-	vpandq %ymm4, %ymm2, %ymm6
+	vpandq %ymm2, %ymm4, %ymm6
 	vpsrlq $51, %ymm1, %ymm7
-	vpandq %ymm4, %ymm3, %ymm8
+	vpandq %ymm3, %ymm4, %ymm8
 	vpsrlq $51, %ymm2, %ymm2
-	vpandq %ymm4, %ymm0, %ymm10
+	vpandq %ymm0, %ymm4, %ymm10
 	vpsrlq $51, %ymm3, %ymm3
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpaddq %ymm2, %ymm8, %ymm8
 	vpaddq %ymm3, %ymm10, %ymm10
 	vmovdqa64 0(%rdi), %ymm2
@@ -305,7 +305,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpmadd52huq %ymm10, %ymm8, %ymm3
 	vpxorq %xmm5, %xmm5, %xmm5
 	vpmadd52huq %ymm8, %ymm6, %ymm5
-	vpandq %ymm4, %ymm1, %ymm1
+	vpandq %ymm1, %ymm4, %ymm1
 	vpaddq %ymm2, %ymm9, %ymm9
 	vpxorq %xmm2, %xmm2, %xmm2
 	vpmadd52luq %ymm10, %ymm10, %ymm2
@@ -318,7 +318,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52luq %ymm8, %ymm6, %ymm13
 	vpandq %ymm4, %ymm9, %ymm9
-	vpaddq %ymm11, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm11, %ymm1
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq %ymm10, %ymm10, %ymm11
 	vpxorq %xmm14, %xmm14, %xmm14
@@ -331,7 +331,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpmadd52huq %ymm10, %ymm6, %ymm0
 	vpxorq %xmm15, %xmm15, %xmm15
 	vpmadd52huq %ymm8, %ymm1, %ymm15
-	vpaddq %ymm3, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm3, %ymm2
 	vpmadd52huq %ymm8, %ymm8, %ymm7
 	vpmadd52huq %ymm6, %ymm6, %ymm13
 	vmovdqa64 %ymm2, %ymm3
@@ -350,7 +350,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpaddq %ymm0, %ymm0, %ymm0
 	vpmadd52huq %ymm10, %ymm9, %ymm15
 	vpaddq %ymm12, %ymm12, %ymm12
-	vpaddq %ymm0, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm0, %ymm7
 	vpmadd52luq %ymm10, %ymm1, %ymm13
 	vpxorq %xmm0, %xmm0, %xmm0
 	vpmadd52huq %ymm1, %ymm9, %ymm0
@@ -366,7 +366,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vmovdqa64 %ymm7, %ymm12
 	vpmadd52luq %ymm6, %ymm9, %ymm12
 	vpaddq %ymm15, %ymm15, %ymm15
-	vpaddq %ymm10, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm10, %ymm7
 	vpmadd52luq %ymm6, %ymm6, %ymm11
 	vpaddq %ymm15, %ymm13, %ymm13
 	vpmadd52luq %ymm1, %ymm1, %ymm7
@@ -381,16 +381,16 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpsllq $4, %ymm14, %ymm0
 	vpsllq $4, %ymm13, %ymm1
 	vpaddq %ymm18, %ymm18, %ymm18
-	vpaddq %ymm19, %ymm3, %ymm3
-	vpaddq %ymm17, %ymm2, %ymm2
+	vpaddq %ymm3, %ymm19, %ymm3
+	vpaddq %ymm2, %ymm17, %ymm2
 	vpaddq %ymm3, %ymm3, %ymm3
 	vpaddq %ymm12, %ymm12, %ymm12
 	vpaddq %ymm0, %ymm14, %ymm14
 	vpaddq %ymm5, %ymm5, %ymm5
 	vpaddq %ymm1, %ymm13, %ymm1
 	vpaddq %ymm18, %ymm11, %ymm11
-	vpaddq %ymm3, %ymm2, %ymm2
-	vpaddq %ymm12, %ymm7, %ymm7
+	vpaddq %ymm2, %ymm3, %ymm2
+	vpaddq %ymm7, %ymm12, %ymm7
 	vpmadd52luq %ymm9, %ymm9, %ymm1
 	vpaddq %ymm5, %ymm14, %ymm14
 	vpermq $198, %ymm11, %ymm0
@@ -399,49 +399,49 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpaddq %ymm13, %ymm13, %ymm13
 	vmovdqa64 .Lquad51_double_4(%rip), %ymm6
 	vpxorq %ymm6, %ymm11, %ymm11
-	vpaddq %ymm13, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm13, %ymm1
 	vpxorq %ymm6, %ymm14, %ymm14
 	vpermq $198, %ymm1, %ymm8
 	vmovdqa64 .Lquad51_double_5(%rip), %ymm9
-	vpandq %ymm9, %ymm0, %ymm0
-	vpandq %ymm9, %ymm3, %ymm3
-	vpxorq %ymm6, %ymm7, %ymm7
+	vpandq %ymm0, %ymm9, %ymm0
+	vpandq %ymm3, %ymm9, %ymm3
+	vpxorq %ymm7, %ymm6, %ymm7
 	vpermq $198, %ymm2, %ymm10
-	vpandq %ymm9, %ymm5, %ymm5
-	vpxorq %ymm6, %ymm2, %ymm2
+	vpandq %ymm5, %ymm9, %ymm5
+	vpxorq %ymm2, %ymm6, %ymm2
 	vpaddq %ymm0, %ymm11, %ymm11
 	vpaddq %ymm3, %ymm14, %ymm14
-	vpaddq %ymm5, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm5, %ymm7
 	vmovdqa64 .Lquad51_double_6(%rip), %ymm0
 	vpshufb %ymm0, %ymm11, %ymm3
 	vpshufb %ymm0, %ymm14, %ymm5
 	vpandq %ymm9, %ymm10, %ymm10
 	vpshufb %ymm0, %ymm7, %ymm12
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpaddq %ymm3, %ymm11, %ymm11
 	vpshufb %ymm0, %ymm2, %ymm3
 	vpaddq %ymm5, %ymm14, %ymm14
-	vpaddq %ymm12, %ymm7, %ymm7
-	vpaddq %ymm3, %ymm2, %ymm2
-	vpxorq %ymm6, %ymm1, %ymm1
+	vpaddq %ymm7, %ymm12, %ymm7
+	vpaddq %ymm2, %ymm3, %ymm2
+	vpxorq %ymm1, %ymm6, %ymm1
 	vpandq %ymm9, %ymm8, %ymm8
 	vmovdqa64 .Lquad51_double_7(%rip), %ymm3
 	vpaddq %ymm3, %ymm11, %ymm11
 	vpaddq %ymm3, %ymm14, %ymm14
-	vpaddq %ymm3, %ymm7, %ymm7
-	vpaddq %ymm3, %ymm2, %ymm2
-	vpaddq %ymm8, %ymm1, %ymm1
-	vpandq %ymm4, %ymm7, %ymm3
+	vpaddq %ymm7, %ymm3, %ymm7
+	vpaddq %ymm2, %ymm3, %ymm2
+	vpaddq %ymm1, %ymm8, %ymm1
+	vpandq %ymm7, %ymm4, %ymm3
 	vpsrlq $51, %ymm14, %ymm5
-	vpandq %ymm4, %ymm2, %ymm6
+	vpandq %ymm2, %ymm4, %ymm6
 	vpsrlq $51, %ymm7, %ymm7
 	vpandq %ymm4, %ymm11, %ymm8
 	vpsrlq $51, %ymm2, %ymm2
 	vpshufb %ymm0, %ymm1, %ymm0
-	vpaddq %ymm5, %ymm3, %ymm3
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm3, %ymm5, %ymm3
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpaddq %ymm2, %ymm8, %ymm8
-	vpaddq %ymm0, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm0, %ymm1
 	vpermq $131, %ymm8, %ymm0
 	vpermq $217, %ymm6, %ymm2
 	vpermq $131, %ymm6, %ymm6
@@ -455,7 +455,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpsrlq $51, %ymm1, %ymm7
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %ymm0, %ymm2, %ymm9
-	vpandq %ymm4, %ymm1, %ymm1
+	vpandq %ymm1, %ymm4, %ymm1
 	vpxorq %xmm4, %xmm4, %xmm4
 	vpmadd52luq %ymm0, %ymm2, %ymm4
 	vpaddq %ymm7, %ymm14, %ymm14
@@ -507,11 +507,11 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpmadd52huq %ymm14, %ymm5, %ymm20
 	vpmadd52huq %ymm0, %ymm18, %ymm13
 	vpmadd52luq %ymm6, %ymm12, %ymm11
-	vpaddq %ymm7, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm7, %ymm4
 	vpmadd52luq %ymm0, %ymm12, %ymm17
 	vpsllq $4, %ymm4, %ymm7
 	vpmadd52huq %ymm3, %ymm18, %ymm15
-	vpaddq %ymm7, %ymm4, %ymm7
+	vpaddq %ymm4, %ymm7, %ymm7
 	vpmadd52luq %ymm14, %ymm5, %ymm9
 	vpmadd52huq %ymm14, %ymm18, %ymm4
 	vpaddq %ymm10, %ymm10, %ymm10
@@ -546,11 +546,11 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_double))
 	vpaddq %ymm20, %ymm20, %ymm20
 	vpaddq %ymm16, %ymm16, %ymm16
 	vpaddq %ymm15, %ymm9, %ymm9
-	vpaddq %ymm4, %ymm7, %ymm7
+	vpaddq %ymm7, %ymm4, %ymm7
 	vpaddq %ymm16, %ymm10, %ymm10
 	vmovdqa64 %ymm9, 96(%rdi)
 	vpaddq %ymm20, %ymm11, %ymm11
-	vpaddq %ymm17, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm17, %ymm0
 	vmovdqa64 %ymm10, 32(%rdi)
 	vmovdqa64 %ymm7, 64(%rdi)
 	vmovdqa64 %ymm0, 0(%rdi)
@@ -574,7 +574,7 @@ END(CRYPTO_NAMESPACE(quad51_double))
 FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vmovdqa64 32(%rdi), %ymm0
 	vmovdqa64 .Lquad51_add_0(%rip), %ymm1
-	vpxorq %ymm1, %ymm0, %ymm2
+	vpxorq %ymm0, %ymm1, %ymm2
 	vmovdqa64 .Lquad51_add_1(%rip), %ymm3
 	vpshufb %ymm3, %ymm0, %ymm0
 	vpxorq 64(%rdi), %ymm1, %ymm4
@@ -586,21 +586,21 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpxorq 128(%rdi), %ymm1, %ymm8
 	vmovdqa64 128(%rdi), %ymm9
 	vpshufb %ymm3, %ymm9, %ymm9
-	vpaddq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm5, %ymm4, %ymm4
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm2, %ymm0, %ymm2
+	vpaddq %ymm4, %ymm5, %ymm4
+	vpaddq %ymm6, %ymm7, %ymm6
 	vpaddq %ymm9, %ymm8, %ymm8
 	vmovdqa64 .Lquad51_add_2(%rip), %ymm0
-	vpaddq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm0, %ymm4, %ymm4
-	vpaddq %ymm0, %ymm6, %ymm6
+	vpaddq %ymm2, %ymm0, %ymm2
+	vpaddq %ymm4, %ymm0, %ymm4
+	vpaddq %ymm6, %ymm0, %ymm6
 	vpaddq %ymm0, %ymm8, %ymm8
 	vmovdqa64 .Lquad51_add_3(%rip), %ymm0
-	vpandq %ymm0, %ymm4, %ymm5
+	vpandq %ymm4, %ymm0, %ymm5
 	vpsrlq $51, %ymm2, %ymm7
-	vpandq %ymm0, %ymm6, %ymm9
+	vpandq %ymm6, %ymm0, %ymm9
 	vpsrlq $51, %ymm4, %ymm4
-	vpaddq %ymm7, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm7, %ymm5
 	vpaddq %ymm4, %ymm9, %ymm9
 	vpandq %ymm0, %ymm8, %ymm4
 	vpsrlq $51, %ymm6, %ymm6
@@ -610,7 +610,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vmovdqa64 96(%rsi), %ymm11
 	vpxorq %xmm12, %xmm12, %xmm12
 	vpmadd52huq %ymm11, %ymm9, %ymm12
-	vpaddq %ymm6, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm6, %ymm4
 	vpxorq %xmm6, %xmm6, %xmm6
 	vpmadd52huq %ymm11, %ymm5, %ymm6
 
@@ -624,8 +624,8 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpshufb %ymm3, %ymm15, %ymm15
 	vpxorq %xmm3, %xmm3, %xmm3
 	vpmadd52luq %ymm7, %ymm4, %ymm3
-	vpandq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm15, %ymm1, %ymm1
+	vpandq %ymm2, %ymm0, %ymm2
+	vpaddq %ymm1, %ymm15, %ymm1
 	vmovdqa64 64(%rsi), %ymm15
 	vpxorq %xmm16, %xmm16, %xmm16
 	vpmadd52huq %ymm15, %ymm5, %ymm16
@@ -638,9 +638,9 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpmadd52huq %ymm15, %ymm9, %ymm6
 	vpsrlq $51, %ymm1, %ymm18
 	vpmadd52luq %ymm11, %ymm4, %ymm13
-	vpandq %ymm0, %ymm1, %ymm1
+	vpandq %ymm1, %ymm0, %ymm1
 	vpaddq %ymm14, %ymm14, %ymm14
-	vpaddq %ymm18, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm18, %ymm2
 	vpxorq %xmm18, %xmm18, %xmm18
 	vpmadd52luq %ymm11, %ymm5, %ymm18
 	vpmadd52luq .Lquad51_add_6(%rip), %ymm8, %ymm1
@@ -653,13 +653,13 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpmadd52huq %ymm15, %ymm2, %ymm14
 	vpmadd52huq %ymm7, %ymm2, %ymm6
 	vpmadd52luq %ymm15, %ymm5, %ymm8
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpsllq $4, %ymm3, %ymm10
 	vpmadd52luq %ymm15, %ymm9, %ymm18
 	vmovdqa64 32(%rsi), %ymm19
 	vmovdqa64 %ymm3, %ymm20
 	vpmadd52huq %ymm19, %ymm2, %ymm20
-	vpaddq %ymm10, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm10, %ymm3
 	vpmadd52huq %ymm19, %ymm9, %ymm16
 	vpmadd52luq %ymm15, %ymm4, %ymm17
 	vpaddq %ymm12, %ymm12, %ymm12
@@ -706,7 +706,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpaddq %ymm14, %ymm14, %ymm14
 	vpaddq %ymm17, %ymm17, %ymm17
 	vpaddq %ymm2, %ymm18, %ymm18
-	vpaddq %ymm20, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm20, %ymm3
 	vpaddq %ymm13, %ymm10, %ymm10
 	vpmadd52luq %ymm6, %ymm1, %ymm18
 	vpaddq %ymm14, %ymm8, %ymm8
@@ -718,30 +718,30 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpshufd $78, %ymm12, %ymm12
 	vpxorq %ymm1, %ymm10, %ymm6
 	vpshufd $78, %ymm10, %ymm10
-	vpxorq %ymm1, %ymm3, %ymm7
+	vpxorq %ymm3, %ymm1, %ymm7
 	vpshufd $78, %ymm3, %ymm3
-	vpaddq %ymm8, %ymm2, %ymm2
-	vpaddq %ymm12, %ymm5, %ymm5
-	vpaddq %ymm10, %ymm6, %ymm6
-	vpaddq %ymm3, %ymm7, %ymm7
+	vpaddq %ymm2, %ymm8, %ymm2
+	vpaddq %ymm5, %ymm12, %ymm5
+	vpaddq %ymm6, %ymm10, %ymm6
+	vpaddq %ymm7, %ymm3, %ymm7
 	vmovdqa64 .Lquad51_add_8(%rip), %ymm3
-	vpaddq %ymm3, %ymm2, %ymm2
-	vpaddq %ymm3, %ymm5, %ymm5
-	vpaddq %ymm3, %ymm6, %ymm6
-	vpaddq %ymm3, %ymm7, %ymm7
+	vpaddq %ymm2, %ymm3, %ymm2
+	vpaddq %ymm5, %ymm3, %ymm5
+	vpaddq %ymm6, %ymm3, %ymm6
+	vpaddq %ymm7, %ymm3, %ymm7
 	vpaddq %ymm4, %ymm18, %ymm18
-	vpandq %ymm0, %ymm6, %ymm3
+	vpandq %ymm6, %ymm0, %ymm3
 	vpsrlq $51, %ymm5, %ymm4
-	vpandq %ymm0, %ymm7, %ymm8
+	vpandq %ymm7, %ymm0, %ymm8
 	vpsrlq $51, %ymm6, %ymm6
-	vpandq %ymm0, %ymm2, %ymm9
+	vpandq %ymm2, %ymm0, %ymm9
 	vpsrlq $51, %ymm7, %ymm7
 	vpxorq %ymm1, %ymm18, %ymm1
 	vpshufd $78, %ymm18, %ymm18
-	vpaddq %ymm4, %ymm3, %ymm3
+	vpaddq %ymm3, %ymm4, %ymm3
 	vpaddq %ymm6, %ymm8, %ymm8
 	vpaddq %ymm7, %ymm9, %ymm9
-	vpaddq %ymm18, %ymm1, %ymm1
+	vpaddq %ymm1, %ymm18, %ymm1
 	vpermq $214, %ymm9, %ymm4
 	vpermq $140, %ymm8, %ymm6
 	vpermq $214, %ymm8, %ymm8
@@ -751,14 +751,14 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 
 	/* [X, Y, T, Z] = [E, G, E, F] * [F, H, H, G] */
 	vpermq $140, %ymm9, %ymm9
-	vpandq %ymm0, %ymm5, %ymm5
+	vpandq %ymm5, %ymm0, %ymm5
 	vpsrlq $51, %ymm1, %ymm10
-	vpaddq %ymm10, %ymm5, %ymm5
+	vpaddq %ymm5, %ymm10, %ymm5
 	vpxorq %xmm10, %xmm10, %xmm10
 	vpmadd52huq %ymm4, %ymm6, %ymm10
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq %ymm8, %ymm6, %ymm11
-	vpandq %ymm0, %ymm1, %ymm1
+	vpandq %ymm1, %ymm0, %ymm1
 	vpxorq %xmm0, %xmm0, %xmm0
 	vpmadd52huq %ymm8, %ymm7, %ymm0
 	vpermq $140, %ymm5, %ymm12
@@ -793,12 +793,12 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpmadd52huq %ymm3, %ymm9, %ymm11
 	vpmadd52huq %ymm4, %ymm12, %ymm0
 	vpmadd52huq %ymm5, %ymm6, %ymm13
-	vpaddq %ymm10, %ymm2, %ymm2
+	vpaddq %ymm2, %ymm10, %ymm2
 	vpmadd52luq %ymm3, %ymm7, %ymm14
 	vpmadd52luq %ymm4, %ymm7, %ymm16
 	vpsllq $4, %ymm2, %ymm10
 	vpmadd52luq %ymm3, %ymm6, %ymm17
-	vpaddq %ymm10, %ymm2, %ymm10
+	vpaddq %ymm2, %ymm10, %ymm10
 	vpmadd52huq %ymm5, %ymm7, %ymm20
 	vpaddq %ymm11, %ymm11, %ymm11
 	vpmadd52luq %ymm3, %ymm12, %ymm10
@@ -847,7 +847,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_add))
 	vpaddq %ymm16, %ymm16, %ymm16
 	vpaddq %ymm2, %ymm10, %ymm10
 	vpaddq %ymm15, %ymm11, %ymm11
-	vpaddq %ymm16, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm16, %ymm0
 	vmovdqa64 %ymm11, 64(%rdi)
 	vmovdqa64 %ymm10, 96(%rdi)
 	vpaddq %ymm20, %ymm14, %ymm14
@@ -875,7 +875,7 @@ END(CRYPTO_NAMESPACE(quad51_add))
 FUNCTION(CRYPTO_NAMESPACE(quad51_to_addend))
 	vmovdqa64 32(%rsi), %ymm0
 	vmovdqa64 .Lquad51_to_addend_0(%rip), %ymm1
-	vpxorq %ymm1, %ymm0, %ymm2
+	vpxorq %ymm0, %ymm1, %ymm2
 	vmovdqa64 .Lquad51_to_addend_1(%rip), %ymm3
 	vpshufb %ymm3, %ymm0, %ymm0
 	vpxorq 64(%rsi), %ymm1, %ymm4
@@ -884,56 +884,56 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_to_addend))
 	vpxorq 128(%rsi), %ymm1, %ymm6
 	vmovdqa64 128(%rsi), %ymm7
 	vpshufb %ymm3, %ymm7, %ymm7
-	vpaddq %ymm0, %ymm2, %ymm2
-	vpaddq %ymm5, %ymm4, %ymm4
+	vpaddq %ymm2, %ymm0, %ymm2
+	vpaddq %ymm4, %ymm5, %ymm4
 	vpxorq 96(%rsi), %ymm1, %ymm0
 	vmovdqa64 96(%rsi), %ymm5
 	vpshufb %ymm3, %ymm5, %ymm5
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm7, %ymm6
 	vmovdqa64 .Lquad51_to_addend_2(%rip), %ymm7
-	vpaddq %ymm7, %ymm2, %ymm2
-	vpaddq %ymm7, %ymm4, %ymm4
-	vpaddq %ymm5, %ymm0, %ymm0
-	vpaddq %ymm7, %ymm6, %ymm6
+	vpaddq %ymm2, %ymm7, %ymm2
+	vpaddq %ymm4, %ymm7, %ymm4
+	vpaddq %ymm0, %ymm5, %ymm0
+	vpaddq %ymm6, %ymm7, %ymm6
 	vmovdqa64 .Lquad51_to_addend_3(%rip), %ymm5
-	vpandq %ymm5, %ymm4, %ymm8
+	vpandq %ymm4, %ymm5, %ymm8
 	vpsrlq $51, %ymm2, %ymm9
-	vpaddq %ymm7, %ymm0, %ymm0
+	vpaddq %ymm0, %ymm7, %ymm0
 
 	/* r = [Y - X, Y + X, T, Z] * [1, 1, 2d, 2] */
 	vpxorq 0(%rsi), %ymm1, %ymm1
 	vmovdqa64 0(%rsi), %ymm7
 	vpshufb %ymm3, %ymm7, %ymm7
 	vpaddq %ymm9, %ymm8, %ymm8
-	vpandq %ymm5, %ymm6, %ymm3
+	vpandq %ymm6, %ymm5, %ymm3
 	vpsrlq $51, %ymm0, %ymm9
-	vpaddq %ymm7, %ymm1, %ymm1
-	vpaddq %ymm9, %ymm3, %ymm3
+	vpaddq %ymm1, %ymm7, %ymm1
+	vpaddq %ymm3, %ymm9, %ymm3
 	vpaddq .Lquad51_to_addend_4(%rip), %ymm1, %ymm1
 	vmovdqa64 .Lquad51_to_addend_6(%rip), %ymm7
 	vpxorq %xmm9, %xmm9, %xmm9
 	vpmadd52huq %ymm7, %ymm8, %ymm9
-	vpandq %ymm5, %ymm0, %ymm0
+	vpandq %ymm0, %ymm5, %ymm0
 	vpsrlq $51, %ymm4, %ymm4
 	vmovdqa64 .Lquad51_to_addend_7(%rip), %ymm10
 	vpxorq %xmm11, %xmm11, %xmm11
 	vpmadd52huq %ymm10, %ymm3, %ymm11
 	vpxorq %xmm12, %xmm12, %xmm12
 	vpmadd52luq %ymm10, %ymm3, %ymm12
-	vpandq %ymm5, %ymm2, %ymm2
+	vpandq %ymm2, %ymm5, %ymm2
 	vpsrlq $51, %ymm1, %ymm13
 	vpxorq %xmm14, %xmm14, %xmm14
 	vpmadd52luq %ymm7, %ymm8, %ymm14
 	vmovdqa64 .Lquad51_to_addend_8(%rip), %ymm15
 	vpxorq %xmm16, %xmm16, %xmm16
 	vpmadd52huq %ymm15, %ymm8, %ymm16
-	vpaddq %ymm4, %ymm0, %ymm0
-	vpaddq %ymm13, %ymm2, %ymm2
+	vpaddq %ymm0, %ymm4, %ymm0
+	vpaddq %ymm2, %ymm13, %ymm2
 	vpxorq %xmm4, %xmm4, %xmm4
 	vpmadd52huq %ymm10, %ymm0, %ymm4
 	vpxorq %xmm13, %xmm13, %xmm13
 	vpmadd52huq %ymm7, %ymm0, %ymm13
-	vpandq %ymm5, %ymm1, %ymm1
+	vpandq %ymm1, %ymm5, %ymm1
 	vpsrlq $51, %ymm6, %ymm6
 	vpaddq %ymm11, %ymm11, %ymm11
 	vpmadd52huq %ymm15, %ymm0, %ymm9
@@ -1008,7 +1008,7 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_to_addend))
 	vpmadd52luq %ymm13, %ymm0, %ymm12
 	vpmadd52luq %ymm13, %ymm8, %ymm4
 	vpaddq %ymm18, %ymm18, %ymm18
-	vpaddq %ymm11, %ymm6, %ymm6
+	vpaddq %ymm6, %ymm11, %ymm6
 	vpsrlq $51, %ymm6, %ymm0
 	vpaddq %ymm18, %ymm9, %ymm9
 	vpaddq %ymm3, %ymm14, %ymm14
@@ -1016,19 +1016,19 @@ FUNCTION(CRYPTO_NAMESPACE(quad51_to_addend))
 	vpandq %ymm5, %ymm14, %ymm2
 	vpaddq %ymm20, %ymm12, %ymm12
 	vpmadd52luq .Lquad51_to_addend_9(%rip), %ymm0, %ymm2
-	vpaddq %ymm17, %ymm4, %ymm4
+	vpaddq %ymm4, %ymm17, %ymm4
 	vpsrlq $51, %ymm14, %ymm14
-	vpandq %ymm5, %ymm4, %ymm0
+	vpandq %ymm4, %ymm5, %ymm0
 	vpsrlq $51, %ymm9, %ymm9
 	vpandq %ymm5, %ymm12, %ymm3
 	vpsrlq $51, %ymm4, %ymm4
-	vpandq %ymm5, %ymm6, %ymm6
+	vpandq %ymm6, %ymm5, %ymm6
 	vpsrlq $51, %ymm12, %ymm12
-	vpaddq %ymm14, %ymm1, %ymm1
-	vpaddq %ymm9, %ymm0, %ymm0
+	vpaddq %ymm1, %ymm14, %ymm1
+	vpaddq %ymm0, %ymm9, %ymm0
 	vmovdqa64 %ymm2, 0(%rdi)
-	vpaddq %ymm4, %ymm3, %ymm3
-	vpaddq %ymm12, %ymm6, %ymm6
+	vpaddq %ymm3, %ymm4, %ymm3
+	vpaddq %ymm6, %ymm12, %ymm6
 	vmovdqa64 %ymm1, 32(%rdi)
 	vmovdqa64 %ymm0, 64(%rdi)
 	vmovdqa64 %ymm3, 96(%rdi)
