@@ -17,7 +17,9 @@ static inline uint64_t load64_be(const unsigned char *s) {
 }
 
 static inline void store64_le(unsigned char *s, uint64_t x) {
-  for (int i = 0; i < 8; i++) s[i] = (unsigned char)(x >> 8 * i);
+  s[0] = (uint8_t)x, s[1] = (uint8_t)(x >> 8), s[2] = (uint8_t)(x >> 16), s[3] = (uint8_t)(x >> 24);
+  s[4] = (uint8_t)(x >> 32), s[5] = (uint8_t)(x >> 40), s[6] = (uint8_t)(x >> 48);
+  s[7] = (uint8_t)(x >> 56);
 }
 
 static inline void store64_be(unsigned char *s, uint64_t x) {

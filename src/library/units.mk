@@ -44,7 +44,7 @@ avx2_NEEDS := __x86_64__ __LP64__ __ELF__
 avx2_FLAGS := -mavx2 -mbmi -mbmi2 -madx -Isrc/backend/amd64/avx2 -Isrc/backend/amd64/adx -Isrc/backend/tight64 \
   -Isrc/group/doubling -Isrc/backend/amd64 -Isrc/backend/assembly -Isrc/scalar/word64 -Isrc/group/vector \
   -Isrc/library -Isrc/library/units -Isrc/protocol/ed25519 -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group \
-  -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common -DWINDOW_A=5 -DWINDOW_B=8 -DSTRAUS_TERMS=2 -DBASE_PARTS=2 \
+  -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common -DWINDOW_A=4 -DWINDOW_B=8 -DSTRAUS_TERMS=2 -DBASE_PARTS=2 \
   -DBATCH_CHUNK=1024 -DDECODE_COST=13 -DSUM_COST=200 -DSUM_COST_EACH=29 -DPREPARED_KEY_BYTES=42304 \
   -Dpace25519_internal_avx2_rule_read_point_vartime=pace25519_internal_adx_rule_read_point_vartime \
   -Dpace25519_internal_avx2_fe_from_bytes=pace25519_internal_adx_fe_from_bytes \

@@ -50,9 +50,12 @@ unsigned sc_from_canonical_bytes(sc *r, const unsigned char s[32]) {
 }
 
 void sc_to_bytes(unsigned char s[32], const sc *a) {
+  const sc_word *word = a->word;
   SC_UNROLL
-  for (unsigned i = 0; i < 32; i++) {
-    s[i] = (unsigned char)(a->word[i / sizeof(sc_word)] >> 8 * (i % sizeof(sc_word)));
+  for (int i = 0; i < 32; i += 8) {
+    uint64_t x = 0;
+    for (int at = 0; at < 64; at += SC_WORD_BITS) x |= (uint64_t)*word++ << at;
+    store64_le(s + i, x);
   }
 }
 

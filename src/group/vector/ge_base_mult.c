@@ -3,19 +3,6 @@
 #include "ge_fixed.h"
 #include "stack.h"
 
-void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows) {
-  uint64_t odd[FIXED_WORDS];
-
-  fixed_signs(odd, a, window, rows);
-  for (unsigned row = 0, at = 1; row < rows; row++, at += LANES * window) {
-    const uint64_t bits = odd[at / 64] >> at % 64 | odd[at / 64 + 1] << 1 << (63 - at % 64);
-    const lanes spread = bits >> lane_numbers;
-    lanes field = {0};
-    for (unsigned k = 0; k < window; k++) field |= (spread >> LANES * k & 1) << k;
-    fixed_digits_of(&digits[row], &field, window);
-  }
-}
-
 OWN_FRAME void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
   quad_packed last, unwanted, *points[LANES];
   quad_addend part[LANES];

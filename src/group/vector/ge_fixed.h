@@ -16,7 +16,6 @@
 #include "secret.h"
 
 #define ge_base_table CRYPTO_NAMESPACE(ge_base_table)
-#define ge_fixed_recode CRYPTO_NAMESPACE(ge_fixed_recode)
 #define ge_fixed_join CRYPTO_NAMESPACE(ge_fixed_join)
 #define ge_fixed_prepare CRYPTO_NAMESPACE(ge_fixed_prepare)
 #define ge_fixed_double_mult_vartime CRYPTO_NAMESPACE(ge_fixed_double_mult_vartime)
@@ -65,7 +64,21 @@ ALWAYS_INLINE void fixed_digits_of(fixed_digits *r, const lanes *teeth, unsigned
 }
 
 /* The digits of a, or of a + L if a is even, in constant time. */
-void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window, unsigned rows);
+ALWAYS_INLINE void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window,
+                                   unsigned rows) {
+  uint64_t odd[FIXED_WORDS];
+
+  fixed_signs(odd, a, window, rows);
+  for (unsigned row = 0, at = 1; row < rows; row++, at += LANES * window) {
+    const uint64_t bits = odd[at / 64] >> at % 64 | odd[at / 64 + 1] << 1 << (63 - at % 64);
+    const lanes spread = bits >> lane_numbers;
+    lanes field = {0};
+    UNROLL
+    for (unsigned k = 0; k < window; k++) field |= (spread >> LANES * k & 1) << k;
+    fixed_digits_of(&digits[row], &field, window);
+  }
+}
+
 /* r = the sum of all lanes, with lane j doubled j times. */
 void ge_fixed_join(ge_extended *r, const ge_lanes *p);
 
