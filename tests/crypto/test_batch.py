@@ -204,8 +204,10 @@ def test_the_stack_stays_within_its_budget(name, level):
         [2 ** (63 * k) + 1 for k in range(5)],
         *(
             [random.Random(k).randrange(L) for k in range(count)]
-            for count in (21, 100, 101, 186, 190, 191, 481, 521, 821)
+            for count in (21, 70, 71, 91, 190, 191, 521, 901)
         ),  # each width
+        [2**127 - 1, 2**127, 2**128 - 1, 2**128] * 50,  # where the passes are cut
+        [2**127, 2**128 - 1] * 100,
         [2**252 - 1] * 830,
         [int("10000000" * 31, 2)] * 830,
         [L - 1, *[3] * 864],

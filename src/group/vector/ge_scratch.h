@@ -26,9 +26,10 @@ typedef struct {
   (sizeof(ge_lanes_niels) * GE_ADDENDS(terms) + sizeof(uint16_t) * (terms) + \
    sizeof(quad_packed[LANES]) * GE_BUCKET_ROWS(terms))
 
-_Static_assert(GE_BUCKET_BYTES(TABLE_TERMS + 1) >= sizeof(small_tables),
-               "the scratch for many terms must do for fewer");
-#define GE_SCRATCH_UNITS(terms) \
-  (1 + ((terms) > TABLE_TERMS ? GE_BUCKET_BYTES(terms) : sizeof(small_tables)) / sizeof(ge_scratch))
+/* The scratch for many terms also does for fewer, so it is never too small for the tables. */
+#define GE_SCRATCH_BYTES(terms)                                                                    \
+  ((terms) > TABLE_TERMS && GE_BUCKET_BYTES(terms) > sizeof(small_tables) ? GE_BUCKET_BYTES(terms) \
+                                                                          : sizeof(small_tables))
+#define GE_SCRATCH_UNITS(terms) (1 + GE_SCRATCH_BYTES(terms) / sizeof(ge_scratch))
 
 #endif

@@ -17,9 +17,9 @@ static const lanes lane_numbers = {0, 1, 2, 3};
 
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
    scalar into this many passes. The borders were found by measurement. */
-#define TABLE_TERMS 100
+#define TABLE_TERMS 70
 #define BUCKET_PASSES(terms) \
-  (8 - ((terms) > 50) - ((terms) > 90) - ((terms) > 230) - ((terms) > 750))
+  (8 - ((terms) > 50) - ((terms) > 90) - ((terms) > 190) - ((terms) > 900))
 
 typedef struct {
   fe4 x, y, t, z;
