@@ -19,7 +19,7 @@ from .routine import NAMESPACE, Routine
 from .special import NOT_PROVED
 from .tools import run_tool
 
-# Whole point operations that are written with intrinsics, and the assembly that each file calls.
+# Whole point operations that are written in vector C, and the assembly that each file calls.
 COMPILED = {"ge4.c": "fe4_arith.S"}
 # The stack protector would bring in the C library.
 FLAGS = ("-O2", "-fPIE", "-fno-stack-protector")

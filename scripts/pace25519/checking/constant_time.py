@@ -25,7 +25,8 @@ from .call_graph import Graph
 
 SLOWDOWN = 10  # the allowance of Valgrind, and of the tracer, in timeouts
 REPORTED = 99
-VALGRIND = ("valgrind", "-q", f"--error-exitcode={REPORTED}", "--max-stackframe=16777216", "--read-inline-info=no")
+NO_EXTRAS = ("--read-inline-info=no", "--vgdb=no", "--leak-check=no", "--run-libc-freeres=no")  # which take time
+VALGRIND = ("valgrind", "-q", f"--error-exitcode={REPORTED}", "--max-stackframe=16777216", *NO_EXTRAS)
 # The instruction, and the names in the compilers' and the C library's run time, by which code learns about the CPU.
 ASKS_THE_CPU = {"cpuid", "__cpu_model", "__cpu_features2", "__x86_get_cpu_features", "__x86_get_cpuid_register_pointer"}
 GUARDS_QUESTION = "cpu_traits_here"  # of cpu_state.h. Compilers may add a suffix

@@ -6,7 +6,6 @@
 #ifndef PACE25519_FE4_H
 #define PACE25519_FE4_H
 
-#include <immintrin.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,6 +20,21 @@
 
 /* gcc's and clang's own vector type, on which C's operators work lane by lane. */
 typedef uint64_t lanes __attribute__((vector_size(32), aligned(32)));
+
+/* These stand in for <immintrin.h>, which would take most of the time to compile each file. */
+
+/* Each number names a lane: 0 to 3 are those of a, and 4 to 7 those of b. */
+#ifdef __clang__
+#define LANES_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define LANES_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (lanes){__VA_ARGS__})
+#endif
+
+/* The products of the lanes' low halves. */
+ALWAYS_INLINE lanes lanes_mul_32(lanes a, lanes b) {
+  typedef int words __attribute__((vector_size(32)));
+  return (lanes)__builtin_ia32_pmuludq256((words)a, (words)b);
+}
 
 /* The form for memory: each lane of pair i holds limb 2i in its low half, and 2i + 1 in its high.
  */
@@ -91,7 +105,7 @@ ALWAYS_INLINE void fe4_sub(fe4 *r, const fe4 *a, const fe4 *b) {
 ALWAYS_INLINE void fe4_carry(fe4 *a) {
   CHECKED(fe4_require(a, 32), fe4_declare(a, 1));
   typedef uint32_t limbs __attribute__((vector_size(32)));
-  lanes incoming = (lanes)_mm256_mul_epu32((__m256i)(a->pair[4] >> 57), _mm256_set1_epi64x(19));
+  lanes incoming = lanes_mul_32(a->pair[4] >> 57, (lanes){19, 19, 19, 19});
   UNROLL
   for (int i = 0; i < 5; i++) {
     const lanes pair = a->pair[i], even_excess = (lanes)((limbs)(pair << 32) >> 26);
@@ -112,14 +126,12 @@ ALWAYS_INLINE lanes lanes_select(lanes a, lanes b, lanes mask) {
 /* Transposes a 4 by 4 matrix: lane j of r_i is lane i of the j-th of a, b, c and d. */
 ALWAYS_INLINE void lanes_transpose(lanes *r0, lanes *r1, lanes *r2, lanes *r3, lanes a, lanes b,
                                    lanes c, lanes d) {
-  const __m256i ab_even = _mm256_unpacklo_epi64((__m256i)a, (__m256i)b);
-  const __m256i ab_odd = _mm256_unpackhi_epi64((__m256i)a, (__m256i)b);
-  const __m256i cd_even = _mm256_unpacklo_epi64((__m256i)c, (__m256i)d);
-  const __m256i cd_odd = _mm256_unpackhi_epi64((__m256i)c, (__m256i)d);
-  *r0 = (lanes)_mm256_permute2x128_si256(ab_even, cd_even, 0x20);
-  *r1 = (lanes)_mm256_permute2x128_si256(ab_odd, cd_odd, 0x20);
-  *r2 = (lanes)_mm256_permute2x128_si256(ab_even, cd_even, 0x31);
-  *r3 = (lanes)_mm256_permute2x128_si256(ab_odd, cd_odd, 0x31);
+  const lanes ab_even = LANES_SHUFFLE(a, b, 0, 4, 2, 6), ab_odd = LANES_SHUFFLE(a, b, 1, 5, 3, 7);
+  const lanes cd_even = LANES_SHUFFLE(c, d, 0, 4, 2, 6), cd_odd = LANES_SHUFFLE(c, d, 1, 5, 3, 7);
+  *r0 = LANES_SHUFFLE(ab_even, cd_even, 0, 1, 4, 5);
+  *r1 = LANES_SHUFFLE(ab_odd, cd_odd, 0, 1, 4, 5);
+  *r2 = LANES_SHUFFLE(ab_even, cd_even, 2, 3, 6, 7);
+  *r3 = LANES_SHUFFLE(ab_odd, cd_odd, 2, 3, 6, 7);
 }
 
 #endif

@@ -42,7 +42,8 @@ typedef struct {
 #define ge_lanes_lookup CRYPTO_NAMESPACE(ge4_lookup)
 
 ALWAYS_INLINE int lanes_are_zero(const lanes *a) {
-  return _mm256_testz_si256((__m256i)*a, (__m256i)*a);
+  typedef long long words __attribute__((vector_size(32)));
+  return __builtin_ia32_ptestz256((words)*a, (words)*a);
 }
 
 static inline void fe4_pack_elements(fe4 *r, const fe *a, const fe *b, const fe *c, const fe *d) {
@@ -120,11 +121,11 @@ ALWAYS_INLINE void fe4_pick_vartime(fe4 *r, const fe4 *const a[4], const size_t 
   CHECKED(for (int j = 0; j < 4; j++) fe4_require(a[j], 1), fe4_declare(r, 1));
   UNROLL
   for (int i = 0; i < 5; i++) {
-    __m256i v[4];
+    lanes v[4];
     UNROLL
-    for (int j = 0; j < 4; j++) v[j] = _mm256_set1_epi64x((long long)a[j]->pair[i][from[j]]);
-    const __m256i low = _mm256_blend_epi32(v[0], v[1], 0x0c);
-    r->pair[i] = (lanes)_mm256_blend_epi32(low, _mm256_blend_epi32(v[2], v[3], 0xc0), 0xf0);
+    for (int j = 0; j < 4; j++) v[j] = a[j]->pair[i][from[j]] + (lanes){0};
+    const lanes low = LANES_SHUFFLE(v[0], v[1], 0, 5, 2, 3);
+    r->pair[i] = LANES_SHUFFLE(low, LANES_SHUFFLE(v[2], v[3], 0, 1, 2, 7), 0, 1, 6, 7);
   }
 }
 

@@ -25,8 +25,8 @@ ALWAYS_INLINE void quad_negate_addend(quad_addend *r, const quad_addend *q) {
   CHECKED(fe4_require(q, 1), fe4_declare(r, 2));
   UNROLL
   for (int i = 0; i < 5; i++) {
-    const __m256i swapped = _mm256_permute4x64_epi64((__m256i)q->pair[i], 0xe1); /* 1, 0, 2, 3 */
-    r->pair[i] = (lanes)_mm256_blend_epi32(swapped, (__m256i)fe4_negated_pair(q->pair[i], i), 0x30);
+    const lanes swapped = LANES_SHUFFLE(q->pair[i], q->pair[i], 1, 0, 2, 3);
+    r->pair[i] = LANES_SHUFFLE(swapped, fe4_negated_pair(q->pair[i], i), 0, 1, 6, 3);
   }
 }
 
