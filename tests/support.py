@@ -35,6 +35,8 @@ DECLARED = manifest.directories(ROOT)
 PEERS = {i.name: i for i in sources.find(sources.PEERS)}
 NATIVE_CC = "cc -fPIC" + " -march=native" * (platform.machine() == "x86_64")
 CC = "cc -O2 -fPIC"
+STRICT = f"{NATIVE_CC.removeprefix('cc ')} -O1 -Wall -Werror"
+INTEL_SYNTAX = "-masm=intel" * (platform.machine() == "x86_64")
 TIMEOUT = 120
 FUZZ_SECONDS = int(os.environ.get("FUZZ_SECONDS", "0"))  # set by `make fuzz`, for long runs from new seeds
 
@@ -80,6 +82,12 @@ def shared_build(name, compiler):
     """The command by which test_compilers.py builds that directory anyway. Compiling takes most of the tests' time."""
     is_built = "avx512f" in DECLARED[name].features or compiler == usual_compiler() or "-O0" in compiler.command
     return compiler if is_built else within_valgrind(compiler)
+
+
+def as_declared(name):
+    """With only the features that the manifest names, and with the marks for protected control flow."""
+    compiler = compilers.describe(" ".join(["cc -O -fcf-protection=full", *DECLARED[name].flags]))
+    return builder().library(IMPLEMENTATIONS[name], compiler).objects
 
 
 def linking(file):
@@ -182,7 +190,7 @@ class Library:
 
 @cache
 def load(name, level="-O3"):
-    return Library(name, usual_compiler(level))
+    return Library(name, shared_build(name, usual_compiler(level)))
 
 
 # For a test of what depends on the optimiser.

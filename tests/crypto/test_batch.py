@@ -203,8 +203,7 @@ def test_the_stack_stays_within_its_budget(name, level):
         [2 ** (4 * k + 1) - 1 for k in range(63)],
         [2 ** (63 * k) + 1 for k in range(5)],
         *(
-            [random.Random(k).randrange(L) for k in range(count)]
-            for count in (21, 70, 71, 91, 190, 191, 521, 901)
+            [random.Random(k).randrange(L) for k in range(count)] for count in (21, 70, 71, 91, 190, 191, 521, 901)
         ),  # each width
         [2**127 - 1, 2**127, 2**128 - 1, 2**128] * 50,  # where the passes are cut
         [2**127, 2**128 - 1] * 100,

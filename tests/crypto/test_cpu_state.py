@@ -12,7 +12,7 @@ from support import (
     CURVES,
     DECLARED,
     IMPLEMENTATIONS,
-    builder,
+    as_declared,
     fixture_program,
     libraries,
     runnable,
@@ -57,19 +57,14 @@ def test_no_call_leaves_the_upper_vector_halves_in_use(level, need):
         assert safety.leaving_upper_halves(program(name, used), calls) == [], name
 
 
-def objects(name, command):
-    compiler = compilers.describe(" ".join([command, *DECLARED[name].flags]))
-    return builder().library(IMPLEMENTATIONS[name], compiler).objects
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in OURS if DECLARED[name].architecture == "amd64"])
 def test_the_objects_need_only_the_declared_features(name):
     """The one exception asks the CPU first."""
-    assert safety.undeclared(objects(name, "cc -O"), DECLARED[name].flags).keys() <= {"cpu_clear_registers"}
+    assert safety.undeclared(as_declared(name), DECLARED[name].flags).keys() <= {"cpu_clear_registers"}
 
 
 def test_an_undeclared_feature_is_seen():
     name = "crypto_hashblocks/sha512/amd64-avx512"
     flags = set(DECLARED[name].flags) - {"-mavx512vl"}
-    assert {"AVX512VL"} in safety.undeclared(objects(name, "cc -O"), flags).values()
+    assert {"AVX512VL"} in safety.undeclared(as_declared(name), flags).values()

@@ -12,9 +12,10 @@ from support import (
     CURVES,
     DECLARED,
     IMPLEMENTATIONS,
+    INTEL_SYNTAX,
     LADDERS,
     LEVELS,
-    NATIVE_CC,
+    STRICT,
     builder,
     libraries,
     linking,
@@ -51,7 +52,7 @@ def test_has_no_writable_data(name):
 @pytest.mark.parametrize("shared", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["PIE", "shared"])
 @pytest.mark.parametrize("name", IMPLEMENTATIONS)
 def test_links_with_no_text_relocation_or_executable_stack(name, shared):
-    compiler = compilers.describe(f"{NATIVE_CC} -O") if shared else usual_compiler()
+    compiler = compilers.describe(f"gcc {INTEL_SYNTAX} {STRICT}") if shared else usual_compiler()
     kind = ["-shared"] if shared else ["-pie", "-Wl,--defsym=main=randombytes"]
     inputs = [*builder().harness(compiler, ["streams.c"]), *kind, "-Wl,-z,text,-z,defs,--fatal-warnings"]
     program = builder().link(compiler, inputs, libraries(name, compiler))

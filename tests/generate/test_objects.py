@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from pace25519.building import compilers, contract
-from support import AARCH64, DECLARED, IMPLEMENTATIONS, ROOT, builder, linking
+from pace25519.building import contract
+from support import AARCH64, DECLARED, ROOT, as_declared, linking
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an assembler for x86-64")
 
@@ -72,9 +72,7 @@ def test_an_object_claims_only_what_the_compiler_asks_for(program, protection, b
 @pytest.mark.parametrize("name", [name for name in linking("*.S") if name not in AARCH64])
 def test_a_whole_directory_keeps_the_marks(name, tmp_path):
     """It is linked without the C library's start files, which on some systems lack the marks."""
-    compiler = compilers.describe(" ".join(["cc", "-O", "-fcf-protection=full", *DECLARED[name].flags]))
-    objects = builder().library(IMPLEMENTATIONS[name], compiler).objects
-    subprocess.run(["cc", "-r", "-nostdlib", "-o", tmp_path / "whole.o", *objects], check=True)
+    subprocess.run(["cc", "-r", "-nostdlib", "-o", tmp_path / "whole.o", *as_declared(name)], check=True)
     assert marks(tmp_path / "whole.o") == IBT | SHADOW_STACK
 
 

@@ -1,10 +1,13 @@
 """The checking build, and the C back ends at the edges of their bounds."""
 
 import platform
+import shutil
 
 import pytest
 
 from generate import stand_in
+from pace25519.atomic import write_files
+from pace25519.building import sources
 from pace25519.errors import InputError
 from prove import routines, specifications, trials
 from prove.amd64 import native
@@ -16,10 +19,19 @@ from support import AARCH64, DECLARED, NATIVE_CC, ROOT, copy_sources, load, miss
 C_BACK_ENDS = {d.sources[part]: name for name, d in DECLARED.items() for part in tree.C_BACK_ENDS if part in d.sources}
 
 
+def run_check(source, name, folder, *, with_stand_in=False):
+    """What `pace25519 check` says about the checking build of a directory. The tree has only what that needs."""
+    for needed in {name, "crypto_hashblocks/sha512/ref", "crypto_hash/sha512/blocks"}:
+        write_files(folder / "few" / needed, sources.Implementation(needed, source).files())
+        for checksum in (source / needed).parent.glob("checksum*"):
+            shutil.copy(checksum, (folder / "few" / needed).parent)
+    tree.write(folder / "few", folder / "checking", with_stand_in=with_stand_in)
+    flags = "-mno-avx512f " * with_stand_in + "-O2 -Wall"
+    return tool("check", "--tree", folder / "checking", "--impl", name, "--cc", f"{NATIVE_CC} {flags}")
+
+
 def check(source, name, folder):
-    """What `pace25519 check` says about the checking build of a directory."""
-    tree.write(source, folder)
-    done = tool("check", "--tree", folder, "--impl", name, "--cc", f"{NATIVE_CC} -O2 -Wall")
+    done = run_check(source, name, folder)
     if "1 skipped" in done.stdout:
         pytest.skip(done.stdout)
     return done
@@ -46,8 +58,7 @@ STOOD_IN_FOR = [name for name, d in DECLARED.items() if d.backend in stand_in.RE
 
 def check_stand_in(source, name, folder):
     """As `check`, with AVX-512 turned off, and never skipped."""
-    tree.write(source, folder, with_stand_in=True)
-    done = tool("check", "--tree", folder, "--impl", name, "--cc", f"{NATIVE_CC} -mno-avx512f -O2 -Wall")
+    done = run_check(source, name, folder, with_stand_in=True)
     if "1 skipped" in done.stdout:
         missing(done.stdout)
     return done

@@ -81,19 +81,7 @@ def test_require_no_boost(tmp_path, monkeypatch, verdicts, status, stored):
 
 @pytest.mark.slow
 def test_peers_join_the_same_run_and_the_missing_are_named(tmp_path):
-    done = tool(
-        "bench",
-        "--quick",
-        "--budget=0",
-        "--peers",
-        "--impl",
-        "ed25519/ref",
-        "--impl",
-        "curve25519/ref",
-        "--cc",
-        CC,
-        cwd=tmp_path,
-    )
+    done = tool("bench", "--quick", "--budget=0", "--peers", "--impl", "*25519/ref", cwd=tmp_path)
     assert done.returncode == 0
     rows = list(csv.DictReader(io.StringIO(tool("report", tmp_path, "--format", "csv").stdout)))
     assert len({row["run"] for row in rows}) == 1

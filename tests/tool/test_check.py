@@ -185,9 +185,9 @@ def test_link_time_optimisation_changes_no_verdict(tmp_path, compiler, need):
     signers = {
         "good": {},
         "forgiving": altered("src/protocol/open_batch.c", *EQUAL_COEFFICIENTS),
-        "stray": {"extra.c": "int stray = 1;\n"},
     }
-    tree = hash_tree(tmp_path / "tree", {"divides": hash_with("volatile int q = 255 / (h[0] | 1); (void)q;")})
+    hashes = {"divides": hash_with("volatile int q = 255 / (h[0] | 1); (void)q;"), "stray": FAULTS["stray"][0]}
+    tree = hash_tree(tmp_path / "tree", hashes)
     make_tree(tree, "crypto_sign/ed25519", signers)
     options = ["--tree", tree, "--cc", f"{compiler} -O2"]
     found = rows(tool("check", *options, "--constant-time"))
@@ -225,14 +225,12 @@ def test_a_damaged_cache_is_built_again(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "compiler", ["gcc -Wall -Werror -masm=intel", "clang -Wall -Werror -masm=intel", "musl-gcc -Wall -Werror"]
-)
+@pytest.mark.parametrize("compiler", ["gcc -masm=intel", "clang -masm=intel", "musl-gcc"])
 def test_everything_builds_and_is_timed_under_strict_flags_intel_syntax_and_musl(tmp_path, compiler, need):
     need(compiler.split()[0])
     if platform.machine() != "x86_64":
         pytest.skip("needs x86-64")
-    options = ["--cc", f"{compiler} -O1 -march=native"]
+    options = ["--cc", f"{compiler} {support.STRICT}"]
     done = tool("check", *options)
     assert (done.returncode, "warning" in done.stderr) == (0, False)
     assert tool("bench", "--quick", "--budget=0", "--impl=sha512/ref", *options, "--out", tmp_path).returncode == 0
