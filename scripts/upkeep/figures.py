@@ -115,24 +115,19 @@ def cold(source: Source) -> str:
     return _table(header, "lrrrr", rows, source.caption(), "Sizes are those of the build that signs fastest when cold.")
 
 
-def _quoted(design: str, cpu: str, job: str) -> int:
-    return next(q.cycles[job] for q in quoted.QUOTES if q.design == design and cpu in q.label and job in q.cycles)
-
-
 def hamburg(source: Source) -> str:
+    """The quoted ratios are of the thousands of cycles in table 2 of his paper."""
+
     def time(family: str, job: Job, directory: str = "amd64") -> float:
         figure = source.require(family, job, directory)
         source.cell(job, figure)  # for its marks
         return headlines.value(job, figure)
 
-    def claim(job: str) -> float:
-        return _quoted(quoted.COMPACT, "Sandy Bridge", job) / _quoted(quoted.HIGH_SPEED, "Sandy Bridge", job)
-
     signer, ladder = (quoted.PAPER_DIRECTORIES["radix 2^64"][family] for family in (ED25519, CURVE25519))
     ratios = {
-        "Signing": (claim("sign"), time(ED252, jobs.SIGN) / time(ED25519, jobs.SIGN, signer)),
-        "Verifying": (claim("verify"), time(ED252, jobs.OPEN) / time(ED25519, jobs.OPEN, signer)),
-        "Key agreement": (claim("shared secret"), time(CURVE252, jobs.AGREE) / time(CURVE25519, jobs.MULT, ladder)),
+        "Signing": (60 / 70, time(ED252, jobs.SIGN) / time(ED25519, jobs.SIGN, signer)),
+        "Verifying": (169 / 226, time(ED252, jobs.OPEN) / time(ED25519, jobs.OPEN, signer)),
+        "Key agreement": (153 / 194, time(CURVE252, jobs.AGREE) / time(CURVE25519, jobs.MULT, ladder)),
         "Verifying with a prepared key, over its own plain verification": (
             0.40,
             time(ED252, jobs.PREPARED) / time(ED252, jobs.OPEN),
@@ -152,7 +147,7 @@ def hamburg(source: Source) -> str:
 
 def talk(source: Source) -> str:
     rows = [
-        ("Quoted, on a Pentium M", f"{_quoted(quoted.FLOATING_POINT, 'Pentium M', 'shared secret'):,}"),
+        ("Quoted, on a Pentium M", "640,838"),
         ("`amd64-x87`", source.cell(jobs.MULT, source.require(CURVE25519, jobs.MULT, "amd64-x87"))),
     ]
     return _table(("X25519", "Cycles"), "lr", rows, source.caption("Ours is in"))

@@ -7,7 +7,7 @@ from collections import namedtuple
 import pytest
 
 from pace25519.building import compilers
-from pace25519.building.operations import BASE, BATCHES, KEYPAIR, MULT, OPEN, PARTS, PREPARED, SIGN
+from pace25519.building.operations import BASE, BATCHES, KEYPAIR, MULT, OPEN, PREPARED, SIGN
 from pace25519.checking import calls, check, known_answers
 from pace25519.running.stopwatch import Stopwatch
 from support import DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, worker_program
@@ -65,7 +65,7 @@ def test_every_primitive_runs_everywhere_and_the_papers_directories_on_its_cpu()
     ("name", "jobs"),
     [
         ("crypto_sign/ed25519/compact", [KEYPAIR, SIGN, OPEN, PREPARED]),
-        ("crypto_sign/ed25519/aarch64-neon", [SIGN, BATCHES[4], *PARTS.values()]),
+        ("crypto_sign/ed25519/aarch64-neon", [SIGN, BATCHES[4]]),
         ("crypto_scalarmult/curve25519/aarch64-wide", [BASE, MULT]),
     ],
 )

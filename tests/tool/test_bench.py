@@ -59,11 +59,10 @@ def test_a_run_is_measured_stored_and_reported(tmp_path):
         "open_batch1_cycles",
         "open_batch4096_cycles",
         "open_one_bad_batch64_cycles",
-        "fe_mul_x240_cycles",
         "code_size",
     } <= metrics.keys()
     assert metrics["sign_loaded_persecond"]["q2_cycles"] == ""
-    for title in ("per signature to verify a batch", "building block", "signatures per second"):
+    for title in ("per signature to verify a batch", "signatures per second"):
         assert title in " ".join(done.stdout.split())
     assert all(0 < float(row["q1"]) <= float(row["q2"]) <= float(row["q3"]) for row in rows)
 

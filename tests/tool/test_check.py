@@ -234,10 +234,3 @@ def test_everything_builds_and_is_timed_under_strict_flags_intel_syntax_and_musl
     done = tool("check", *options)
     assert (done.returncode, "warning" in done.stderr) == (0, False)
     assert tool("bench", "--quick", "--budget=0", "--impl=sha512/ref", *options, "--out", tmp_path).returncode == 0
-
-
-def test_a_signer_from_another_release_is_checked_without_its_building_blocks(tmp_path):
-    make_tree(tmp_path, "crypto_hashblocks/sha512", {"ref": {}})
-    make_tree(tmp_path, "crypto_sign/ed25519", {"ref": {"ge_lanes.h": "#error of another release\n"}})
-    done = tool("check", "--tree", tmp_path, "--cc", support.CC)
-    assert (done.returncode, "building blocks are not this release's" in done.stderr) == (0, True)

@@ -217,7 +217,7 @@ def test_tables_lead_with_quiet_cycles_and_never_pass_a_disturbed_figure_for_one
     text = words(report.render("text", [run]))
     assert "The core was ours alone for 40% of the run" in text
     assert "a tie of lucky, unlucky" in text  # no winner by luck
-    assert cells(table([run], "never settled"), "implementation") == [("crypto_sign/ed25519/unlucky",)]
+    assert [row["settled"] for row in rows([run])] == ["1", "0"]
     assert [(r["q2"], r["q2_cycles"], r["quiet_cycles"], r["quiet_samples"], r["trust"]) for r in rows([run])] == [
         ("30000", "37500", "20000", "36", "high"),
         ("24000", "30000", "", "3", "low"),

@@ -165,13 +165,10 @@ def test_any_primitive_stands_beside_ed25519_and_any_operation_gets_a_table(supe
     assert cells(table(runs, "run fold at length 1500"), "q2") == [("6",)]
 
 
-def test_sha512_is_shown_per_byte_against_openssl():
+def test_sha512_is_shown_per_byte():
     start = start_of("crypto_hash/sha512")
     lines = block("blocks", "cycles 64 480", start=start) + block("openssl", "cycles 64 640", start=start)
-    assert cells(table([bench_run(lines)], "hash 64 bytes"), "q2", "to OpenSSL") == [
-        ("7.50", "0.75"),
-        ("10.00", "1.00"),
-    ]
+    assert cells(table([bench_run(lines)], "hash 64 bytes"), "q2") == [("7.50",), ("10.00",)]
 
 
 def test_code_size_and_timecop(supercop):
@@ -245,33 +242,12 @@ def test_the_papers_tables():
     lines += block("amd64-64-24k", "cycles 59 900", "open_batch64_cycles 59 128000", compiler="slower")
     found = text([bench_run(lines)])
     assert "batch size amd64-64-24k gcc -O3 plain verification - 64 1250 " in found
-    assert "field multiplication 50 " in found
+    assert "fe_mul_x240_cycles" in report.render("csv", [bench_run(lines)])
     assert "ed25519/amd64-64-24k 1000 2000 - " in found
     assert "amd64-64-24k batch of 64 40000 32000 0.80 64000 2.000 2.500" in found
     assert "QUOTED: Westmere" in found
     assert "sign 87548 - 1000 verify 273364 - - verify, in a batch of 64 < 134000 - 1250" in found
     assert all(each.trust for each in tables([bench_run(lines)]))
-
-
-def test_the_three_designs_stand_beside_their_quoted_figures():
-    def entry(family, name, length, size):
-        return block(name, f"cycles {length} 800", f"table_size - {size}", "code_size - 9", start=start_of(family))
-
-    lines = entry("crypto_sign/ed25519", "compact", 59, 1) + entry("crypto_sign/ed252", "amd64", 59, 2)
-    lines += entry("crypto_scalarmult/curve25519", "amd64-x87", "-", 3) + entry("crypto_sign/ed25519", "ref", 59, 4)
-    found = table([bench_run(lines)], "The three designs")
-    everything = cells(found, "implementation", "design", "table bytes", "sign", "shared secret")
-    assert [row for row in everything if not row[0].startswith("QUOTED")] == [
-        ("ed25519/ref", "high-speed", "4", "1000", "-"),
-        ("ed25519/compact", "fast and compact", "1", "1000", "-"),
-        ("ed252/amd64 (research)", "fast and compact", "2", "1000", "-"),
-        ("curve25519/amd64-x87", "floating point", "3", "-", "1000"),
-    ]
-    assert everything[-1] == ("QUOTED: Curve25519, Pentium M [3]", "floating point", "0", "-", "640838")
-    assert "not for deployment" in found.notes[-2].text
-    (plot,) = (plot for plot in document.build([bench_run(lines)]).plots if plot.id == "box-designs-sign")
-    assert {(s.points[0].x, s.points[0].y) for s in plot.series if s.quoted} >= {(10752, 60000), (30720, 87548)}
-    assert {(s.points[0].x, s.points[0].y) for s in plot.series if not s.quoted} == {(1, 1000), (2, 1000), (4, 1000)}
 
 
 def test_plots_hold_the_quartiles_in_estimated_cycles():

@@ -18,13 +18,11 @@ from .sources import Implementation
 from .tools import run_tool
 
 HARNESS = Path(__file__).resolve().parents[1] / "harness"
-BUILDING_BLOCKS = "ge_decode_negated_vartime"
 # a function that an implementation may have -> the harness file that then applies
 EXTRAS = {
     "open_batch": "sign_batch.c",
     "open_prepared": "sign_prepared.c",
     **{job.function: "at_once.c" for job in AT_ONCE.values()},
-    BUILDING_BLOCKS: "sign_parts.c",
     "library_version": "peer.c",
 }
 SUPPORT = ("operation.c", "streams.c", "supplied.c")  # what every program that calls an operation links
@@ -53,8 +51,8 @@ class Library:
     strays: tuple[str, ...] = ()  # globals outside the namespace, which only another author's code may have
 
 
-def _with_headers(files: Mapping[str, bytes], headers: Mapping[str, str]) -> dict[str, bytes]:
-    return {**files, **{name: text.encode() for name, text in headers.items()}}
+def _encoded(headers: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: text.encode() for name, text in headers.items()}
 
 
 def _contents(path: Path) -> objects.Contents:
@@ -172,7 +170,7 @@ class Builder:
         paths = [source for source in sources if isinstance(source, Path)]
         others = {source.name: source.read_bytes() for source in paths}
         others |= {header.name: header.read_bytes() for source in paths for header in source.parent.glob("*.h")}
-        files = {**(beside or _with_headers({}, contract.SUPPLIED_HEADERS)), **self._harness, **others}
+        files = {**(beside or _encoded(contract.SUPPLIED_HEADERS)), **self._harness, **others}
         # The same level for all, so that no contestant is timed by a slower loop.
         level = at_level(compiler, "-O2")
         compiled = [self._compile(level, Path(source).name, files, prefix) for source in sources]
@@ -183,19 +181,8 @@ class Builder:
         """The harness's part for this operation and these extensions, which calls the library."""
         extras = dict.fromkeys(file for need, file in EXTRAS.items() if need in library.exports)
         own = [f"{implementation.operation}.c", *extras]
-        included = {name: text for name, text in implementation.files().items() if name.endswith(".h")}
-        beside = _with_headers(included, contract.headers(implementation, library.prefix))
+        beside = _encoded(contract.headers(implementation, library.prefix))
         return self.harness(compiler, own, beside, library.prefix)
-
-    def fitted(self, implementation: Implementation, compiler: Compiler, library: Library) -> Library:
-        """The library without its building blocks if the harness cannot reach them: they differ between releases."""
-        if BUILDING_BLOCKS in library.exports:
-            try:
-                self.glue(implementation, compiler, library)
-            except CheckError:
-                note = "its building blocks are not this release's, and are not timed"
-                return replace(library, exports=library.exports - {BUILDING_BLOCKS}, warnings=(*library.warnings, note))
-        return library
 
     def link(self, compiler: Compiler, inputs: Sequence[str | Path], libraries: Sequence[Library] = ()) -> Path:
         command = [*compiler.command, "-o", "program", *inputs]

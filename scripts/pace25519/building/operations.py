@@ -21,7 +21,7 @@ class Job:
     needs: str | None = None  # a function, under CRYPTO_NAMESPACE, that not every implementation has
     cold: bool = False  # with code and tables in no cache
     costly: bool = False  # timed only in each implementation's fastest build
-    items: int = 1  # signatures, or steps, in each call
+    items: int = 1  # signatures, or other jobs, in each call
     turns: float = 1  # per round
     warm_up: int = 2  # calls per turn that are not kept
     calls: int = 6  # calls per turn that are
@@ -96,10 +96,6 @@ def _at_once(single: Job, count: int = 16) -> Job:
     return Job(name, f"{name}{count}_cycles", single.length, needs=name, items=count, turns=3, warm_up=1, calls=2)
 
 
-def _part(function: str, items: int, length: int | None = None) -> Job:
-    return Job(function, f"{function}_x{items}_cycles", length, needs="ge_decode_negated_vartime", items=items)
-
-
 KEYPAIR = _headline(Job("keypair", "keypair_cycles"), "generate a key pair")
 SIGN = _headline(Job("sign", "cycles", 59), "sign 59 bytes")
 OPEN = _headline(Job("open", "open_cycles", 59), "verify 59 bytes")
@@ -124,15 +120,6 @@ INVALID = {
 } | {"64, one invalid": replace(_batch(64, "one_bad_batch"), costly=True)}
 # By the single job.
 AT_ONCE = {single: _at_once(single) for single in (SIGN, BASE, MULT)}
-PARTS = {
-    "field multiplication": _part("fe_mul", 240),
-    "field squaring": _part("fe_square", 240),
-    "field inversion": _part("fe_invert", 2),
-    "table lookup and addition": _part("lookup_add", 64),
-    "doubling": _part("double", 64),
-    "decompression": _part("decompress", 5),
-    "H(R, A, M) mod L, 59 bytes": _part("challenge", 8, 59),
-}
 RATES = (Rate("sign", "sign", SIGN), Rate("verify", "open", OPEN), Rate("batch of 64", "open_batch64", BATCHES[64]))
 
 # The figure by which SUPERCOP picks an implementation.
@@ -154,7 +141,6 @@ OPERATIONS = {
             *BATCHES.values(),
             *INVALID.values(),
             AT_ONCE[SIGN],
-            *PARTS.values(),
         ),
         RATES,
     ),

@@ -170,8 +170,7 @@ class Checker:
         outcome = Outcome(implementation, compiler, "failed")
         try:
             with contract.explained(implementation):
-                library = self._builder.library(implementation, compiler)
-                outcome = replace(outcome, library=self._builder.fitted(implementation, compiler, library))
+                outcome = replace(outcome, library=self._builder.library(implementation, compiler))
                 return self._examine(outcome)
         except UnavailableError as error:
             return replace(outcome, status="skipped", cause=str(error))

@@ -13,7 +13,7 @@
 typedef struct {
   unsigned char *out, *in, *key;
   unsigned long long out_length, in_length;
-  size_t items;    /* how many signatures, or steps, one call handles */
+  size_t items;    /* how many signatures, or other jobs, one call handles */
   size_t position; /* which call of the turn this is; prepare may change it, for call */
 } arguments;
 
@@ -30,7 +30,6 @@ extern const function functions[];
 extern const function batch_functions[] __attribute__((weak));
 extern const function prepared_functions[] __attribute__((weak));
 extern const function at_once_functions[] __attribute__((weak));
-extern const function part_functions[] __attribute__((weak));
 
 /* Only a peer has these. The second lets it make its key objects before the clock starts. */
 const char *peer_version(void) __attribute__((weak));

@@ -55,7 +55,7 @@ def decide(signals: tuple[Signal, ...], readings: tuple[Reading, ...], *, nomina
 
     if ratios and max(ratios) > 1 + TOLERANCE:
         despite = f", although {off[0]}" if off else ""
-        return "on", f"the core ran at up to {max(ratios):.2f} times its nominal frequency{despite}"
+        return "on", f"the core's median clock reached {max(ratios):.2f} times its nominal frequency{despite}"
     if off:  # any one switch is enough to hold boost back
         return "off", off[0]
     if on:

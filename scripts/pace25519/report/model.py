@@ -109,7 +109,6 @@ class Point:
 class Series:
     label: str
     points: tuple[Point, ...]
-    quoted: bool = False
     baseline: tuple[Point, ...] = ()  # what it is held against
     turn: Point | None = None  # where it begins to beat that
 
@@ -117,7 +116,7 @@ class Series:
 @dataclass(frozen=True)
 class Plot:
     id: str  # its anchor, and its file name without .svg or .pdf
-    shape: Literal["bars", "curves", "points", "groups"]
+    shape: Literal["bars", "curves", "groups"]
     title: str
     x_label: str
     y_label: str

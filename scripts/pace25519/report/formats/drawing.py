@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from ..model import Plot, Point, Series
+from ..model import Plot, Point
 from .layout import printable
 
 # From Okabe and Ito's palette for colour-blind readers, without its yellow, which vanishes on paper.
@@ -125,44 +125,28 @@ def _xy(points: Sequence[Point]) -> tuple[list[float], list[float]]:
     return [point.x for point in points], [point.y for point in points]
 
 
-def _against_baseline(axes: Axes, series: Series, colour: str) -> None:
-    axes.plot(*_xy(series.baseline), color=colour, linewidth=0.7)
-    if series.turn:
-        axes.plot(*_xy([series.turn]), "o", ms=13, mfc="none", mec=colour, mew=1.5)
-
-
 def _marks(axes: Axes, plot: Plot) -> list[Line2D]:
     lines = []
     for i, (series, colour, marker, dashes) in enumerate(
         zip(plot.series, cycle(COLOURS), cycle(MARKERS), cycle(DASHES))
     ):
         x, y, low, high = ([getattr(p, name) for p in series.points] for name in ("x", "y", "low", "high"))
-        if plot.shape == "curves":
-            step = max(1, len(x) // 8)
-            lines += axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, ms=5, markevery=(i % step, step))
-            axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
-            _against_baseline(axes, series, colour)
-        else:
-            edge, face = (INK, "none") if series.quoted else (colour, colour)
-            lines += axes.plot(x, y, color=edge, linestyle="", marker=marker, ms=8, mfc=face, mew=1.3, clip_on=False)
-            axes.vlines(x, low, high, color=colour)
+        step = max(1, len(x) // 8)
+        lines += axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, ms=5, markevery=(i % step, step))
+        axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.plot(*_xy(series.baseline), color=colour, linewidth=0.7)
+        if series.turn:
+            axes.plot(*_xy([series.turn]), "o", ms=13, mfc="none", mec=colour, mew=1.5)
         if disturbed := [point for point in series.points if point.disturbed]:
             axes.plot(*_xy(disturbed), "x", ms=7, mec=INK, mew=0.8)
     return lines
 
 
-def _scatter(figure: Figure, axes: Axes, plot: Plot) -> None:
+def _curves(figure: Figure, axes: Axes, plot: Plot) -> None:
     lines = _marks(axes, plot)
     points = [point for series in plot.series for point in series.points]
-    if plot.shape == "points":
-        axes.set_xscale("symlog", linthresh=1000, linscale=0.5)
-        sizes = [point.x for point in points]
-        left, right = (min(sizes) / 2 if min(sizes) > 2000 else -100), 2 * max(5000, *sizes)
-        axes.set_xticks([x for x in (0, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6) if left <= x <= right])
-        axes.set_xlim(left, right)
-    else:
-        axes.set_xscale("log", base=4)
-    axes.xaxis.set_major_formatter(FuncFormatter(_short if plot.shape == "points" else lambda x, _: f"{x:.10g}"))
+    axes.set_xscale("log", base=4)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.10g}"))
     lowest, highest = min(point.low for point in points), max(point.high for point in points)
     if lowest > 0 and highest > 4 * lowest:
         axes.set_yscale("log")
@@ -175,10 +159,7 @@ def _scatter(figure: Figure, axes: Axes, plot: Plot) -> None:
     axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
     axes.grid()
     labels = [_clip(series.label, LABEL_WIDTH + 6) for series in plot.series]
-    handle = 3 if plot.shape == "curves" else 1
-    figure.legend(
-        lines, labels, loc="outside lower center", ncols=_legend_columns(plot), fontsize=9, handlelength=handle
-    )
+    figure.legend(lines, labels, loc="outside lower center", ncols=_legend_columns(plot), fontsize=9, handlelength=3)
 
 
 def _number_clips(drawn: bytes) -> bytes:
@@ -213,7 +194,7 @@ def _figure(plot: Plot) -> Figure:
     if plot.shape == "bars":
         _bars(axes, plot)
     else:
-        (_groups if plot.shape == "groups" else _scatter)(figure, axes, plot)
+        (_groups if plot.shape == "groups" else _curves)(figure, axes, plot)
     figure.suptitle(f"{_clip(plot.title, 76)}\n", fontsize=10.5, fontweight="bold", x=0.01, ha="left")
     figure.text(0.01, 1 - 0.33 / height, _clip(plot.source, 96), fontsize=8.5, color=FAINT, va="center")
     return figure
@@ -230,7 +211,3 @@ def draw(plot: Plot, kinds: Sequence[str]) -> dict[str, bytes]:
             files[kind] = _with_dark_mode(_number_clips(out.getvalue())) if kind == "svg" else out.getvalue()
             figure.set_layout_engine("none")  # laying out is half the work, and one layout serves both
     return files
-
-
-def svg(plot: Plot) -> bytes:
-    return draw(plot, ["svg"])["svg"]

@@ -6,7 +6,7 @@ from ...model.boost import Boost, typical_ratios
 from ..analysis import units
 from ..model import Paragraph
 
-# The figure in such a reason is a median, so single readings lie above it.
+# A stored run may have the first wording. Its figure is a median, so single readings lie above it.
 MEDIAN_WORDING = ("the core ran at up to ", "the core's median clock reached ")
 
 

@@ -1,8 +1,8 @@
-"""What only `bench` measures, for each one's fastest build: many at once, building blocks, cold caches and rates."""
+"""What only `bench` measures, for each one's fastest build: many at once, cold caches and rates."""
 
 from collections.abc import Collection, Iterator
 
-from ...building.operations import AT_ONCE, COLD_OPEN, COLD_SIGN, OPEN, PARTS, PREPARE, RATES, SIGN, Job
+from ...building.operations import AT_ONCE, COLD_OPEN, COLD_SIGN, OPEN, PREPARE, RATES, SIGN, Job
 from ...runs import Build, Details
 from ..analysis import trust
 from ..analysis.figures import Sheet
@@ -10,27 +10,13 @@ from ..analysis.standings import USUAL
 from ..model import Block, Cell, Column, Table, number, numeric
 from . import absent
 from .batch_sizes import SIGNATURES
-from .cells import COMPILER, Q2_NOTE, Cells, build_columns, compiler, research_notes
+from .cells import COMPILER, Q2_NOTE, Cells, compiler, research_notes
 
 
 def _builds(sheet: Sheet, family: str, jobs: Collection[Job]) -> list[Build]:
     """Each implementation's fastest signer that has one of the jobs. --metric may have left signing out."""
     fastest = next(filter(None, (sheet.best(family, job) for job in (SIGN, *jobs))), [])
     return [figure.build for figure in fastest if any(sheet.get(figure.build, job) for job in jobs)]
-
-
-def _parts(sheet: Sheet, family: str) -> Iterator[Table]:
-    cells = Cells(sheet)
-    builds = _builds(sheet, family, PARTS.values())
-    rows = [
-        (Cell(label), *(cells.cycles(build, job) for build in builds))
-        for label, job in PARTS.items()
-        if any(sheet.get(build, job) for build in builds)
-    ]
-    columns = (Column("step"), *build_columns(sheet, builds))
-    return cells.table(
-        f"{family}: {sheet.unit} for each building block", columns, rows, Q2_NOTE, name=f"{family}-parts"
-    )
 
 
 def _caches(sheet: Sheet) -> Iterator[Table]:
@@ -100,8 +86,6 @@ def _throughput(sheet: Sheet, family: str, cores: int) -> Iterator[Table]:
 
 def details(sheet: Sheet) -> Iterator[Block]:
     families = sheet.operations.get(SIGNATURES, ())
-    for family in families:
-        yield from _parts(sheet, family)
     yield from _caches(sheet)
     if isinstance(sheet.run.details, Details):
         for family in families:

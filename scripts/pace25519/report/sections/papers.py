@@ -10,11 +10,9 @@ from ..model import Block, Cell, Column, Paragraph, numeric
 from .cells import Cells
 
 FASTEST_BUILD = Paragraph("Each measured figure is that of the directory's fastest build for the job.")
-
-
-def quote_warnings(sheet: Sheet) -> tuple[Paragraph, ...]:
-    text = "WARNING: the quoted figures are core cycles and this machine's are raw ticks, so they do not compare."
-    return (Paragraph(text, "warning"),) * (sheet.clock.cycles_per_count is None)
+RAW_TICKS = Paragraph(
+    "WARNING: the quoted figures are core cycles and this machine's are raw ticks, so they do not compare.", "warning"
+)
 
 
 def beside_the_paper(sheet: Sheet) -> Iterator[Block]:
@@ -36,6 +34,5 @@ def beside_the_paper(sheet: Sheet) -> Iterator[Block]:
     title = f"The Ed25519 paper's cycles, quoted and not measured, beside this machine's {sheet.unit}"
     numbers = numeric("QUOTED: Westmere", *(f"here: {column}" for column in quoted.PAPER_DIRECTORIES))
     whose = Paragraph(f"The code measured here is {'that of pace25519' if ours else 'not that of pace25519'}.")
-    return cells.table(
-        title, (Column("job"), *numbers), rows, whose, FASTEST_BUILD, *quote_warnings(sheet), name="paper"
-    )
+    notes = whose, FASTEST_BUILD, *[RAW_TICKS] * (sheet.clock.cycles_per_count is None)
+    return cells.table(title, (Column("job"), *numbers), rows, *notes, name="paper")

@@ -23,15 +23,10 @@ ONE_SAMPLE = missing("one sample has no quartiles")
 QUARTILES, QUIET_COLUMNS = numeric("q1", "q2", "q3"), numeric("quiet", "interval", "quiet samples")
 
 
-def _is_openssl(figure: Figure) -> bool:
-    return any(part.startswith("openssl") for part in figure.build.short_name.split("/"))
-
-
 def _table(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure], *, every_build: bool = False) -> Table:
     families = sorted({figure.build.family for figure in figures})
     quiet = sheet.clock.leads_quiet
     estimated = sheet.clock.best_unit == units.ESTIMATED and not quiet
-    openssl = min((f.shown.q2 for f in figures if _is_openssl(f) and len(families) == 1), default=0)
 
     def count(value: float | None, *, wide: bool = False) -> Cell:
         return number(value and value / headlines.divisor(job), headlines.places(job), wide=wide)
@@ -56,7 +51,6 @@ def _table(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure], *, e
             count(q3) if spread else ONE_SAMPLE,
             *[count(figure.cycles)] * estimated,
             number(entry.ratio, 2),
-            *([number(figure.shown.q2 / openssl, 2)] if openssl > 0 else []),
             Cell(f"{entry.rank}{'=' * entry.shared}", entry.rank, mark=entry.mark),
             compiler(sheet, figure.build),
             Cell(sheet.names.whose(figure.build)),
@@ -66,7 +60,7 @@ def _table(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure], *, e
     ratio = Column(
         "ratio", True, f"to {sheet.names.implementation(ranked[0].figure.build, primitive='/' not in subject)}"
     )
-    numbers = (*numeric("est. cycles") * estimated, ratio, *numeric("to OpenSSL") * (openssl > 0))
+    numbers = (*numeric("est. cycles") * estimated, ratio)
     unit, first = sheet.clock.counted_unit, QUARTILES
     if quiet:
         unit, first = units.QUIET, QUIET_COLUMNS + tuple(replace(c, detail=unit) for c in QUARTILES)

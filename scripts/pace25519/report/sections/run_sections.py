@@ -7,7 +7,7 @@ from ..analysis import headlines, processors
 from ..analysis.figures import Sheet
 from ..analysis.naming import Names, short_compiler
 from ..model import Block, Paragraph, Section
-from . import batch_sizes, boost_notes, builds, designs, details, papers, rankings, sharing
+from . import batch_sizes, boost_notes, builds, details, papers, rankings, sharing
 from .machines import HYBRID
 from .overview import RESEARCH_TITLE
 
@@ -51,18 +51,17 @@ def _sections(
         having = (sheet for sheet in sheets if operation in sheet.operations)
         return [block for sheet in having for block in rankings.blocks(sheet, operation, research=research)]
 
-    def made(*makers: Callable[[Sheet], Iterable[Block]]) -> list[Block]:
-        return [block for make in makers for sheet in sheets for block in make(sheet)]
+    def made(make: Callable[[Sheet], Iterable[Block]]) -> list[Block]:
+        return [block for sheet in sheets for block in make(sheet)]
 
     yield from ((headlines.title(operation), ranked(operation)) for operation in operations)
     yield "Batch verification", made(batch_sizes.batches)
     yield RESEARCH_TITLE, [block for operation in operations for block in ranked(operation, research=True)]
     yield "Many at once", made(details.at_once)
-    yield "Building blocks, cold caches and throughput", made(details.details)
+    yield "Cold caches and throughput", made(details.details)
     if whole:
-        yield "Beside the papers", made(papers.beside_the_paper, designs.blocks)
+        yield "Beside the paper", made(papers.beside_the_paper)
         yield "Sizes and constant time", made(builds.sizes)
-    yield "Unsettled figures", made(sharing.unsettled)
     nothing = Paragraph("No compiler warning, test failure or checksum failure was recorded.")
     yield "Warnings and failures", [*builds.messages(run, names)] or [nothing]
     yield "Compilers", [*map(builds.compilers, sheets[:1])]

@@ -1,14 +1,11 @@
-"""What the probes saw: how often the core was ours alone, whose clock was lower, and what never settled."""
+"""What the probes saw: how often the core was ours alone, and whose clock was lower."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..analysis import clocks, standings, trust
+from ..analysis import clocks
 from ..analysis.figures import Sheet
-from ..model import Block, Cell, Column, Paragraph, Table
-from .cells import some
-
-NAMED = 5
+from ..model import Paragraph
 
 
 def paragraphs(sheet: Sheet) -> Iterator[Paragraph]:
@@ -31,32 +28,3 @@ def paragraphs(sheet: Sheet) -> Iterator[Paragraph]:
             "cycles take that much longer.",
             "warning",
         )
-
-
-def unsettled(sheet: Sheet) -> Iterator[Block]:
-    if not sheet.clock.leads_quiet:
-        return
-    found: defaultdict[str, defaultdict[str, list[int | None]]] = defaultdict(lambda: defaultdict(list))
-    figures = (f for family in standings.families(sheet) for f in sheet.timings(family) if not f.settled)
-    for figure in sorted(figures, key=lambda figure: not figure.is_headline):
-        m = figure.measurement
-        found[sheet.names.path(m.build)][m.metric.removesuffix("_cycles")].append(m.length)
-
-    def job(metric: str, lengths: list[int | None]) -> str:
-        return f"{metric} at {len(set(lengths))} lengths" if len(set(lengths)) > 1 else metric
-
-    rows = tuple(
-        (Cell(name), Cell(str(sum(map(len, jobs.values())))), Cell(some((job(*each) for each in jobs.items()), NAMED)))
-        for name, jobs in found.items()
-    )
-    if not rows:
-        yield Paragraph("Every figure settled.")
-        return
-    columns = (Column("implementation"), Column("figures", numeric=True), Column("metrics, in any of its builds"))
-    note = Paragraph(
-        "Headline jobs are named first, and the CSV's column `settled` has all. A larger --budget settles more.",
-        "hint",
-    )
-    yield Table(
-        "Figures that never settled", columns, rows, (trust.of_facts(sheet.clock),), (note,), True, id="unsettled"
-    )
