@@ -7,13 +7,15 @@
 /* floor(2^512 / L), which falls short of the true quotient by less than 0.99. */
 static const sc_word reciprocal[N + 1] = {SC_RECIPROCAL};
 
-/* r[0, 2n) = r[0, n) + a * b, for n-word a and b. */
-static inline void mul_add_words(sc_word *r, const sc_word *a, const sc_word *b, int n) {
+/* r[0, 2n) = r[0, n) + a * b, for n-word a and b, without the products below word `lowest`. */
+static inline void mul_add_words(sc_word *r, const sc_word *a, const sc_word *b, int n,
+                                 int lowest) {
   SC_UNROLL
   for (int i = 0; i < n; i++) {
     sc_word carry = 0;
     SC_UNROLL
     for (int j = 0; j < n; j++) {
+      if (i + j < lowest) continue;
       const sc_double_word t = (sc_double_word)a[i] * b[j] + r[i + j] + carry;
       r[i + j] = (sc_word)t;
       carry = (sc_word)(t >> SC_WORD_BITS);
@@ -23,18 +25,24 @@ static inline void mul_add_words(sc_word *r, const sc_word *a, const sc_word *b,
 }
 
 /* r = x mod L, for any x below 2^512.
-   The estimate q is below x / L by less than 0.99 (the reciprocal) + 2^-25 (x's dropped words) + 1
-   (rounding). So x - qL is in [0, 2L): it fits in N words, and one subtraction finishes. */
+   The estimate q is below x / L by less than 0.99 (the reciprocal) + 2^-24 (the words and products
+   that are left out) + 1 (rounding). So x - (q + 1)L is in [-L, L): its sign is the top bit of N
+   words, and one addition finishes. */
 static void reduce(sc *r, const sc_word x[2 * N]) {
-  sc_word scaled[2 * N + 2] = {0}, multiple[2 * N] = {0}, less[N];
+  sc_word scaled[2 * N + 2] = {0}, multiple[2 * N] = {SC_ORDER}, rest[N];
   const sc_word *q = scaled + N + 1;
+  sc_double_word sum = 0;
 
-  mul_add_words(scaled, x + N - 1, reciprocal, N + 1);
-  mul_add_words(multiple, q, sc_order.word, N);
-  sub_words(r->word, x, multiple);
+  mul_add_words(scaled, x + N - 1, reciprocal, N + 1, N - 1);
+  mul_add_words(multiple, q, sc_order.word, N, 0);
+  sub_words(rest, x, multiple);
 
-  const sc_word keep = (sc_word)secret_mask(sub_words(less, r->word, sc_order.word));
-  for (int i = 0; i < N; i++) r->word[i] = less[i] ^ (keep & (less[i] ^ r->word[i]));
+  const sc_word negative = (sc_word)secret_mask((unsigned)(rest[N - 1] >> (SC_WORD_BITS - 1)));
+  SC_UNROLL
+  for (int i = 0; i < N; i++) {
+    sum = (sum >> SC_WORD_BITS) + rest[i] + (negative & sc_order.word[i]);
+    r->word[i] = (sc_word)sum;
+  }
 }
 
 void sc_from_wide_bytes(sc *r, const unsigned char s[64]) {
@@ -62,6 +70,6 @@ void sc_to_bytes(unsigned char s[32], const sc *a) {
 void sc_mul_add(sc *r, const sc *a, const sc *b, const sc *c) {
   sc_word x[2 * N];
   for (int i = 0; i < N; i++) x[i] = c->word[i];
-  mul_add_words(x, a->word, b->word, N);
+  mul_add_words(x, a->word, b->word, N, 0);
   reduce(r, x);
 }

@@ -45,9 +45,9 @@ void ge_lanes_to_addend(ge_lanes_addend *r, const ge_lanes *p);
 static inline void ge_lanes_niels_from_cached(ge_lanes_niels *r, const ge_cached q[LANES]);
 /* Negates the lanes in which the mask is all ones. q may not be negated again. */
 static inline void ge_lanes_negate_niels_if(ge_lanes_niels *q, const lanes *negative);
-/* Every lane of r = that one lane of q. */
-static inline void ge_lanes_broadcast_niels(ge_lanes_niels *r, const ge_lanes_niels *q,
-                                            size_t lane);
+/* Every lane of r = that one lane of q, negated where the mask is all ones. */
+static inline void ge_lanes_broadcast_niels(ge_lanes_niels *r, const ge_lanes_niels *q, size_t lane,
+                                            const lanes *negative);
 
 /* Lane j of r = entry index[j] in a row of B's table. The index is secret, so this loads the
    whole row. */

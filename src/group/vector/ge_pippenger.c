@@ -30,8 +30,7 @@ ALWAYS_INLINE void add_to_buckets_vartime(quad_packed buckets[][LANES], const di
 
   UNROLL
   for (int j = 0; j < LANES; j++) chosen[j] = &buckets[digit->absolute[j]][j];
-  ge_lanes_broadcast_niels(&q, addends, lane);
-  ge_lanes_negate_niels_if(&q, &digit->negative);
+  ge_lanes_broadcast_niels(&q, addends, lane, &digit->negative);
   if (empty) {
     ge_lanes_from_niels(&sum, &q);
   } else {
@@ -88,11 +87,13 @@ static void sum_digits_vartime(ge_lanes *r, const ge_term *terms, const workspac
   for (int k = 0; k <= top; k++) {
     for (int j = 0; j < LANES; j++) w->buckets[k][j] = quad_neutral;
   }
-  /* A point whose buckets are all empty needs no addition, so such points go first. */
+  /* A point whose buckets are all empty needs no addition, so such points go first. The buckets
+     fill up, so after some tries it no longer pays to look. */
+  int tries = 16 * top / LANES;
   for (size_t i = 0; i < count; i++) {
     booth_digits(&digit, &terms[i].scalar, at, width);
     if (lanes_are_zero(&digit.absolute)) continue;
-    if (claim_vartime(filled, &digit))
+    if (tries-- > 0 && claim_vartime(filled, &digit))
       add_to_buckets_vartime(w->buckets, &digit, &w->addends[i / LANES], i % LANES, 1);
     else w->waiting[waiting++] = (uint16_t)i;
   }
@@ -101,6 +102,7 @@ static void sum_digits_vartime(ge_lanes *r, const ge_term *terms, const workspac
   for (size_t k = 0; k < waiting; k++) {
     const size_t i = w->waiting[k], upcoming = w->waiting[k + 1 < waiting ? k + 1 : k];
     digit = next;
+    __asm__("" : "+m"(digit)); /* or gcc takes each lane out of a register, which is slower */
     booth_digits(&next, &terms[upcoming].scalar, at, width);
     if (outgrows_cache) prefetch_buckets_vartime(w->buckets, &next);
     add_to_buckets_vartime(w->buckets, &digit, &w->addends[i / LANES], i % LANES, 0);

@@ -110,10 +110,12 @@ ALWAYS_INLINE void fe4_broadcast(fe4 *r, const fe4 *a, size_t lane) {
   for (int i = 0; i < 5; i++) r->pair[i] = a->pair[i][lane] + (lanes){0};
 }
 
-ALWAYS_INLINE void ge_lanes_broadcast_niels(ge4_niels *r, const ge4_niels *q, size_t lane) {
+ALWAYS_INLINE void ge_lanes_broadcast_niels(ge4_niels *r, const ge4_niels *q, size_t lane,
+                                            const lanes *negative) {
   fe4_broadcast(&r->y_minus_x, &q->y_minus_x, lane);
   fe4_broadcast(&r->y_plus_x, &q->y_plus_x, lane);
   fe4_broadcast(&r->t2d, &q->t2d, lane);
+  ge_lanes_negate_niels_if(r, negative);
 }
 
 /* Lane j of r = lane from[j] of a[j]. In and out: reduced. */

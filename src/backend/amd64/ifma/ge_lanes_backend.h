@@ -19,7 +19,7 @@ static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
    scalar into this many passes. */
-#define TABLE_TERMS 190
+#define TABLE_TERMS 100
 #define BUCKET_PASSES(terms) ((terms) > 520 ? 2 : 3)
 
 typedef struct {
@@ -128,13 +128,17 @@ ALWAYS_INLINE void ge_lanes_scatter_addends(quad_addend *const r[LANES], const g
   lanes_scatter(LIMBS_OF_EACH(r), (const lanes *)q);
 }
 
-ALWAYS_INLINE void ge_lanes_broadcast_niels(ge_lanes_niels *r, const ge_lanes_niels *q,
-                                            size_t lane) {
+/* One permutation of two vectors both spreads the lane and chooses its sign. */
+ALWAYS_INLINE void ge_lanes_broadcast_niels(ge_lanes_niels *r, const ge_lanes_niels *q, size_t lane,
+                                            const lanes *negative) {
+  const __m512i from = (__m512i)(lane + (*negative & LANES));
   UNROLL
   for (int i = 0; i < 5; i++) {
-    r->y_minus_x.limb[i] = q->y_minus_x.limb[i][lane] + (lanes){0};
-    r->y_plus_x.limb[i] = q->y_plus_x.limb[i][lane] + (lanes){0};
-    r->t2d.limb[i] = q->t2d.limb[i][lane] + (lanes){0};
+    const lanes minus = q->y_minus_x.limb[i], plus = q->y_plus_x.limb[i], t = q->t2d.limb[i];
+    const lanes minus_t = LIMB_OF_2P(i) - t;
+    r->y_minus_x.limb[i] = (lanes)_mm512_permutex2var_epi64((__m512i)minus, from, (__m512i)plus);
+    r->y_plus_x.limb[i] = (lanes)_mm512_permutex2var_epi64((__m512i)plus, from, (__m512i)minus);
+    r->t2d.limb[i] = (lanes)_mm512_permutex2var_epi64((__m512i)t, from, (__m512i)minus_t);
   }
 }
 
