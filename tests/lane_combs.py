@@ -8,20 +8,21 @@ from pace25519.reference import B, D, L, P
 from support import aligned
 
 
-def _entry(lanes, teeth, row, entry):
-    signs = [1 if entry + 2 ** (teeth - 1) >> k & 1 else -1 for k in range(teeth)]
-    x, y = reference.multiply(sum(sign << lanes * (teeth * row + k) for k, sign in enumerate(signs)) % L, B)
-    return (y - x) % P, (y + x) % P, 2 * D * x * y % P
+def _comb(lanes, teeth, first):
+    for entry in range(2 ** (teeth - 1), 2**teeth):
+        n = sum((1 if entry >> k & 1 else -1) << lanes * (first + k) for k in range(teeth))
+        x, y = reference.multiply(n % L, B)
+        yield (y - x) % P, (y + x) % P, 2 * D * x * y % P
 
 
-def lookups(library, *, lanes, teeth, rows):
+def lookups(library, *, lanes, teeth):
     """For every entry in every lane: the memory that the lookup wrote, and the lanes of its three elements."""
-    entries, out = 2 ** (teeth - 1), aligned(bytes(3 * 5 * 8 * lanes))
+    points = [point for i, count in enumerate(teeth) for point in _comb(lanes, count, sum(teeth[:i]))]
+    entries, out = 2 ** (min(teeth) - 1), aligned(bytes(3 * 5 * 8 * lanes))
     table = ctypes.addressof(ctypes.c_char.in_dll(library.raw, f"{library.prefix}_ge_base_table"))
-    for row in range(rows):
+    for row in range(len(points) // entries):
         at = ctypes.c_void_p(table + row * entries // lanes * len(out))
-        comb = [_entry(lanes, teeth, row, entry) for entry in range(entries)]
         for first in range(entries):
             index = [(first + 5 * lane) % entries for lane in range(lanes)]
             getattr(library, f"ge{lanes}_lookup")(out, at, aligned(struct.pack(f"<{lanes}Q", *index)))
-            yield out, [[comb[entry][i] for entry in index] for i in range(3)]
+            yield out, [[points[row * entries + entry][i] for entry in index] for i in range(3)]

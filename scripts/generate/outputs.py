@@ -52,9 +52,9 @@ GE_FORMULAS: Functions[WordField] = _named(
 )
 LADDER: Functions[WordField] = _named((serial.ladder_step, 2))
 
-# The window is BASE_WINDOW of the back end's ge_lanes_backend.h.
+# These numbers are BASE_WINDOW and BASE_WIDE_COMBS of the back end's ge_lanes_backend.h.
 AVX2_TABLES = VectorTables(Radix25, c_type="fe4", lanes=AVX2.lanes, window=5)
-IFMA_TABLES = VectorTables(radix51.Radix51, c_type="fe8", lanes=AVX512_512.lanes, window=6)
+IFMA_TABLES = VectorTables(radix51.Radix51, c_type="fe8", lanes=AVX512_512.lanes, window=6, wide=2)
 
 
 @dataclass(frozen=True)

@@ -40,5 +40,5 @@ def test_the_core_of_a_square_root_for_any_number_of_elements(elements):
 
 
 def test_lookup_finds_every_entry_of_the_table_in_every_lane():
-    for out, expected in lookups(load(SIGNER), lanes=8, teeth=6, rows=6):
+    for out, expected in lookups(load(SIGNER), lanes=8, teeth=[7, 7, 6, 6, 6]):
         assert [lanes_in(out, 8, i) for i in range(3)] == expected

@@ -138,7 +138,7 @@ def test_four_points_from_addends(q):
 
 
 def test_lookup_finds_every_entry_of_the_table_in_every_lane():
-    for out, expected in lookups(load(SIGNER), lanes=4, teeth=5, rows=13):
+    for out, expected in lookups(load(SIGNER), lanes=4, teeth=[5] * 13):
         assert [read_packed(out, i) for i in range(3)] == expected
 
 

@@ -19,10 +19,11 @@ class VectorTables:
     c_type: str  # of a packed element; its header has the same name
     lanes: int
     window: int  # the teeth of a comb of ge_fixed.h
+    wide: int = 0  # how many combs have one more
 
     @property
     def entries(self) -> int:
-        """In each comb of the base table."""
+        """In each row of the base table."""
         return 1 << self.window - 1
 
     def _packed(self, values: Iterable[int]) -> str:
@@ -42,9 +43,9 @@ class VectorTables:
 
         return odd_multiples("quad.h", "quad_addend", rows)
 
-    def _comb(self, first: Point) -> list[Point]:
+    def _comb(self, first: Point, count: int) -> list[Point]:
         """Entry e takes the top tooth, and tooth k with the sign that bit k of e gives."""
-        *teeth, top = (ED25519.doubled(first, self.lanes * k) for k in range(self.window))
+        *teeth, top = (ED25519.doubled(first, self.lanes * k) for k in range(count))
         entries = [top]
         for x, y in teeth:
             entries = [ED25519.add(entry, (sign * x % P, y)) for sign in (-1, 1) for entry in entries]
@@ -52,14 +53,17 @@ class VectorTables:
 
     def base_table(self) -> str:
         """One point in each lane, as ge_fixed.h has it."""
-        rows = ED25519.order.bit_length() // (self.lanes * self.window) + 1
+        combs = (ED25519.order.bit_length() - self.lanes * self.wide) // (self.lanes * self.window) + 1
+        point, points = B, []
+        for teeth in (self.window + (comb < self.wide) for comb in range(combs)):
+            points += self._comb(point, teeth)
+            point = ED25519.doubled(point, self.lanes * teeth)
+        rows = combs + self.wide
         text = '#include "ge_fixed.h"\n\n'
         text += f"const ge_lanes_niels CRYPTO_ALIGN(64) ge_base_table[{rows}][{self.entries // self.lanes}] = {{\n"
-        point = B
         for row in range(rows):
-            points, point = self._comb(point), ED25519.doubled(point, self.lanes * self.window)
             text += f" {{ /* row {row} */\n"
-            for at in range(0, len(points), self.lanes):
+            for at in range(row * self.entries, (row + 1) * self.entries, self.lanes):
                 addends = map(_addend, points[at : at + self.lanes])
                 text += "  {\n" + "".join(map(self._packed, zip(*addends, strict=True))) + "  },\n"
             text += " },\n"

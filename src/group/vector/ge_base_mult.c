@@ -1,4 +1,4 @@
-/* Fixed-base multiplication for a secret scalar. Each lane adds one entry from every row of B's
+/* Fixed-base multiplication for a secret scalar. Each lane adds one entry from every comb of B's
    table, and then the lanes are summed. ge_fixed.h describes the digits and the table. */
 #include "ge_fixed.h"
 #include "stack.h"
@@ -20,16 +20,16 @@ OWN_FRAME void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
 }
 
 /* Its frame and the join's take turns, which leaves 2 KiB less stack to wipe. */
-OWN_FRAME static void add_rows(ge_lanes *sum, const sc *a) {
-  fixed_digits digits[BASE_ROWS];
+OWN_FRAME static void add_combs(ge_lanes *sum, const sc *a) {
+  fixed_digits digits[BASE_COMBS];
   ge_lanes_niels entry;
 
-  ge_fixed_recode(digits, a, BASE_WINDOW, BASE_ROWS);
-  for (int row = 0; row < BASE_ROWS; row++) {
-    ge_lanes_lookup(&entry, ge_base_table[row], &digits[row].entry);
-    ge_lanes_negate_niels_if(&entry, &digits[row].negative);
-    if (row == 0) ge_lanes_from_niels(sum, &entry);
-    else ge_lanes_add_niels(sum, &entry, row + 1 < BASE_ROWS ? ge_base_table[row + 1] : NULL);
+  ge_fixed_recode(digits, a, BASE_SHAPE);
+  for (unsigned comb = 0; comb < BASE_COMBS; comb++) {
+    const unsigned next = fixed_first_row(BASE_SHAPE, comb + 1);
+    ge_base_lookup(&entry, comb, &digits[comb]);
+    if (comb == 0) ge_lanes_from_niels(sum, &entry);
+    else ge_lanes_add_niels(sum, &entry, comb + 1 < BASE_COMBS ? ge_base_table[next] : NULL);
   }
 }
 
@@ -37,7 +37,7 @@ void ge_base_mult(ge_projective *r, const sc *a) {
   ge_lanes sum;
   ge_extended total;
 
-  add_rows(&sum, a);
+  add_combs(&sum, a);
   ge_fixed_join(&total, &sum);
   *r = total.xyz;
 }

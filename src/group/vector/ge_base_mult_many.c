@@ -5,15 +5,11 @@
 #include "ge_fixed.h"
 #include "many.h"
 
-static void read_digits(fixed_digits *r, const lanes signs[FIXED_WORDS], unsigned row,
+static void read_digits(fixed_digits *r, const lanes signs[FIXED_WORDS], unsigned comb,
                         unsigned pass) {
-  lanes teeth = {0};
-  UNROLL
-  for (unsigned k = 0; k < BASE_WINDOW; k++) {
-    const unsigned at = 1 + (row * BASE_WINDOW + k) * LANES + pass;
-    teeth |= (signs[at / 64] >> at % 64 & 1) << k;
-  }
-  fixed_digits_of(r, &teeth, BASE_WINDOW);
+  const unsigned at = 1 + fixed_first_bit(BASE_SHAPE, comb) + pass;
+  const lanes own = signs[at / 64] >> at % 64 | signs[at / 64 + 1] << 1 << (63 - at % 64);
+  fixed_digits_of(r, &own, fixed_teeth(BASE_SHAPE, comb));
 }
 
 OWN_FRAME static void add_passes(ge_lanes *sum, const lanes signs[FIXED_WORDS]) {
@@ -21,11 +17,10 @@ OWN_FRAME static void add_passes(ge_lanes *sum, const lanes signs[FIXED_WORDS]) 
   ge_lanes_niels entry;
 
   for (unsigned pass = LANES; pass--;) {
-    for (unsigned row = 0; row < BASE_ROWS; row++) {
-      read_digits(&digits, signs, row, pass);
-      ge_lanes_lookup(&entry, ge_base_table[row], &digits.entry);
-      ge_lanes_negate_niels_if(&entry, &digits.negative);
-      if (row == 0 && pass == LANES - 1) ge_lanes_from_niels(sum, &entry);
+    for (unsigned comb = 0; comb < BASE_COMBS; comb++) {
+      read_digits(&digits, signs, comb, pass);
+      ge_base_lookup(&entry, comb, &digits);
+      if (comb == 0 && pass == LANES - 1) ge_lanes_from_niels(sum, &entry);
       else ge_lanes_add_niels(sum, &entry, NULL);
     }
     if (pass) ge_lanes_add(sum, sum);
@@ -40,7 +35,7 @@ OWN_FRAME static void in_lanes(ge_projective r[], const sc a[], size_t count) {
 
   for (size_t j = 0; j < LANES; j++) {
     uint64_t own[FIXED_WORDS];
-    fixed_signs(own, &a[j < count ? j : 0], BASE_WINDOW, BASE_ROWS);
+    fixed_signs(own, &a[j < count ? j : 0], BASE_SHAPE);
     for (int k = 0; k < FIXED_WORDS; k++) signs[k][j] = own[k];
   }
   add_passes(&sum, signs);

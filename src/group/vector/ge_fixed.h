@@ -7,8 +7,11 @@
    zero, and there is no carry.
 
    All lanes read the same comb, which keeps the table small. Each takes the terms one bit above the
-   last lane's, so LANES - 1 doublings join them. A row of a table is one comb, and serves LANES w
-   bits. Its entries lie in order, one to a lane. */
+   last lane's, so LANES - 1 doublings join them. A comb serves LANES w bits, and is one row of a
+   table. Its entries lie in order, one to a lane.
+
+   Where the last comb would be mostly idle, the first ones are made wide instead: each has one more
+   tooth, and fills two rows. */
 #ifndef PACE25519_GE_FIXED_H
 #define PACE25519_GE_FIXED_H
 
@@ -20,19 +23,38 @@
 #define ge_fixed_prepare CRYPTO_NAMESPACE(ge_fixed_prepare)
 #define ge_fixed_double_mult_vartime CRYPTO_NAMESPACE(ge_fixed_double_mult_vartime)
 
-/* Enough rows for a number below 2L, which has one bit more than a scalar. */
-#define FIXED_ROWS(window) (SC_BITS / (LANES * (window)) + 1)
+/* Enough combs for a number below 2L, which has one bit more than a scalar. */
+#define FIXED_COMBS(window, wide) ((SC_BITS - LANES * (wide)) / (LANES * (window)) + 1)
 
-enum { BASE_ROWS = FIXED_ROWS(BASE_WINDOW) };
+enum { BASE_COMBS = FIXED_COMBS(BASE_WINDOW, BASE_WIDE_COMBS) };
 /* From the back end. */
-extern const ge_lanes_niels ge_base_table[BASE_ROWS][ROW_LENGTH(BASE_WINDOW)];
+extern const ge_lanes_niels ge_base_table[BASE_COMBS + BASE_WIDE_COMBS][ROW_LENGTH(BASE_WINDOW)];
 
-enum { KEY_ROWS = FIXED_ROWS(KEY_WINDOW) };
+enum { KEY_COMBS = FIXED_COMBS(KEY_WINDOW, 0) };
 typedef struct {
-  ge_lanes_niels entry[KEY_ROWS][ROW_LENGTH(KEY_WINDOW)];
+  ge_lanes_niels entry[KEY_COMBS][ROW_LENGTH(KEY_WINDOW)];
 } CRYPTO_ALIGN(64) ge_fixed_table;
 
-/* One row's digits. */
+typedef struct {
+  unsigned combs, window, wide;
+} fixed_shape;
+
+#define BASE_SHAPE ((fixed_shape){BASE_COMBS, BASE_WINDOW, BASE_WIDE_COMBS})
+#define KEY_SHAPE ((fixed_shape){KEY_COMBS, KEY_WINDOW, 0})
+
+ALWAYS_INLINE unsigned fixed_teeth(fixed_shape s, unsigned comb) {
+  return s.window + (comb < s.wide);
+}
+
+ALWAYS_INLINE unsigned fixed_first_row(fixed_shape s, unsigned comb) {
+  return comb + (comb < s.wide ? comb : s.wide);
+}
+
+ALWAYS_INLINE unsigned fixed_first_bit(fixed_shape s, unsigned comb) {
+  return LANES * ((s.window - 1) * comb + fixed_first_row(s, comb));
+}
+
+/* One comb's digits. */
 typedef struct {
   lanes entry, negative; /* negative is a mask */
 } fixed_digits;
@@ -41,9 +63,9 @@ enum { FIXED_WORDS = SC_WORDS + 2 };
 
 /* Bit i + 1 of r is set if term i has a plus, for n = a, or a + L if a is even. The bits of
    (n - 1) / 2 + 2^(D - 1) are those of n + 2^D, from bit 1. */
-ALWAYS_INLINE void fixed_signs(uint64_t r[FIXED_WORDS], const sc *a, unsigned window,
-                               unsigned rows) {
+ALWAYS_INLINE void fixed_signs(uint64_t r[FIXED_WORDS], const sc *a, fixed_shape s) {
   const uint64_t even = secret_mask(~a->word[0] & 1);
+  const unsigned terms = fixed_first_bit(s, s.combs);
   sc_double_word sum = 0;
 
   for (int i = 0; i < SC_WORDS; i++) {
@@ -51,32 +73,54 @@ ALWAYS_INLINE void fixed_signs(uint64_t r[FIXED_WORDS], const sc *a, unsigned wi
     r[i] = (uint64_t)sum;
   }
   r[SC_WORDS] = r[SC_WORDS + 1] = 0;
-  r[LANES * window * rows / 64] |= UINT64_C(1) << LANES * window * rows % 64;
+  r[terms / 64] |= UINT64_C(1) << terms % 64;
 }
 
-/* From the signs of a comb's teeth, with bit k for tooth k. */
-ALWAYS_INLINE void fixed_digits_of(fixed_digits *r, const lanes *teeth, unsigned window) {
-  const uint64_t half = UINT64_C(1) << (window - 1);
-  r->negative = (lanes)((*teeth & half) == 0);
-  /* Or clang loads the next line's constant under the comparison's secret mask. */
+/* From the signs of a comb's teeth, at every LANES-th bit. Each step halves the gaps. */
+ALWAYS_INLINE void fixed_digits_of(fixed_digits *r, const lanes *signs, unsigned teeth) {
+  lanes x = *signs & UINT64_MAX / ((1 << LANES) - 1);
+  UNROLL
+  for (unsigned joined = 1; joined < 8; joined *= 2) {
+    const uint64_t groups = UINT64_MAX / (UINT64_MAX >> (64 - 2 * joined * LANES));
+    x = (x | x >> joined * (LANES - 1)) & groups * ((1 << 2 * joined) - 1);
+  }
+  r->negative = (x >> (teeth - 1) & 1) - 1;
+  /* Or clang loads the next line's constant under a secret mask. */
   __asm__("" : "+m"(r->negative));
-  r->entry = (*teeth ^ r->negative) & (half - 1);
+  r->entry = (x ^ r->negative) & ((1U << (teeth - 1)) - 1);
 }
 
 /* The digits of a, or of a + L if a is even, in constant time. */
-ALWAYS_INLINE void ge_fixed_recode(fixed_digits *digits, const sc *a, unsigned window,
-                                   unsigned rows) {
+ALWAYS_INLINE void ge_fixed_recode(fixed_digits *digits, const sc *a, fixed_shape s) {
   uint64_t odd[FIXED_WORDS];
 
-  fixed_signs(odd, a, window, rows);
-  for (unsigned row = 0, at = 1; row < rows; row++, at += LANES * window) {
+  fixed_signs(odd, a, s);
+  for (unsigned comb = 0; comb < s.combs; comb++) {
+    const unsigned at = 1 + fixed_first_bit(s, comb);
     const uint64_t bits = odd[at / 64] >> at % 64 | odd[at / 64 + 1] << 1 << (63 - at % 64);
-    const lanes spread = bits >> lane_numbers;
-    lanes field = {0};
-    UNROLL
-    for (unsigned k = 0; k < window; k++) field |= (spread >> LANES * k & 1) << k;
-    fixed_digits_of(&digits[row], &field, window);
+    const lanes signs = bits >> lane_numbers;
+    fixed_digits_of(&digits[comb], &signs, fixed_teeth(s, comb));
   }
+}
+
+/* r = the signed entries of one of B's combs. It loads the whole comb. */
+ALWAYS_INLINE void ge_base_lookup(ge_lanes_niels *r, unsigned comb, const fixed_digits *digits) {
+  const unsigned row = fixed_first_row(BASE_SHAPE, comb), entries = 1 << (BASE_WINDOW - 1);
+  const lanes within_row = digits->entry & (entries - 1);
+
+  ge_lanes_lookup(r, ge_base_table[row], &within_row);
+  if (fixed_teeth(BASE_SHAPE, comb) > BASE_WINDOW) {
+    /* Volatile, or the compiler could load under the mask and skip memory. */
+    const volatile lanes in_second = -(digits->entry >> (BASE_WINDOW - 1));
+    const lanes mask = in_second;
+    ge_lanes_niels second;
+    lanes *to = (lanes *)r, *from = (lanes *)&second;
+
+    ge_lanes_lookup(&second, ge_base_table[row + 1], &within_row);
+    UNROLL
+    for (size_t i = 0; i < sizeof *r / sizeof *to; i++) to[i] ^= mask & (to[i] ^ from[i]);
+  }
+  ge_lanes_negate_niels_if(r, &digits->negative);
 }
 
 /* r = the sum of all lanes, with lane j doubled j times. */

@@ -9,6 +9,7 @@
      ge_lanes_niels   affine points made ready for adding: y - x, y + x and 2dxy
      ge_lanes_addend  the same for any points: Y - X, Y + X, 2dT and 2Z
      BASE_WINDOW, KEY_WINDOW   digit widths, of at most 64 / LANES bits
+     BASE_WIDE_COMBS  how many of B's combs have one tooth more (ge_fixed.h)
      BUCKET_PASSES(terms)      at least 2, and never more for more terms (ge_pippenger.c)
      TABLE_TERMS      the most terms for which small tables beat buckets (ge_multi_mult.c)
    and gives the external functions below their symbols. Vectors are passed by address, because the

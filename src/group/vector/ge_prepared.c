@@ -56,37 +56,41 @@ void ge_fixed_prepare(ge_fixed_table *table, const ge_extended *p) {
   quad tooth;
   quad_from_coordinates(&tooth, &p->xyz, &p->t);
 
-  for (int row = 0; row < KEY_ROWS; row++) {
+  for (int comb = 0; comb < KEY_COMBS; comb++) {
     ge_extended points[ROW_POINTS];
     fill_comb(points, &tooth);
     normalise(points);
     for (int i = 0; i < ROW_LENGTH(KEY_WINDOW); i++) {
       const ge_extended *entry[LANES];
       for (int lane = 0; lane < LANES; lane++) entry[lane] = &points[LANES * i + lane];
-      ge_lanes_niels_from_affine(&table->entry[row][i], entry);
+      ge_lanes_niels_from_affine(&table->entry[comb][i], entry);
     }
   }
 }
 
-static void add_row_vartime(ge_lanes *sum, const ge_lanes_niels *row, const fixed_digits *digits,
-                            int first) {
-  ge_lanes_niels q;
-  ge_lanes_lookup_vartime(&q, row, &digits->entry);
-  ge_lanes_negate_niels_if(&q, &digits->negative);
-  if (first) ge_lanes_from_niels(sum, &q);
-  else ge_lanes_add_niels(sum, &q, NULL);
+static void lookup_vartime(ge_lanes_niels *r, const ge_lanes_niels *row,
+                           const fixed_digits *digits) {
+  ge_lanes_lookup_vartime(r, row, &digits->entry);
+  ge_lanes_negate_niels_if(r, &digits->negative);
 }
 
 void ge_fixed_double_mult_vartime(ge_extended *r, const sc *a, const ge_fixed_table *p,
                                   const sc *b) {
-  fixed_digits a_digits[KEY_ROWS], b_digits[BASE_ROWS];
+  fixed_digits a_digits[KEY_COMBS], b_digits[BASE_COMBS];
+  ge_lanes_niels q;
   ge_lanes sum;
 
-  ge_fixed_recode(a_digits, a, KEY_WINDOW, KEY_ROWS);
-  ge_fixed_recode(b_digits, b, BASE_WINDOW, BASE_ROWS);
-  for (int row = 0; row < KEY_ROWS; row++)
-    add_row_vartime(&sum, p->entry[row], &a_digits[row], row == 0);
-  for (int row = 0; row < BASE_ROWS; row++)
-    add_row_vartime(&sum, ge_base_table[row], &b_digits[row], 0);
+  ge_fixed_recode(a_digits, a, KEY_SHAPE);
+  ge_fixed_recode(b_digits, b, BASE_SHAPE);
+  for (unsigned comb = 0; comb < KEY_COMBS; comb++) {
+    lookup_vartime(&q, p->entry[comb], &a_digits[comb]);
+    if (comb == 0) ge_lanes_from_niels(&sum, &q);
+    else ge_lanes_add_niels(&sum, &q, NULL);
+  }
+  for (unsigned comb = 0; comb < BASE_COMBS; comb++) {
+    if (fixed_teeth(BASE_SHAPE, comb) > BASE_WINDOW) ge_base_lookup(&q, comb, &b_digits[comb]);
+    else lookup_vartime(&q, ge_base_table[fixed_first_row(BASE_SHAPE, comb)], &b_digits[comb]);
+    ge_lanes_add_niels(&sum, &q, NULL);
+  }
   ge_fixed_join(r, &sum);
 }

@@ -13,6 +13,7 @@ static const lanes lane_numbers = {0, 1, 2, 3};
 /* The combs of ge_fixed.h. A secret lookup scans the comb, and a sixth tooth would add as much to
    the scans as it saves in additions. A key's lookups are public, so its comb has one. */
 #define BASE_WINDOW 5
+#define BASE_WIDE_COMBS 0
 #define KEY_WINDOW 6
 
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a

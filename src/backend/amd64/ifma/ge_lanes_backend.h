@@ -15,6 +15,7 @@ static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 /* The combs of ge_fixed.h. One permutation gives each lane any of 16 entries, so a scan of 32 is
    cheap. */
 #define BASE_WINDOW 6
+#define BASE_WIDE_COMBS 2
 #define KEY_WINDOW BASE_WINDOW
 
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
