@@ -1,8 +1,7 @@
 /* Points as 32 bytes: y, then the sign of x (the paper's section 2). */
 #include "ge_encoding.h"
 
-#include <string.h>
-
+#include "bytes.h"
 #include "curve_constants.h"
 #include "fe_root.h"
 #include "ge.h"
@@ -25,6 +24,12 @@ typedef struct {
   fe u, v;
 } ratio;
 
+static unsigned y_is_below_p_vartime(const unsigned char s[32]) {
+  const uint64_t upper =
+      load64_le(s + 8) & load64_le(s + 16) & (load64_le(s + 24) | ~(UINT64_MAX >> 1));
+  return upper != UINT64_MAX || load64_le(s) < UINT64_MAX - 18;
+}
+
 static unsigned finish_decoding_vartime(ge_extended *r, const unsigned char s[32],
                                         const ratio *square, const fe *power) {
   const unsigned negative = s[31] >> 7;
@@ -34,11 +39,7 @@ static unsigned finish_decoding_vartime(ge_extended *r, const unsigned char s[32
   if (negative && fe_equal(&x, &fe_zero)) return 0;
   if (fe_is_negative(&x) == negative) fe_negate(&x, &x);
   ge_from_x_and_encoding(r, &x, s);
-
-  unsigned char canonical[32];
-  fe_to_bytes(canonical, &r->xyz.y);
-  canonical[31] |= s[31] & 128;
-  return memcmp(canonical, s, 32) == 0; /* else y >= p */
+  return y_is_below_p_vartime(s);
 }
 
 unsigned ge_decode_negated_vartime(ge_extended *r, const unsigned char *const s[], int count) {

@@ -98,7 +98,7 @@ ifma_FLAGS := -mavx512ifma -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx2 -mb
   -Isrc/backend/assembly -Isrc/scalar/word64 -Isrc/group/vector -Isrc/library -Isrc/library/units \
   -Isrc/protocol/ed25519 -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash \
   -Isrc/common -DWINDOW_A=4 -DWINDOW_B=8 -DSTRAUS_TERMS=2 -DBASE_PARTS=2 -DBATCH_CHUNK=1024 -DDECODE_COST=9 \
-  -DSUM_COST=110 -DSUM_COST_EACH=21 -DPREPARED_KEY_BYTES=23104 \
+  -DSUM_COST=120 -DSUM_COST_EACH=21 -DPREPARED_KEY_BYTES=23104 \
   -Dpace25519_internal_ifma_rule_read_point_vartime=pace25519_internal_adx_rule_read_point_vartime \
   -Dpace25519_internal_ifma_fe_from_bytes=pace25519_internal_adx_fe_from_bytes \
   -Dpace25519_internal_ifma_fe_to_bytes=pace25519_internal_adx_fe_to_bytes \

@@ -30,7 +30,7 @@
 enum { SHORTEST_RUN = 16, MOST_NUMBERED = 2 * SHORTEST_RUN, LONGEST_RUN = 2 * MOST_NUMBERED };
 /* Times in percent of one single verification, like those of config.h. The limit leaves a margin
    for their errors. */
-enum { MOST_COST = 145, EQUATION_COST = 80, ORDER_TEST_COST = DECODE_COST + 3 };
+enum { MOST_COST = 140, EQUATION_COST = 80, ORDER_TEST_COST = DECODE_COST + 3 };
 
 enum { INVALID, VALID, UNSETTLED };
 
@@ -51,13 +51,16 @@ static unsigned read_entry(signed_message *sm, const batch *b, size_t index) {
   return b->source->read(sm, b->source->entries, b->first + index);
 }
 
+/* S, -A and -R, or with `negated` S, A and R. */
 static void expand(sc *s, ge_extended *minus_a, ge_extended *minus_r, const batch *b,
-                   const batch_claim *claim) {
+                   const batch_claim *claim, unsigned negated) {
   signed_message sm;
+  fe x[2];
   read_entry(&sm, b, claim->index);
   verify_read_s(s, &sm);
-  ge_from_x_and_encoding(minus_a, &claim->minus_x[0], sm.a);
-  ge_from_x_and_encoding(minus_r, &claim->minus_x[1], sm.r);
+  for (int k = 0; negated && k < 2; k++) fe_negate(&x[k], &claim->minus_x[k]);
+  ge_from_x_and_encoding(minus_a, negated ? &x[0] : &claim->minus_x[0], sm.a);
+  ge_from_x_and_encoding(minus_r, negated ? &x[1] : &claim->minus_x[1], sm.r);
 }
 
 static unsigned holds_alone_vartime(const batch *b, size_t i) {
@@ -67,7 +70,7 @@ static unsigned holds_alone_vartime(const batch *b, size_t i) {
     ge_extended minus_ar[2];
     sc s;
     const unsigned exact = b->source->have_order_l != NULL;
-    expand(&s, &minus_ar[0], &minus_ar[1], b, claim);
+    expand(&s, &minus_ar[0], &minus_ar[1], b, claim, 0);
     *verdict = verify_equation_vartime(&s, &claim->h, minus_ar, exact) ? VALID : INVALID;
   }
   return *verdict;
@@ -110,8 +113,7 @@ static void sum_errors_vartime(ge_completed *sum, const batch *b, run r, int num
 
     const unsigned negative = read_coefficient_vartime(z, b->space.z[r.start + i]);
     if (numbered) sc_mul_add(z, z, &number, &sc_zero);
-    expand(&s, &of_a->point, &of_r->point, b, claim);
-    if (negative) ge_negate(&of_a->point), ge_negate(&of_r->point);
+    expand(&s, &of_a->point, &of_r->point, b, claim, negative);
     sc_mul_add(&of_a->scalar, z, &claim->h, &sc_zero);
     sc_mul_add(&of_base[negative], z, &s, &of_base[negative]);
   }
@@ -288,7 +290,7 @@ static void small_part_of_error_vartime(ge_projective *r, const batch *b,
   ge_completed sum;
   sc s;
 
-  expand(&s, &minus_a, &minus_r, b, claim);
+  expand(&s, &minus_a, &minus_r, b, claim, 0);
   for (unsigned bits = claim->h.word[0] % 8; bits; bits >>= 1) {
     if (bits & 1) ge_add(&sum, &minus_r, &minus_a), ge_to_extended(&minus_r, &sum);
     if (bits > 1) ge_double(&sum, &minus_a.xyz), ge_to_extended(&minus_a, &sum);

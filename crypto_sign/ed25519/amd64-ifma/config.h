@@ -19,7 +19,7 @@
 #define DECODE_COST 9
 
 /* In percent of one verification: a multi-scalar multiplication, without its signatures. */
-#define SUM_COST 110
+#define SUM_COST 120
 
 /* What each signature adds to that. */
 #define SUM_COST_EACH 21

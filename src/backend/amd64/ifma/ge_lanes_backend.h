@@ -21,7 +21,7 @@ static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 /* Up to this many terms go to ge_small_tables.c, and more to ge_pippenger.c, which cuts half a
    scalar into this many passes. */
 #define TABLE_TERMS 100
-#define BUCKET_PASSES(terms) ((terms) > 520 ? 2 : 3)
+#define BUCKET_PASSES(terms) ((terms) > 300 ? 2 : 3)
 
 typedef struct {
   fe8_loose x, y, t, z;
