@@ -36,9 +36,14 @@ static const volatile unsigned char *volatile dead;
 static volatile int turn, status, signals;
 
 /* The kernel has saved every register, of every extension, on the signal stack. */
-static void look(int number) {
+static void look(int number, siginfo_t *cause, void *context) {
   sighting *seen = &shared->seen[turn];
   const size_t above = (size_t)((unsigned char *)__builtin_frame_address(0) - signal_stack);
+#ifdef __x86_64__
+  /* XSAVE's list of the registers in use. For those that hold zeros, it varies with preemption. */
+  memset((unsigned char *)((ucontext_t *)context)->uc_mcontext.fpregs + 512, 0, 8);
+#endif
+  (void)cause, (void)context;
   memcpy(seen->registers + above, signal_stack + above, FRAME_BYTES - above);
   for (size_t i = 0; i < DEAD_BYTES; i++) seen->stack[i] = dead[i];
   _exit(status || !number);
@@ -70,7 +75,7 @@ __attribute__((noinline)) static void call_and_fault(void) {
 
 static void call(void) {
   const stack_t alternate = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack};
-  const struct sigaction looking = {.sa_handler = look, .sa_flags = SA_ONSTACK};
+  const struct sigaction looking = {.sa_sigaction = look, .sa_flags = SA_ONSTACK | SA_SIGINFO};
   if (sigaltstack(&alternate, NULL) || sigaction(SIGSEGV, &looking, NULL) ||
       signal(SIGTRAP, ignore) == SIG_ERR) {
     fail("cannot catch signals");

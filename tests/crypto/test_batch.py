@@ -162,7 +162,7 @@ def test_errors_that_cancel_in_a_plain_sum(name):
 def test_the_equation_decides_with_fresh_coefficients_for_each_batch(name):
     """With a coefficient of zero a forgery passes, which no fallback to single verification would allow."""
     library = load(name)
-    entries = [(VALID[0][0], VALID[0][1] + b"!"), *VALID * 3]
+    entries = [(VALID[0][0], VALID[0][1] + b"!"), *random.Random(6).choices(VALID, k=99)]
     assert Batch(entries).together(library)[0] == -1
     drawn = ctypes.c_ulonglong.in_dll(library.raw, "random_bytes_drawn")
     zeros = ctypes.c_ulonglong.in_dll(library.raw, "random_zeros_wanted")

@@ -109,7 +109,7 @@ def test_a_broken_subroutine_is_passed_over_or_named(tmp_path):
         ("verify_rule.h", "{{0, 0}, 0, 0}", "{{0, 0}, 1, 0}", "A = 0 times a point of order 8"),
         ("signed_message.h", "key, rule, 1) &", "key, rule, 1) |", "A = 0 times a point of order 8"),
         ("verify_rule.c", "(s[31] & 127)", "s[31]", "times a point of order 8"),
-        ("ge_encoding.c", "memcmp(canonical, s, 32) == 0", "1", "y = p"),
+        ("ge_encoding.c", "return y_is_below_p_vartime(s);", "return y_is_below_p_vartime(s) | 1;", "y = p"),
         ("sc_arith.c", "return sub_words(difference, r->word, sc_order.word);", "return s[31] < 32;", "S + L"),
         ("open_batch.c", *EQUAL_COEFFICIENTS, "two errors that cancel"),
     ],

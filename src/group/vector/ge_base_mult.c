@@ -3,6 +3,25 @@
 #include "ge_fixed.h"
 #include "stack.h"
 
+OWN_FRAME void ge_base_lookup(ge_lanes_niels *r, unsigned comb, const fixed_digits *digits) {
+  const unsigned row = fixed_first_row(BASE_SHAPE, comb), entries = 1 << (BASE_WINDOW - 1);
+  const lanes within_row = digits->entry & (entries - 1);
+
+  ge_lanes_lookup(r, ge_base_table[row], &within_row);
+  if (fixed_teeth(BASE_SHAPE, comb) > BASE_WINDOW) {
+    /* Volatile, or the compiler could load under the mask and skip memory. */
+    const volatile lanes in_second = -(digits->entry >> (BASE_WINDOW - 1));
+    const lanes mask = in_second;
+    ge_lanes_niels second;
+    lanes *to = (lanes *)r, *from = (lanes *)&second;
+
+    ge_lanes_lookup(&second, ge_base_table[row + 1], &within_row);
+    UNROLL
+    for (size_t i = 0; i < sizeof *r / sizeof *to; i++) to[i] ^= mask & (to[i] ^ from[i]);
+  }
+  ge_lanes_negate_niels_if(r, &digits->negative);
+}
+
 OWN_FRAME void ge_fixed_join(ge_extended *r, const ge_lanes *p) {
   quad_packed last, unwanted, *points[LANES];
   quad_addend part[LANES];

@@ -19,6 +19,7 @@
 #include "secret.h"
 
 #define ge_base_table CRYPTO_NAMESPACE(ge_base_table)
+#define ge_base_lookup CRYPTO_NAMESPACE(ge_base_lookup)
 #define ge_fixed_join CRYPTO_NAMESPACE(ge_fixed_join)
 #define ge_fixed_prepare CRYPTO_NAMESPACE(ge_fixed_prepare)
 #define ge_fixed_double_mult_vartime CRYPTO_NAMESPACE(ge_fixed_double_mult_vartime)
@@ -104,25 +105,7 @@ ALWAYS_INLINE void ge_fixed_recode(fixed_digits *digits, const sc *a, fixed_shap
 }
 
 /* r = the signed entries of one of B's combs. It loads the whole comb. */
-ALWAYS_INLINE void ge_base_lookup(ge_lanes_niels *r, unsigned comb, const fixed_digits *digits) {
-  const unsigned row = fixed_first_row(BASE_SHAPE, comb), entries = 1 << (BASE_WINDOW - 1);
-  const lanes within_row = digits->entry & (entries - 1);
-
-  ge_lanes_lookup(r, ge_base_table[row], &within_row);
-  if (fixed_teeth(BASE_SHAPE, comb) > BASE_WINDOW) {
-    /* Volatile, or the compiler could load under the mask and skip memory. */
-    const volatile lanes in_second = -(digits->entry >> (BASE_WINDOW - 1));
-    const lanes mask = in_second;
-    ge_lanes_niels second;
-    lanes *to = (lanes *)r, *from = (lanes *)&second;
-
-    ge_lanes_lookup(&second, ge_base_table[row + 1], &within_row);
-    UNROLL
-    for (size_t i = 0; i < sizeof *r / sizeof *to; i++) to[i] ^= mask & (to[i] ^ from[i]);
-  }
-  ge_lanes_negate_niels_if(r, &digits->negative);
-}
-
+void ge_base_lookup(ge_lanes_niels *r, unsigned comb, const fixed_digits *digits);
 /* r = the sum of all lanes, with lane j doubled j times. */
 void ge_fixed_join(ge_extended *r, const ge_lanes *p);
 
