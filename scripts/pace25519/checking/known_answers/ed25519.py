@@ -112,7 +112,7 @@ def cases() -> Iterator[Case]:
     yield batch("one signature", valid[:1])
     yield batch("valid signatures", valid)
     yield batch("valid and invalid signatures", opens)
-    yield batch("two errors that cancel in a plain sum", [_cancelling(valid[0], 1), _cancelling(valid[1], -1), *valid])
+    yield batch("two errors that cancel in a plain sum", [*valid, _cancelling(valid[0], 1), _cancelling(valid[1], -1)])
 
 
 def interoperate(worker: Worker) -> None:
