@@ -78,5 +78,5 @@ $(VENV)/.tool: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.tool
-	@$(BIN)/pip install --quiet --editable '.[$*]' >&2
+	@$(BIN)/pip install --quiet --no-compile --editable '.[$*]' >&2
 	@touch $@

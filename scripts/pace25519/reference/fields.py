@@ -37,7 +37,7 @@ class Field:
         return self.mul(a, self.p - 1)
 
     def sub(self, a: int, b: int) -> int:
-        return self.add(a, self.negate(b))
+        return (a - b) % self.p
 
     def is_square(self, a: int) -> bool:
         return a == 0 or self.power(a, (self.q - 1) // 2) == 1
@@ -74,6 +74,9 @@ class ExtensionField(Field):
 
     def add(self, a: int, b: int) -> int:
         return self._number([x + y for x, y in zip(self._digits(a), self._digits(b), strict=True)])
+
+    def sub(self, a: int, b: int) -> int:
+        return self.add(a, self.negate(b))
 
     def mul(self, a: int, b: int) -> int:
         total, ys = [0] * len(self._lower), self._digits(b)
