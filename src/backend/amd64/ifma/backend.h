@@ -11,7 +11,7 @@
 #define HASH_LANES 8
 
 /* More stack than the deepest work on secrets takes. That much is wiped. */
-#define SECRET_STACK_BYTES STACK_BYTES(6400, 16384)
+#define SECRET_STACK_BYTES STACK_BYTES(6656, 16384)
 /* The same for many at once. */
 #define MANY_STACK_BYTES STACK_BYTES(20480, 28672)
 
