@@ -71,7 +71,7 @@ class Plan(_Entry, frozen=True):
     backend: str
     units: dict[str, str]  # by job: the back ends that differ from the plan's
     lone: dict[str, str] = {}
-    kind: Literal["any", "intel", "zen1", "slow_multiplier"] = "any"
+    kind: Literal["any", "intel", "ice_lake", "zen1", "slow_multiplier"] = "any"
 
 
 class Library(_Entry, frozen=True):

@@ -6,8 +6,8 @@
 
 #include "cpu_state.h"
 
-/* The kinds that have plans of their own. */
-enum { CPU_ANY, CPU_INTEL, CPU_ZEN1, CPU_SLOW_MULTIPLIER };
+/* The kinds that have plans of their own, as bits: a CPU can be of several. */
+enum { CPU_ANY = 0, CPU_INTEL = 1, CPU_ICE_LAKE = 2, CPU_ZEN1 = 4, CPU_SLOW_MULTIPLIER = 8 };
 
 typedef struct {
   uint32_t instructions; /* EBX of CPUID leaf 7, or on aarch64 Linux's AT_HWCAP */
@@ -19,14 +19,24 @@ typedef struct {
 #ifdef __x86_64__
 #include <cpuid.h>
 
+/* Intel's first CPUs with IFMA: Cannon, Ice, Tiger and Rocket Lake. After a pause they throttle
+   vectors for longer than a call takes. */
+static inline int cpu_is_like_ice_lake(unsigned family, unsigned model) {
+  static const uint8_t models[] = {0x66, 0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0xa7};
+  int found = 0;
+  for (unsigned i = 0; i < sizeof models; i++) found |= family == 6 && model == models[i];
+  return found;
+}
+
 /* Zen 1 and Zen+ split each 256-bit instruction in two. They are AMD's family 0x17 below model
    0x30, and Hygon's family 0x18. */
 static inline uint32_t cpu_kind(void) {
   unsigned a, b, c, d;
 
-  if (__get_cpuid(0, &a, &b, &c, &d) && b == signature_INTEL_ebx) return CPU_INTEL;
-  if (!__get_cpuid(1, &a, &b, &c, &d)) return CPU_ANY;
+  const int intel = __get_cpuid(0, &a, &b, &c, &d) && b == signature_INTEL_ebx;
+  if (!__get_cpuid(1, &a, &b, &c, &d)) a = 0;
   const unsigned family = (a >> 8 & 15) + (a >> 20 & 255), model = (a >> 4 & 15) | (a >> 12 & 240);
+  if (intel) return cpu_is_like_ice_lake(family, model) ? CPU_INTEL | CPU_ICE_LAKE : CPU_INTEL;
   return (family == 0x17 && model < 0x30) || family == 0x18 ? CPU_ZEN1 : CPU_ANY;
 }
 
@@ -73,13 +83,13 @@ static inline cpu_traits cpu_traits_of(cpu_features found) {
   enum { SAVES_AVX = 0x04, SAVES_AVX512 = 0xe0, AVX512F = 1 << 16 };
   const int avx512 = (found.registers & SAVES_AVX512) && (found.instructions & AVX512F);
   return (found.registers & SAVES_AVX ? CPU_AVX : 0U) | (avx512 ? CPU_AVX512 : 0U) |
-         (found.kind == CPU_INTEL && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
+         ((found.kind & CPU_INTEL) && !found.mcdt_no ? CPU_MXCSR_TIMING : 0U);
 #endif
 }
 
 static inline int cpu_has(cpu_features found, cpu_features needed) {
   return !(needed.instructions & ~found.instructions) && !(needed.registers & ~found.registers) &&
-         (needed.kind == CPU_ANY || needed.kind == found.kind);
+         !(needed.kind & ~found.kind);
 }
 
 #endif

@@ -252,6 +252,19 @@ def test_other_cpus(setting, emulator, chosen, need):
     answers.require_everything(Driver(setting, None, emulator))
 
 
+@pytest.mark.slow
+def test_the_kind_of_cpu_follows_its_maker_and_model(tmp_path, need):
+    need("qemu-x86_64")
+    if "amd64-64-24k" not in native_backends():
+        pytest.skip("needs a build for x86-64")
+    source = '#include "cpu.h"\nint main(void) { return (int)cpu_detect().kind; }'
+    command = ["cc", "-Isrc/library", "-Isrc/common", "-xc", "-", "-o", tmp_path / "kind"]
+    subprocess.run(command, input=source, text=True, cwd=ROOT, check=True)
+    kinds = {"Broadwell": 1, "Broadwell,model=106": 3, "Broadwell,model=207": 1, "EPYC": 4, "EPYC,model=106": 0}
+    for cpu, kind in kinds.items():
+        assert subprocess.run(["qemu-x86_64", "-cpu", cpu, tmp_path / "kind"], check=False).returncode == kind, cpu
+
+
 def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     if "amd64-64-24k" not in native_backends():
         pytest.skip("needs a build for x86-64")
@@ -268,11 +281,12 @@ def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
         return " ".join(answer(*cpu, 0)[:-1])
 
     everything, avx512dq, ifma, avx512vl, adx = 2**32 - 1, 2**17, 2**21, 2**31, 2**19
-    other, intel, zen1 = range(3)
+    other, intel, ice_lake, zen1 = 0, 1, 3, 4
     # The name; the hash; signing and the ladder, each in a row and alone.
-    assert choice(everything, 0xE7, intel) == "amd64-ifma avx512 ifma adx ifma adx"
+    assert choice(everything, 0xE7, ice_lake) == "amd64-ifma avx512 ifma adx ifma adx"
+    assert choice(everything, 0xE7, intel) == "amd64-ifma avx512 ifma ifma ifma ifma"
     assert choice(everything, 0xE7, other) == "amd64-ifma avx2 ifma ifma ifma ifma"
-    assert choice(everything - avx512dq, 0xE7, intel) == "amd64-avx2 avx512 avx2 adx adx adx"
+    assert choice(everything - avx512dq, 0xE7, ice_lake) == "amd64-avx2 avx512 avx2 adx adx adx"
     assert choice(everything - ifma, 0xE7, intel) == "amd64-avx2 avx512 avx2 adx adx adx"
     assert choice(everything - avx512vl, 0xE7, intel) == "amd64-avx2 avx2 avx2 adx adx adx"
     assert choice(everything, 0x07, other) == "amd64-avx2 avx2 avx2 avx2 avx2 avx2"  # the system saves no AVX-512
@@ -281,7 +295,7 @@ def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     here = set(Path("/proc/cpuinfo").read_text().split())
     assert (answer()[1] == "avx512") == (here >= {"GenuineIntel", "avx512vl", "adx"})
     # The traits are 1 for AVX, 2 for AVX-512 and 4 for MXCSR, which only Intel's need, unless they say otherwise.
-    cpus = [(0xE7, 1, 0), (0xE7, 1, 1), (0xE7, 0, 0), (0x07, 0, 0), (0, 1, 0)]
+    cpus = [(0xE7, ice_lake, 0), (0xE7, 1, 1), (0xE7, 0, 0), (0x07, 0, 0), (0, 1, 0)]
     assert [answer(everything, *cpu)[-1] for cpu in cpus] == ["7", "3", "3", "1", "4"]
 
 

@@ -28,10 +28,10 @@ def test_every_answer(tmp_path):
     flags += ["-I.", f"-I{ROOT}/src/library", "-DCRYPTO_NAMESPACE(name)=pace25519_internal_ifma_##name"]
     subprocess.run(["cc", "-O1", "-w", "-c", *flags, *sorted(tmp_path.glob("*.c"))], cwd=tmp_path, check=True)
 
-    # The plan for IFMA on any kind of CPU needs nothing here, and the one before it can never be chosen.
+    # The plan for IFMA on any kind of CPU needs nothing here, and those before it can never be chosen.
     (tmp_path / "own").mkdir()
     shutil.copy(ROOT / "src/library/dispatch.c", tmp_path / "own")
-    plans = (ROOT / "src/library/plans.h").read_text().replace("CPU_INTEL", "99")
+    plans = re.sub("CPU_INTEL|CPU_ICE_LAKE", "128", (ROOT / "src/library/plans.h").read_text())
     (tmp_path / "own/plans.h").write_text(re.sub(r'("amd64-ifma", \{)\w+, \w+', r"\g<1>0, 0", plans))
     command = ["cc", "-O1", *shared.flags, f"-I{HARNESS}", "-DSTACK=(1 << 22)", "-pthread", "-o", tmp_path / "driver"]
     command += ["-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name", "-Wl,--wrap=malloc,--wrap=syscall"]

@@ -11,6 +11,9 @@ const planned pace25519_internal_hash[] = {
   {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
+#endif
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)

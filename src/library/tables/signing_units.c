@@ -18,6 +18,9 @@ const planned pace25519_internal_signing[] = {
   {&pace25519_internal_ifma_signing_unit, &pace25519_internal_ifma_signing_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_ifma_signing_unit, &pace25519_internal_ifma_signing_unit},
+#endif
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_signing_unit, &pace25519_internal_adx_signing_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)

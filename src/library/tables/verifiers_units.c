@@ -18,6 +18,9 @@ const planned pace25519_internal_verifiers[] = {
   {&pace25519_internal_ifma_verifiers_unit, &pace25519_internal_ifma_verifiers_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+  {&pace25519_internal_ifma_verifiers_unit, &pace25519_internal_ifma_verifiers_unit},
+#endif
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
   {&pace25519_internal_avx2_verifiers_unit, &pace25519_internal_avx2_verifiers_unit},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
