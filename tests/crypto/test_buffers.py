@@ -138,16 +138,20 @@ def test_signing_and_opening_a_message_above_4_gib():
     key, expanded = reference.public_key(seed), hashlib.sha512(seed).digest()
     r = number(huge_digest(expanded[32:], message)) % L
     commitment = reference.encode(reference.multiply(r, B))
-    s = (r + number(huge_digest(commitment + key, message)) * reference.clamp(expanded[:32])) % L
+    challenge = huge_digest(commitment + key, message)
+    s = (r + number(challenge) * reference.clamp(expanded[:32])) % L
 
     signed = ctypes.create_string_buffer(HUGE + 64)
     assert library.main(signed, ctypes.byref(length), message, size, seed + key) == 0
     assert (signed[:64], length.value) == (commitment + pack(s), HUGE + 64)
+
+    signed[32:64] = key  # which makes it the challenge's input
+    for compression in compressions[1:]:
+        digest = ctypes.create_string_buffer(64)
+        Library("crypto_hash/sha512/blocks", usual_compiler(), compression).main(digest, signed, length)
+        assert digest.raw == challenge
+
+    signed[32:64] = pack(s)
     assert library.open(signed, ctypes.byref(length), signed, ctypes.c_ulonglong(HUGE + 64), key) == 0
     assert length.value == HUGE
     assert ctypes.CDLL(None).memcmp(signed, message, ctypes.c_size_t(HUGE)) == 0
-
-    for compression in compressions[1:]:
-        digest = ctypes.create_string_buffer(64)
-        Library("crypto_hash/sha512/blocks", usual_compiler(), compression).main(digest, message, size)
-        assert digest.raw == huge_digest(b"", message)

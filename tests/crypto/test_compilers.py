@@ -56,8 +56,7 @@ OTHERS = [i for i in IMPLEMENTATIONS.values() if i not in NEED_AVX512 and DECLAR
 
 def require_all_sound(compiler, wanted, *, traced):
     verdict = constant_time.Verdict("pass") if traced else None
-    outcomes = check(compiler, wanted, list(IMPLEMENTATIONS.values()), Extras(constant_time=traced))
-    outcomes = [outcome for outcome in outcomes if outcome.implementation in wanted]  # and not their subroutines
+    outcomes = check(compiler, wanted, wanted, Extras(constant_time=traced))  # each list has its own subroutines
     assert [outcome.implementation for outcome in outcomes] == wanted
 
     ran = {o.implementation.name: o for o in outcomes if o.status != "skipped"}

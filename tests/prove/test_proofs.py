@@ -67,11 +67,11 @@ def some_of(contracts):
     return contracts[:: 1 + len(contracts) // MOST_CASES]
 
 
-def on_this_cpu(original, contracts):
+def on_this_cpu(original):
     try:
-        return mutants.confirmed(original, trials.trials(contracts, 1))
+        return mutants.confirmed(original, trials.trials(specifications.contracts(original.field, original.name), 1))
     except UnavailableError as error:
-        pytest.skip(str(error))
+        pytest.skip(f"proved, but {error}")
 
 
 def command(*arguments):
@@ -106,8 +106,8 @@ def test_the_field_arithmetic_is_proved():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", SOURCES)
-def test_every_routine_is_proved_except_the_hash(source):
+@pytest.mark.parametrize("source", [source for source in SOURCES if source not in WITH_CONTRACTS])
+def test_of_the_files_without_contracts_only_the_hash_is_not_proved(source):
     statuses = {r.name: verdicts.verdict(r) for r in found() if r.source == source}
     expected = verdicts.EXEMPT if source.endswith("sha512_blocks.S") else verdicts.PROVED
     assert {status for status, _ in statuses.values()} == {expected}, statuses
@@ -140,18 +140,6 @@ def test_the_object_code_from_clang_with_landing_pads_is_the_same_or_is_proved(c
     for r in theirs:
         if r.fault or apart_from_addresses(r) != proved.get((str(r), r.field)):
             assert verdicts.verdict(r)[0] != verdicts.FAILED, r
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("source", WITH_CONTRACTS)
-def test_no_mutant_that_is_wrong_on_the_cpu_is_proved(source):
-    judged = []
-    for original, contracts in with_contracts(source):
-        sample = mutants.sample(mutants.mutations(original), MUTANTS_OF_EACH_KIND)
-        on_this_cpu(original, contracts)
-        judged += mutants.judge(original, some_of(contracts), sample)
-    assert [mutation.title for mutation, verdict in judged if verdict is Verdict.MISSED] == []
-    assert {mutation.kind for mutation, verdict in judged if verdict is Verdict.CAUGHT} >= {"constant", "register"}
 
 
 def define(facts, values):
@@ -201,19 +189,33 @@ def outputs(contract):
     return [(i, slot.form) for i, pointer in contract.pointers.items() for slot in pointer.writes if slot.value]
 
 
+def require_predictions(function, contract, calls):
+    tried = [trials.trial(Random(seed), contract) for seed in range(20)]
+    for trial, after in zip(tried, function([trial.arguments for trial in tried]), strict=True):
+        actual = [trials.limbs_in(after[i], form) for i, form in outputs(contract)]
+        predictions = [p for call in calls if (p := predicted(call, trial)) is not None]
+        assert predictions
+        assert all(prediction == actual for prediction in predictions)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", WITH_CONTRACTS)
-def test_the_model_predicts_every_limb_that_the_cpu_leaves(source):
+def test_each_routine_is_proved_the_model_predicts_its_limbs_and_no_wrong_mutant_is_proved(source):
+    """One test, so that each proof is made once. The proofs come first, since they need no particular CPU."""
+    proved = []
     for original, contracts in with_contracts(source):
-        function = on_this_cpu(original, contracts)
-        for contract in some_of(contracts):
-            calls = [proof.run(original, contract, facts) for facts in paths()]
-            tried = [trials.trial(Random(seed), contract) for seed in range(20)]
-            for trial, after in zip(tried, function([trial.arguments for trial in tried]), strict=True):
-                actual = [trials.limbs_in(after[i], form) for i, form in outputs(contract)]
-                predictions = [p for call in calls if (p := predicted(call, trial)) is not None]
-                assert predictions
-                assert all(prediction == actual for prediction in predictions)
+        assert (original.fault, verdicts.has_contracts(original)) == ("", True)
+        paths_of_each = [[proof.run(original, contract, facts) for facts in paths()] for contract in contracts]
+        proved.append((original, some_of(contracts), some_of(paths_of_each)))
+
+    judged = []
+    for original, contracts, paths_of_each in proved:
+        function = on_this_cpu(original)
+        for contract, calls in zip(contracts, paths_of_each, strict=True):
+            require_predictions(function, contract, calls)
+        judged += mutants.judge(original, contracts, mutants.sample(mutants.mutations(original), MUTANTS_OF_EACH_KIND))
+    assert [mutation.title for mutation, verdict in judged if verdict is Verdict.MISSED] == []
+    assert {mutation.kind for mutation, verdict in judged if verdict is Verdict.CAUGHT} >= {"constant", "register"}
 
 
 def test_a_second_carry_that_random_inputs_never_reach_is_missed_by_them_and_not_by_the_proof():
