@@ -63,7 +63,7 @@ class Page(HTMLParser):
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("input")
-    store.save(folder, DETAILS, LINES)
+    store.save(folder, DETAILS, LINES + block("fast", "cycles 100 1600"))
     return write(folder / "hostile/data", HOSTILE).parents[1]
 
 
@@ -137,7 +137,7 @@ def test_every_table_and_plot_has_a_link_that_other_runs_do_not_change(runs, sit
         return [block.id for block in page.blocks if isinstance(block, Table | Plot)]
 
     assert ids(runs) == ids([run for run in runs if run.host == "box"])
-    assert {"table-box-sign-ed25519-cycles-59", "box-sign-ed25519-cycles-59"} <= set(ids(runs))
+    assert {"table-box-sign-ed25519-cycles-59", "box-sign-ed25519-cycles-by-length"} <= set(ids(runs))
     attributes = Page(site["machine-box.html"].decode()).attributes
     assert all(attributes.count(("id", name)) == 1 and ("href", f"#{name}") in attributes for name in ids(runs))
 

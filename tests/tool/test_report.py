@@ -260,7 +260,6 @@ def test_plots_hold_the_quartiles_in_estimated_cycles():
     }
     assert plots == {
         "machines": [("box (Made Up)", [(0, 1125, 1125, 1125), (1, 1250, 1250, 1250), (2, 62.5, 62.5, 62.5)])],
-        "box-sign-ed25519-cycles-59": [("fast", [(0, 1250, 1250, 1250)]), ("slow", [(0, 2250, 2500, 2750)])],
         "box-sign-ed25519-cycles-by-length": [("fast", [(59, 1250, 1250, 1250), (100, 2000, 2000, 2000)])],
         "box-sign-ed25519-by-batch": [("fast, gcc -O3", [(8, 125, 125, 125), (64, 62.5, 62.5, 62.5)])],
     }

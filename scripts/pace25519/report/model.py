@@ -116,7 +116,7 @@ class Series:
 @dataclass(frozen=True)
 class Plot:
     id: str  # its anchor, and its file name without .svg or .pdf
-    shape: Literal["bars", "curves", "groups"]
+    shape: Literal["curves", "groups"]
     title: str
     x_label: str
     y_label: str

@@ -67,31 +67,6 @@ def _labelled(point: Point) -> str:
     return f"({_count(point.y)})" if point.disturbed else _count(point.y)
 
 
-def _bars(axes: Axes, plot: Plot) -> None:
-    points = [series.points[0] for series in plot.series]
-    rows, values = range(len(points)), [point.y for point in points]
-    whiskers = [[max(0, p.y - p.low) for p in points], [max(0, p.high - p.y) for p in points]]
-    axes.barh(
-        rows, values, 0.66, xerr=whiskers, color=COLOURS[-1], edgecolor=INK, ecolor=INK, linewidth=0.5, capsize=2.5
-    )
-    for row, point in enumerate(points):
-        axes.annotate(_labelled(point), (point.high, row), (5, 0), textcoords="offset points", va="center", fontsize=9)
-    axes.set_yticks(rows, [_clip(series.label, 34) for series in plot.series])
-    axes.set_ylim(len(points) - 0.4, -0.6)
-    top = max(1e-9, *(point.high for point in points))
-    if min(values) > 0 and top > 50 * min(values):
-        axes.set_xscale("log")
-        axes.set_xlim(min(values) / 2, top * (top / min(values)) ** 0.3)
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.set_xlabel(f"{plot.y_label}, on a log scale")
-    else:
-        axes.set_xlim(0, top * 1.22)
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.set_xlabel(plot.y_label)
-    axes.xaxis.set_major_formatter(FuncFormatter(_short))
-    axes.grid(axis="x")
-
-
 def _groups(figure: Figure, axes: Axes, plot: Plot) -> None:
     """A bar for each series in each group, and a diamond for its baseline."""
     step = 0.84 / len(plot.series)
@@ -184,17 +159,13 @@ def inches(plot: Plot) -> tuple[float, float]:
     legend = 0.2 * -(-count // _legend_columns(plot))
     if plot.shape == "groups":
         return NARROW, 1.2 + len(plot.groups) * max(0.4, 0.12 + 0.17 * count) + legend
-    return WIDTH, 1.2 + 0.3 * count if plot.shape == "bars" else 3.9 + legend
+    return WIDTH, 3.9 + legend
 
 
 def _figure(plot: Plot) -> Figure:
     width, height = inches(plot)
     figure = Figure((width, height), layout="constrained")
-    axes = figure.add_subplot()
-    if plot.shape == "bars":
-        _bars(axes, plot)
-    else:
-        (_groups if plot.shape == "groups" else _curves)(figure, axes, plot)
+    (_groups if plot.shape == "groups" else _curves)(figure, figure.add_subplot(), plot)
     figure.suptitle(f"{_clip(plot.title, 76)}\n", fontsize=10.5, fontweight="bold", x=0.01, ha="left")
     figure.text(0.01, 1 - 0.33 / height, _clip(plot.source, 96), fontsize=8.5, color=FAINT, va="center")
     return figure

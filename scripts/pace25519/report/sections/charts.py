@@ -11,9 +11,9 @@ from ..analysis.lengths import second, unpack
 from ..analysis.standings import Standing, unraced
 from ..model import Plot, Point, Series
 from . import absent
-from .cells import heading, name_of
+from .cells import heading
 
-MAX_BARS, MAX_CURVES, MAX_MACHINES = 24, 8, 6
+MAX_CURVES, MAX_MACHINES = 8, 6
 
 
 def point(x: float, figure: Figure, divisor: float = 1) -> Point:
@@ -26,41 +26,23 @@ def source(sheet: Sheet) -> str:
     return f"{run.host}: {processors.name(run)}, {sheet.clock.counter}, Turbo Boost {run.details.boost.boost}"
 
 
-def _reach(sheet: Sheet, middle: str, ends: str) -> str:
+def _curves(
+    sheet: Sheet,
+    name: str,
+    labels: tuple[str, str, str],
+    series: Iterable[Series],
+    figures: Sequence[Figure],
+    about: str,
+) -> Iterator[Plot]:
+    """`labels` are the title and those of the axes. It takes only the series that it needs, of perhaps a thousand."""
+    found = tuple(islice((each for each in series if each.points), MAX_CURVES + 1))
+    reach = f"The line is q2 in {sheet.unit}, and its band reaches q1 and q3."
     if sheet.clock.leads_quiet:
-        return f"The {middle} is quiet cycles, and its {ends} the interval. A bracketed or crossed one is not quiet."
-    return f"The {middle} is q2 in {sheet.unit}, and its {ends} q1 and q3."
-
-
-def _captioned(sheet: Sheet, figures: Sequence[Figure], text: str) -> str:
-    return absent.caption(text, sheet, (figure.build.family for figure in figures))
-
-
-def _first(series: Iterable[Series], limit: int, caption: str) -> tuple[tuple[Series, ...], str]:
-    """Takes no more series than it needs: each costs its statistics, and there may be a thousand."""
-    found = tuple(islice((each for each in series if each.points), limit + 1))
-    return found[:limit], caption + f" Only the fastest {limit} are drawn." * (len(found) > limit)
-
-
-def _title(subject: str) -> str:
-    return heading(subject) if "/" in subject else subject
-
-
-def bars(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> Iterator[Plot]:
-    mixed = len({figure.build.family for figure in figures}) > 1
-    series, caption = _first(
-        (
-            Series(sheet.names.implementation(f.build, primitive=mixed), (point(0, f, headlines.divisor(job)),))
-            for f in figures
-        ),
-        MAX_BARS,
-        f"Each implementation's fastest build. {_reach(sheet, 'bar', 'whiskers reach')}",
-    )
-    if len(series) > 1:
-        title, unit = f"{_title(subject)}: {job.title}", sheet.unit + " per byte" * job.per_byte
-        yield Plot(
-            name_of(subject, job), "bars", title, "", unit, series, _captioned(sheet, figures, caption), source(sheet)
-        )
+        reach = "The line is quiet cycles, and its band reaches the interval. A crossed point is not quiet."
+    text = f"{about} {reach}" + f" Only the fastest {MAX_CURVES} are drawn." * (len(found) > MAX_CURVES)
+    if found:
+        caption = absent.caption(text, sheet, (figure.build.family for figure in figures))
+        yield Plot(name, "curves", *labels, found[:MAX_CURVES], caption, source(sheet))
 
 
 def lengths(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> Iterator[Plot]:
@@ -74,24 +56,10 @@ def lengths(sheet: Sheet, subject: str, job: Job, figures: Sequence[Figure]) -> 
         points = tuple(point(message, f) for (message, rest), f in found if message > 0 and rest == other)
         return Series(sheet.names.implementation(figure.build, primitive=mixed), points if len(points) > 1 else ())
 
-    series, caption = _first(
-        map(curve, figures),
-        MAX_CURVES,
-        f"The builds that are fastest at {usual} bytes. {_reach(sheet, 'line', 'band reaches')}",
-    )
-    if series:
-        title = f"{_title(subject)}: {headlines.verb(job)}{second(operation, job.length)}, by message length"
-        name = f"{subject}-{job.metric}-by-length"
-        yield Plot(
-            name,
-            "curves",
-            title,
-            "message bytes",
-            sheet.unit,
-            series,
-            _captioned(sheet, figures, caption),
-            source(sheet),
-        )
+    subject_words = heading(subject) if "/" in subject else subject
+    title = f"{subject_words}: {headlines.verb(job)}{second(operation, job.length)}, by message length"
+    name, about = f"{subject}-{job.metric}-by-length", f"The builds that are fastest at {usual} bytes."
+    yield from _curves(sheet, name, (title, "message bytes", sheet.unit), map(curve, figures), figures, about)
 
 
 def batches(sheet: Sheet, family: str, figures: Sequence[Figure]) -> Iterator[Plot]:
@@ -106,20 +74,9 @@ def batches(sheet: Sheet, family: str, figures: Sequence[Figure]) -> Iterator[Pl
             turn=next((each for each in points if each.x == turn), None),
         )
 
-    caption = "A thin level line is that build's plain verification, and a ring marks where its batches begin to pay."
-    series, caption = _first(map(curve, figures), MAX_CURVES, f"{_reach(sheet, 'line', 'band reaches')} {caption}")
-    if series:
-        title, unit = f"{family}: verify, by batch size", f"{sheet.unit} per signature"
-        yield Plot(
-            f"{family}-by-batch",
-            "curves",
-            title,
-            "signatures in a batch",
-            unit,
-            series,
-            _captioned(sheet, figures, caption),
-            source(sheet),
-        )
+    about = "A thin level line is that build's plain verification, and a ring marks where its batches begin to pay."
+    labels = f"{family}: verify, by batch size", "signatures in a batch", f"{sheet.unit} per signature"
+    return _curves(sheet, f"{family}-by-batch", labels, map(curve, figures), figures, about)
 
 
 def across(boards: Sequence[tuple[str, Sheet, Sequence[Standing]]]) -> Iterator[Plot]:

@@ -17,8 +17,6 @@ TRY_NOTE = Paragraph(
     "SUPERCOP measures the separate operations for its winner only, so the builds are ranked here by their try "
     "figure, by which it chose. It times one build after another, and a passing disturbance can change the order."
 )
-# A whole SUPERCOP run has over a thousand primitives.
-MAX_PLOTTED_PRIMITIVES = 12
 ONE_SAMPLE = missing("one sample has no quartiles")
 QUARTILES, QUIET_COLUMNS = numeric("q1", "q2", "q3"), numeric("quiet", "interval", "quiet samples")
 
@@ -95,10 +93,6 @@ def split(families: Sequence[str], *, research: bool) -> tuple[list[str], list[s
     return own, list(families) if research and own else own
 
 
-def _everyone(sheet: Sheet, families: Sequence[str], job: Job) -> list[Figure]:
-    return sorted((figure for family in families for figure in sheet.best(family, job)), key=speed)
-
-
 def _job_blocks(sheet: Sheet, operation: str, job: Job, *, research: bool, curves: bool) -> Iterator[Block]:
     own, field = split([family for family in sheet.operations[operation] if sheet.all(family, job)], research=research)
     for family in own:
@@ -109,10 +103,9 @@ def _job_blocks(sheet: Sheet, operation: str, job: Job, *, research: bool, curve
                 yield _table(sheet, family, job, figures, every_build=True)
     if len(field) > 1:
         yield _table(sheet, operation, job, winners(sheet, operation, job, field))
-    if own:
-        yield from charts.bars(sheet, field[0] if len(field) == 1 else operation, job, _everyone(sheet, field, job))
     if own and curves:
-        yield from charts.lengths(sheet, own[0] if len(own) == 1 else operation, job, _everyone(sheet, own, job))
+        everyone = sorted((figure for family in own for figure in sheet.best(family, job)), key=speed)
+        yield from charts.lengths(sheet, own[0] if len(own) == 1 else operation, job, everyone)
 
 
 def blocks(sheet: Sheet, operation: str, *, research: bool = False) -> Iterator[Block]:
@@ -126,5 +119,3 @@ def blocks(sheet: Sheet, operation: str, *, research: bool = False) -> Iterator[
     for family in families:
         if only_tried(sheet, family):
             yield _table(sheet, family, trial, sheet.all(family, TRY), every_build=True)
-            if len(families) <= MAX_PLOTTED_PRIMITIVES:
-                yield from charts.bars(sheet, family, trial, sheet.best(family, TRY))
