@@ -93,6 +93,17 @@ def test_a_core_that_was_never_ours_gives_no_floor():
     assert [find_floor(each, 3) for each in (slope, tireless, [], [Sample(1, 5000, FLOOR)] * 10)] == [None] * 4
 
 
+@pytest.mark.parametrize("slowdown", [1.15, 1.5, 1.8])
+def test_clock_probes_that_are_held_up_alike_make_no_floor(slowdown):
+    """On Emerald Rapids, one sample in 300 can have both clock probes 1.5 times too slow, and the wide ones not."""
+    held_up = [
+        [sample._replace(clock=slowdown * sample.clock, load=FLOOR / slowdown) for sample in turn]
+        for turn in turns(20_000, 20)
+    ]
+    assert quiet_cycles(turns(20_000, 200, busy=0.5) + held_up).cycles == pytest.approx(20_000, rel=0.003)
+    assert find_floor(flat(held_up), 3) is None
+
+
 def test_recorded_runs_agree_where_their_plain_medians_do_not():
     runs = [
         [[assess(count, rest[::2], rest[1::2]) for count, *rest in turn] for turn in run] for run in RECORDED["runs"]

@@ -15,6 +15,9 @@ CLOCK_TOLERANCE, LOAD_TOLERANCE, MAX_LOST = 0.01, 0.03, 0.01
 # In cycles for a group. Alone, a core that starts four instructions a cycle takes 1.3 and a wider one less. With a busy
 # sibling the widest today takes 1.67. So a higher floor is a neighbour that never rested.
 HIGHEST_FLOOR = 1.45
+# Each addition waits for that of the group before, so no core takes less than a cycle. A load below that comes from a
+# clock probe that was held up, which would make the sample's cycles too few.
+LOWEST_FLOOR = 0.95
 FLOOR_SAMPLES = 40
 # Of a turn's samples. Among disturbed ones, a quiet one is often a call at whose ends the sibling merely paused.
 QUIET_SHARE = 3 / 4
@@ -48,7 +51,7 @@ def find_floor(samples: Iterable[Sample], multiplication_cycles: int) -> float |
     def within(low: float, high: float) -> list[float]:
         return loads[bisect_left(loads, low) : bisect_right(loads, high)]
 
-    start = ceiling / 2.5  # below what any core can do
+    start = ceiling * LOWEST_FLOOR / HIGHEST_FLOOR
     while start < ceiling:
         peak = len(within(start, 1.02 * start))
         if peak >= max(FLOOR_SAMPLES, len(loads) / 500, len(within(1.04 * start, 1.10 * start))):
