@@ -26,6 +26,13 @@ HIDDEN_FIGURES = """() => [...document.querySelectorAll('div.table')].filter(tab
     return figure && figure.getBoundingClientRect().right > innerWidth;
 }).map(table => table.id)"""
 
+# The summary's cells that are hidden, or whose column's heading is. In a card, a cell bears that heading itself.
+UNEXPLAINED_CELLS = """() => [...document.querySelectorAll('#summary td')].filter(cell => {
+    const head = cell.closest('table').tHead.rows[0].cells[cell.cellIndex];
+    const own = getComputedStyle(cell, '::before').content.includes(head.textContent.trim());
+    return !(cell.offsetWidth && (head.offsetWidth || own));
+}).map(cell => cell.textContent)"""
+
 # The words in the summary's cells that lie on two lines. A line may end after a hyphen or a slash.
 BROKEN_WORDS = """() => [...document.querySelectorAll('#summary :is(th, td)')].flatMap(cell => {
     const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), broken = [];
@@ -88,9 +95,7 @@ def bottom(locator):
 def test_the_first_screen_has_a_ratio_to_a_named_rival(visit, viewport):
     page = visit(viewport)
     assert bottom(page.locator("#table-summary td", has_text="than lib25519").first) <= viewport["height"]
-    assert page.evaluate(
-        "[...document.querySelectorAll('#summary td, #table-summary th')].every(cell => cell.offsetWidth)"
-    )
+    assert page.evaluate(UNEXPLAINED_CELLS) == []
     assert page.evaluate(BROKEN_WORDS) == []
 
 
