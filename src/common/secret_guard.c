@@ -31,6 +31,9 @@ int with_secrets(const secret_work *work, const secret_call *call, cpu_traits cp
   /* During the work, a signal or lazy binding saves every register below the deepest frame. */
   const size_t depth = GAP + work->stack_bytes + copied + CPU_SIGNAL_BYTES;
 
+  /* The caller may hold the secret in a register, and a signal during the probe would save it
+     deeper than the wipe reaches. */
+  clear_registers(cpu);
   stack_probe(depth);
   const uint32_t modes = cpu_modes_set(cpu);
   const int status = run(work, call);

@@ -52,9 +52,13 @@ static void look(int number, siginfo_t *cause, void *context) {
 static void ignore(int number) { (void)number; }
 
 #ifdef __x86_64__
+/* A caller that has just copied its key still holds it in a register. The turn stands for that. */
+#define HOLD_A_SECRET() \
+  if (signals) __asm__ volatile("movd %0, %%xmm15" : : "m"(turn) : "xmm15")
 #define TOGGLE_STEPPING() \
   if (signals) __asm__ volatile("pushfq; xorq $0x100, (%%rsp); popfq" : : : "memory", "cc")
 #else
+#define HOLD_A_SECRET() (void)0
 #define TOGGLE_STEPPING() \
   if (signals) fail("--signals needs x86-64")
 #endif
@@ -67,6 +71,7 @@ __attribute__((noinline)) static void clear_stack(void) {
 __attribute__((noinline)) static void call_and_fault(void) {
   volatile unsigned char *volatile nowhere = NULL;
   dead = (unsigned char *)__builtin_frame_address(0) - DEAD_BYTES;
+  HOLD_A_SECRET();
   TOGGLE_STEPPING();
   status = f->call(&shared->a);
   TOGGLE_STEPPING();

@@ -74,7 +74,7 @@ def mutant_program(tmp_path, files, fixture, guarded=False):
     [
         ("  wipe(depth);", "  (void)wipe;", "stack"),
         ("  wipe(depth);", "  wipe(512);", "stack"),
-        ("  clear_registers(cpu);", "  (void)clear_registers;", "registers"),
+        ("  clear_registers(cpu); /* first", "  /* first", "registers"),
     ],
 )
 def test_a_missing_step_is_seen(tmp_path, old, new, place):
@@ -89,9 +89,17 @@ def test_work_that_declares_too_little_is_seen(tmp_path):
 
 
 @X86_64
-def test_a_signal_frame_below_the_wipe_is_seen(tmp_path):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("work->stack_bytes + copied + CPU_SIGNAL_BYTES", "768 + copied"),
+        ("  clear_registers(cpu);\n  stack_probe(depth);", "  stack_probe(depth + STACK_PROBE_STEP);"),
+    ],
+    ids=["during the work", "during the probe"],
+)
+def test_a_signal_frame_below_the_wipe_is_seen(tmp_path, old, new):
     """The work is cut short, so that its own frames are wiped and its steps are few."""
-    files = altered(GUARD, "work->stack_bytes + copied + CPU_SIGNAL_BYTES", "768 + copied")
+    files = altered(GUARD, old, new)
     files |= altered("src/protocol/x25519.c", "ladder(&product, scalar, &u);", "fe_from_bytes(&product, scalar);")
     program = mutant_program(tmp_path, files, "residue.c")
     assert safety.left_behind([program], [("mult", 0)]) == {}
