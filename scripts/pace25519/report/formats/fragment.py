@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
+from itertools import count
+from textwrap import wrap
 
-from ..model import Block, Paragraph, Plot, Report, Table, key
+from ..model import Block, Cell, Paragraph, Plot, Report, Table, key
 
 # In characters of \footnotesize, in LaTeX's article class: one column, both, and a cell before it wraps.
 COLUMN, PAGE, CELL = 48, 108, 28
 TIGHT, GAP = 18, 2  # cells wrap earlier if that keeps a table in one piece
-MAX_LINES = 44
+# In points: the page's height less a float's spacing, a line of a table, and a line of its caption.
+HEIGHT, ROW_LINE, CAPTION_LINE = 520, 9.5, 12
+CAPTION_COLUMN, CAPTION_PAGE = 44, 96  # in characters of the caption's larger type
+FEWEST_ROWS = 4  # under a caption that fills the page by itself
 # LaTeX holds 52 floats back at most, and prints none without a page break.
 FLOATS_PER_FLUSH = 24
 BOLD = Paragraph("Bold marks the fastest, or those too close to call.")
@@ -52,17 +56,6 @@ def _narrow(table: Table) -> Iterator[Table]:
     yield table.only(places)
 
 
-def _short(table: Table) -> Iterator[Table]:
-    start, lines, widths = 0, 0, [max(1, width) for width in _widths(table)]
-    for end, row in enumerate(table.rows):
-        height = max(ceil(len(c.text) / w) + ceil(len(c.detail) / w) for c, w in zip(row, widths, strict=True))
-        if lines and lines + height > MAX_LINES:
-            yield replace(table, rows=table.rows[start:end])
-            start, lines = end, 0
-        lines += height
-    yield replace(table, rows=table.rows[start:])
-
-
 def _captioned(piece: Table) -> Table:
     """A paper has no legend and no command line. Each piece explains the marks that it prints, and no others."""
     bold = any(cell.mark in ("best", "fastest") for row in piece.rows for cell in row)
@@ -70,14 +63,41 @@ def _captioned(piece: Table) -> Table:
     return replace(piece, notes=(*notes, *key(piece.rows), *[BOLD] * bold))
 
 
-def _floats(table: Table) -> Iterator[Float]:
-    for number, piece in enumerate((piece for narrow in _narrow(table) for piece in _short(narrow)), 1):
-        widths = _widths(piece)
+def _float(piece: Table, number: int) -> Float:
+    if number > 1:
         absent = tuple(note for note in piece.notes if note.role == "absent")
-        title, name = f"{table.title}, continued", f"{table.id}.part{number}"
-        further = replace(piece, title=title, id=name, trust=(), notes=absent, setting="")
-        wraps = tuple(width * (length > width) for length, width in zip(_lengths(piece), widths, strict=True))
-        yield Float(_captioned(further if number > 1 else piece), wraps, _span(widths) > COLUMN)
+        title, name = f"{piece.title}, continued", f"{piece.id}.part{number}"
+        piece = replace(piece, title=title, id=name, trust=(), notes=absent, setting="")
+    widths = _widths(piece)
+    wraps = tuple(width * (length > width) for length, width in zip(_lengths(piece), widths, strict=True))
+    return Float(_captioned(piece), wraps, _span(widths) > COLUMN)
+
+
+def _height(placed: Float) -> float:
+    """Of the caption, the heading and the rows."""
+    table, widths = placed.table, [max(1, width) for width in _widths(placed.table)]
+    caption = " ".join([table.title, *(t.text for t in table.trust), *(n.text for n in table.notes), table.setting])
+    heading = tuple(Cell(column.name, detail=column.detail) for column in table.columns)
+    lines = sum(
+        max(len(wrap(c.text, w)) + len(wrap(c.detail, w)) for c, w in zip(row, widths, strict=True))
+        for row in (heading, *table.rows)
+    )
+    return ROW_LINE * lines + CAPTION_LINE * len(wrap(caption, CAPTION_PAGE if placed.wide else CAPTION_COLUMN))
+
+
+def _floats(table: Table) -> Iterator[Float]:
+    """Each takes as many rows as fit beside its caption."""
+    numbers = count(1)
+    for narrow in _narrow(table):
+        rows = narrow.rows
+        while rows:
+            number, most = next(numbers), min(len(rows), int(HEIGHT / ROW_LINE))
+            for taken in range(most, 0, -1):
+                placed = _float(replace(narrow, rows=rows[:taken]), number)
+                if _height(placed) <= HEIGHT or taken <= FEWEST_ROWS:
+                    break
+            yield placed
+            rows = rows[taken:]
 
 
 def _has_figures(block: Block) -> bool:
