@@ -2,8 +2,8 @@
 //! The profile has no effect on it, so a debug build runs the code of a release build.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, thread};
 
 /// It links to the project's src/.
 const TREE: &str = "tree";
@@ -32,6 +32,15 @@ fn defined_macros() -> HashSet<String> {
         .collect()
 }
 
+/// One at a time, since each source is told its own name.
+fn compile(group: &cc::Build, file: &str) -> Vec<PathBuf> {
+    let path = Path::new(TREE).join(file);
+    let name = path.file_stem().and_then(|stem| stem.to_str());
+    let mut build = group.clone();
+    build.define("SOURCE_NAME", name).file(&path);
+    build.compile_intermediates()
+}
+
 fn main() {
     assert!(
         env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux"),
@@ -58,6 +67,7 @@ fn main() {
     flags.extend(list("FIXED_FLAGS"));
 
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    let jobs = env::var("NUM_JOBS").map_or(1, |text| text.parse().unwrap_or(1));
     let mut archive = compiler();
     for group in list("GROUPS") {
         if !list(&format!("{group}_NEEDS")).all(|name| macros.contains(name)) {
@@ -65,14 +75,21 @@ fn main() {
         }
         let own = list(&format!("{group}_FLAGS"));
         let namespace = format!("pace25519_internal_{group}_##name");
-        let objects = compiler()
+        let mut build = compiler();
+        build
             .out_dir(out.join(group))
             .flags(&flags)
             .flags(own.map(|flag| flag.replace("-Isrc/", &format!("-I{TREE}/src/"))))
-            .define("CRYPTO_NAMESPACE(name)", namespace.as_str())
-            .files(list(&format!("{group}_SOURCES")).map(|file| format!("{TREE}/{file}")))
-            .compile_intermediates();
-        archive.objects(objects);
+            .define("CRYPTO_NAMESPACE(name)", namespace.as_str());
+        let files: Vec<&str> = list(&format!("{group}_SOURCES")).collect();
+        for at_once in files.chunks(jobs) {
+            thread::scope(|scope| {
+                let start = |file| scope.spawn(|| compile(&build, file));
+                for running in at_once.iter().copied().map(start).collect::<Vec<_>>() {
+                    archive.objects(running.join().expect("the compiler has said why"));
+                }
+            });
+        }
     }
     archive.compile("pace25519");
 }

@@ -59,6 +59,7 @@ def _group(root: Path, manifest: Manifest, name: str, entry: LibraryBackend) -> 
     flags = [*found.flags, *entry.flags, *(f"-Isrc/{folder}" for folder in found.folders)]
     flags += (f"-D{number}={value}" for number, value in found.numbers.items())
     flags += _borrowed(root, manifest, name, entry.borrows) if entry.borrows else ()
+    flags += manifest.library.warm_up.flags * (found.architecture == manifest.library.warm_up.architecture)
     features = found.features.values()
     return Group(
         name.replace("-", "_"),
@@ -147,14 +148,37 @@ def plan_list(manifest: Manifest, found: Mapping[str, Group]) -> str:
     return f"{BANNER}static const plan plans[] = {{\n{rows}}};\n"
 
 
+def _footprint(manifest: Manifest, group: Group, entry: LibraryBackend, job: str) -> Iterator[str]:
+    """The objects that a single call reads into the caches, as extent.h names them."""
+    library, own = manifest.library, group.directory
+    if own is None or own.architecture != library.warm_up.architecture:
+        return
+    borrowed = set(files_of(manifest, library.backends[entry.borrows].common if entry.borrows else ()))
+    for file in files_of(manifest, library.warm_up.jobs.get(job, ())):
+        if owner := group.name if file in own.sources else entry.borrows * (file in borrowed):
+            yield _symbol(owner, Path(file).stem)
+
+
+def _extent_list(name: str, objects: Sequence[str]) -> str:
+    text = "".join(f"DECLARE_EXTENTS({each});\n" for each in objects)
+    rows = "".join(f"  BOTH_EXTENTS({each}),\n" for each in objects)
+    return f"{text}static const extent {name}[] = {{\n{rows}  {{NULL, NULL}},\n}};"
+
+
 def table(manifest: Manifest, found: Mapping[str, Group], job: str) -> str:
     """With a row for each of plans.h."""
-    having = (name for name, entry in manifest.library.backends.items() if job in entry.units)
+    having = [name for name, entry in manifest.library.backends.items() if job in entry.units]
     text = f'{BANNER}#include "dispatch.h"\n\n'
     text += "".join(f"extern const {job}_unit {_symbol(name, f'{job}_unit')};\n" for name in having)
+    lists = {}
+    for name in having:
+        if objects := list(_footprint(manifest, found[name], manifest.library.backends[name], job)):
+            lists[name] = f"{found[name].name}_footprint"
+            text += "\n" + _where([found[name]], _extent_list(lists[name], objects))
     text += f"\nconst planned {PREFIX}_{job}[] = {{\n"
     for plan in manifest.library.plans:
-        units = ", ".join(f"&{_symbol(name, f'{job}_unit')}" for name in _units(manifest, plan, job))
+        both = _units(manifest, plan, job)
+        units = ", ".join(f"{{&{_symbol(name, f'{job}_unit')}, {lists.get(name, 'NULL')}}}" for name in both)
         text += _where(_used(manifest, found, plan), f"  {{{units}}},")
     return text + "};\n"
 

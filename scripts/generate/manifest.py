@@ -74,12 +74,19 @@ class Plan(_Entry, frozen=True):
     kind: Literal["any", "intel", "ice_lake", "zen1", "slow_multiplier"] = "any"
 
 
+class WarmUp(_Entry, frozen=True):
+    architecture: str
+    flags: tuple[str, ...]
+    jobs: dict[str, tuple[str, ...]]  # the files that a single call runs through, on any back end
+
+
 class Library(_Entry, frozen=True):
     shared: tuple[str, ...]
     folders: tuple[str, ...]  # where its files look before the common ones
     default_flags: dict[str, tuple[str, ...]]  # by the macro that a compiler must define to get them
     flags: tuple[str, ...]
     jobs: dict[str, tuple[str, ...]]
+    warm_up: WarmUp
     backends: dict[str, LibraryBackend]
     plans: tuple[Plan, ...]
 

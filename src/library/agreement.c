@@ -2,11 +2,11 @@
 #include "dispatch.h"
 
 static void make_public(uint8_t public_key[32], const uint8_t secret[32]) {
-  guarded(&UNIT_FOR_ONE(base)->one, (secret_call){.out = public_key, .key = secret});
+  guarded(&UNIT_FOR_ONE(base, NULL)->one, (secret_call){.out = public_key, .key = secret});
 }
 
 static int agree(uint8_t shared[32], const uint8_t secret[32], const uint8_t public_key[32]) {
-  return guarded(&UNIT_FOR_ONE(ladder)->one,
+  return guarded(&UNIT_FOR_ONE(ladder, NULL)->one,
                  (secret_call){.out = shared, .key = secret, .in = public_key});
 }
 

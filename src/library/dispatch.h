@@ -5,6 +5,7 @@
 
 #include "pace.h"
 #include "units.h"
+#include "warm_up.h"
 
 /* MemorySanitizer cannot see what assembly writes, so a build with it keeps to the plans in C. */
 #define ASSEMBLY_ALLOWED
@@ -21,23 +22,39 @@ unsigned chosen_plan(void);
 /* Those of the CPU, whichever plan runs on it. */
 cpu_traits chosen_traits(void);
 
+typedef struct {
+  const void *unit;
+  const extent *footprint; /* what a single call runs and reads, to warm up; or null */
+} planned_unit;
+
 /* One job's unit in each plan. Each job has such an array in a file of tables/, so a program links
    only the units of the jobs that it calls. */
 typedef struct {
-  const void *in_a_row, *lone;
+  planned_unit in_a_row, lone;
 } planned;
 
 extern const planned pace25519_internal_hash[], pace25519_internal_signing[],
     pace25519_internal_base[], pace25519_internal_ladder[], pace25519_internal_ladders[],
     pace25519_internal_verify[], pace25519_internal_verifiers[], pace25519_internal_batches[];
 
-static inline const void *unit_at_this_pace(const planned *units) {
-  return units->lone != units->in_a_row && call_is_lone() ? units->lone : units->in_a_row;
+/* `hash` is null for a job that does not hash. */
+static inline const void *unit_at_this_pace(const planned *units, paced_job job,
+                                            const planned *hash) {
+  const int matters = units->in_a_row.footprint || units->lone.unit != units->in_a_row.unit;
+  const unsigned pace = matters ? pace_of_call(job) : 0;
+  const planned_unit *chosen = pace & PACE_LONE ? &units->lone : &units->in_a_row;
+
+  if (pace & PACE_COLD) {
+    if (hash) warm_up(hash->in_a_row.footprint);
+    warm_up(chosen->footprint);
+  }
+  return chosen->unit;
 }
 
-#define UNIT(job) ((const job##_unit *)pace25519_internal_##job[chosen_plan()].in_a_row)
-#define UNIT_FOR_ONE(job) \
-  ((const job##_unit *)unit_at_this_pace(&pace25519_internal_##job[chosen_plan()]))
+#define PLANNED(job) (&pace25519_internal_##job[chosen_plan()])
+#define UNIT(job) ((const job##_unit *)PLANNED(job)->in_a_row.unit)
+#define UNIT_FOR_ONE(job, hash) \
+  ((const job##_unit *)unit_at_this_pace(PLANNED(job), PACED_##job, hash))
 
 /* Every call with secrets passes through this. */
 static inline int guarded(const secret_work *work, secret_call call) {

@@ -27,7 +27,8 @@ object_of = $(BUILD)/$(1)/$(1)-$(notdir $(2)).o
 define compile_rule
 $(call object_of,$(1),$(2)): $(2) $(BUILD)/settings
 	@mkdir -p $$(@D)
-	$$(COMPILE) $$($(1)_FLAGS) '-DCRYPTO_NAMESPACE(name)=pace25519_internal_$(1)_$$(HASH)$$(HASH)name' -c $$< -o $$@
+	$$(COMPILE) $$($(1)_FLAGS) '-DCRYPTO_NAMESPACE(name)=pace25519_internal_$(1)_$$(HASH)$$(HASH)name' \
+	  -DSOURCE_NAME=$(basename $(notdir $(2))) -c $$< -o $$@
 endef
 OBJECTS := $(foreach group,$(BUILT),$(foreach source,$($(group)_SOURCES),$(call object_of,$(group),$(source))))
 HASH := \#

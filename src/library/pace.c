@@ -11,8 +11,8 @@ enum { WAKING_CREDIT = 3, MOST_CREDIT = WAKING_CREDIT + 10, SLOT_BITS = 5 };
 
 /* Threads that share a slot only misjudge their pace. Thread-local storage would be exact, but in a
    library that dlopen loaded, its first use can end the program for lack of memory. */
-static struct {
-  uint32_t paid_until; /* in milliseconds */
+static struct slot {
+  uint32_t paid_until, last_call[PACED_JOBS]; /* in milliseconds */
 } __attribute__((aligned(64))) slots[1 << SLOT_BITS];
 
 static uint32_t milliseconds(void) {
@@ -24,15 +24,17 @@ static uint32_t milliseconds(void) {
   return result;
 }
 
-unsigned call_is_lone(void) {
-  /* Threads' stacks lie at least 64 KiB apart. Asking the C library would take one more cold page.
-   */
+unsigned pace_of_call(paced_job job) {
+  /* Threads' stacks lie at least 64 KiB apart. To ask the C library would touch a cold page. */
   const uint64_t thread = (uintptr_t)__builtin_frame_address(0) >> 16;
   const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  uint32_t *paid_until = &slots[thread * golden_ratio >> (64 - SLOT_BITS)].paid_until;
+  struct slot *slot = &slots[thread * golden_ratio >> (64 - SLOT_BITS)];
+  uint32_t *paid_until = &slot->paid_until, *last_call = &slot->last_call[job];
   const uint32_t now = milliseconds(), left = __atomic_load_n(paid_until, __ATOMIC_RELAXED) - now;
   const uint32_t credit = left <= MOST_CREDIT ? left : 0; /* else it has run out, and wrapped */
+  const int cold = __atomic_load_n(last_call, __ATOMIC_RELAXED) != now;
 
   if (credit < MOST_CREDIT) __atomic_store_n(paid_until, now + credit + 1, __ATOMIC_RELAXED);
-  return credit < WAKING_CREDIT;
+  if (cold) __atomic_store_n(last_call, now, __ATOMIC_RELAXED);
+  return (credit < WAKING_CREDIT ? PACE_LONE : 0U) | (cold ? PACE_COLD : 0U);
 }

@@ -1,13 +1,27 @@
-/* Tells a lone call from calls in a row. After a pause, Intel's CPUs run at a quarter of their
-   speed while their vector multipliers wake, so scalar code finishes a lone call sooner. */
+/* Tells a call after a pause from calls in a row. A pause lets the caches go cold. On Intel's CPUs
+   it also puts the vector multipliers to sleep, and scalar code is done before they have woken. */
 #ifndef PACE25519_PACE_H
 #define PACE25519_PACE_H
 
-#define call_is_lone pace25519_internal_call_is_lone
+#define pace_of_call pace25519_internal_pace_of_call
 
-/* Counts a call of this thread. Returns 0 if it is at least the fourth in quick succession, and
-   else
-   1. That depends only on when the thread made its calls. */
-unsigned call_is_lone(void);
+/* The jobs whose single calls are counted. */
+typedef enum {
+  PACED_signing,
+  PACED_base,
+  PACED_ladder,
+  PACED_verify,
+  PACED_verifiers,
+  PACED_JOBS
+} paced_job;
+
+enum {
+  PACE_LONE = 1, /* the call is not yet the fourth of any job in quick succession */
+  PACE_COLD = 2  /* the clock has moved since the last call of this job */
+};
+
+/* Counts a call of this thread, and returns a sum of those. It depends only on when the thread made
+   its calls. */
+unsigned pace_of_call(paced_job job);
 
 #endif

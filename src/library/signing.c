@@ -4,12 +4,12 @@
 
 void pace25519_signer_from_seed(pace25519_signer *signer, uint8_t public_key[32],
                                 const uint8_t seed[32]) {
-  guarded(&UNIT_FOR_ONE(signing)->signer_from_seed,
+  guarded(&UNIT_FOR_ONE(signing, PLANNED(hash))->signer_from_seed,
           (secret_call){.out = public_key, .key_out = signer, .key = seed});
 }
 
 static int sign(uint8_t signature[64], signing_terms terms, const uint8_t *message, size_t length) {
-  return guarded(&UNIT_FOR_ONE(signing)->sign,
+  return guarded(&UNIT_FOR_ONE(signing, PLANNED(hash))->sign,
                  (secret_call){.out = signature, .key = &terms, .in = message, .length = length});
 }
 

@@ -23,7 +23,8 @@ adx_FLAGS := -mbmi2 -madx -Isrc/backend/amd64/adx -Isrc/backend/tight64 -Isrc/gr
   -Isrc/backend/assembly -Isrc/scalar/word64 -Isrc/group/comb/wide -Isrc/group/comb -Isrc/group/serial -Isrc/library \
   -Isrc/library/units -Isrc/protocol/ed25519 -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field \
   -Isrc/scalar -Isrc/hash -Isrc/common -DWINDOW_A=5 -DWINDOW_B=8 -DSTRAUS_TERMS=2 -DBASE_PARTS=2 -DBATCH_CHUNK=1024 \
-  -DDECODE_COST=20 -DSUM_COST=300 -DSUM_COST_EACH=35 -DPREPARED_KEY_BYTES=7744
+  -DDECODE_COST=20 -DSUM_COST=300 -DSUM_COST_EACH=35 -DPREPARED_KEY_BYTES=7744 -includeextent.h \
+  -fno-function-sections -fno-data-sections
 adx_SOURCES := src/group/comb/base_combs.c src/protocol/batch.c src/protocol/equation_half_size.c \
   src/backend/amd64/adx/fe_arith.S src/field/fe_encoding.c src/field/fe_invert_divsteps.c src/group/fe_invert_many.c \
   src/backend/amd64/adx/fe_pair.S src/backend/assembly/fe_pow_pairs.c src/hash/fingerprint.c \
@@ -76,7 +77,8 @@ avx2_FLAGS := -mavx2 -mbmi -mbmi2 -madx -Isrc/backend/amd64/avx2 -Isrc/backend/a
   -Dpace25519_internal_avx2_ge_to_projective=pace25519_internal_adx_ge_to_projective \
   -Dpace25519_internal_avx2_ge_to_extended=pace25519_internal_adx_ge_to_extended \
   -Dpace25519_internal_avx2_ge_add_cached=pace25519_internal_adx_ge_add_cached \
-  -Dpace25519_internal_avx2_ge_add_niels=pace25519_internal_adx_ge_add_niels
+  -Dpace25519_internal_avx2_ge_add_niels=pace25519_internal_adx_ge_add_niels -includeextent.h -fno-function-sections \
+  -fno-data-sections
 avx2_SOURCES := src/backend/amd64/avx2/base_lanes.c src/protocol/batch.c src/protocol/equation_half_size.c \
   src/backend/amd64/avx2/fe4_arith.S src/backend/amd64/avx2/fe4_convert.c src/group/fe_invert_many.c \
   src/backend/amd64/avx2/fe_pow.c src/hash/fingerprint.c src/backend/amd64/avx2/ge4.c \
@@ -129,7 +131,8 @@ ifma_FLAGS := -mavx512ifma -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx2 -mb
   -Dpace25519_internal_ifma_ge_to_projective=pace25519_internal_adx_ge_to_projective \
   -Dpace25519_internal_ifma_ge_to_extended=pace25519_internal_adx_ge_to_extended \
   -Dpace25519_internal_ifma_ge_add_cached=pace25519_internal_adx_ge_add_cached \
-  -Dpace25519_internal_ifma_ge_add_niels=pace25519_internal_adx_ge_add_niels
+  -Dpace25519_internal_ifma_ge_add_niels=pace25519_internal_adx_ge_add_niels -includeextent.h -fno-function-sections \
+  -fno-data-sections
 ifma_SOURCES := src/backend/amd64/ifma/base_lanes.c src/protocol/batch.c src/protocol/equation_half_size.c \
   src/backend/amd64/ifma/fe8_arith.S src/group/fe_invert_many.c src/backend/amd64/ifma/fe_pow.c \
   src/hash/fingerprint.c src/backend/amd64/ifma/ge8_addends.S src/backend/amd64/ifma/ge8_niels.S \
@@ -150,7 +153,7 @@ baseline_FLAGS := -Isrc/backend/amd64/radix64 -Isrc/backend/amd64 -Isrc/backend/
   -Isrc/group/comb/wide -Isrc/group/comb -Isrc/group/serial -Isrc/library -Isrc/library/units -Isrc/protocol/ed25519 \
   -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common -DWINDOW_A=5 \
   -DWINDOW_B=8 -DSTRAUS_TERMS=2 -DBASE_PARTS=2 -DBATCH_CHUNK=1024 -DDECODE_COST=20 -DSUM_COST=300 -DSUM_COST_EACH=35 \
-  -DPREPARED_KEY_BYTES=7744
+  -DPREPARED_KEY_BYTES=7744 -includeextent.h -fno-function-sections -fno-data-sections
 baseline_SOURCES := src/group/comb/base_combs.c src/protocol/batch.c src/protocol/equation_half_size.c \
   src/backend/amd64/radix64/fe_arith.S src/field/fe_encoding.c src/field/fe_invert_divsteps.c \
   src/group/fe_invert_many.c src/backend/amd64/radix64/fe_pair.S src/backend/assembly/fe_pow_pairs.c \
@@ -253,13 +256,14 @@ portable32_SOURCES := src/protocol/batch.c src/protocol/equation_plain.c src/bac
 sha512_avx512_NEEDS := __x86_64__ __LP64__ __ELF__
 sha512_avx512_FLAGS := -mavx512f -mavx512vl -mavx2 -mprefer-vector-width=128 -Isrc/backend/amd64/sha512_avx512 \
   -Isrc/library -Isrc/library/units -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar \
-  -Isrc/hash -Isrc/common
+  -Isrc/hash -Isrc/common -includeextent.h -fno-function-sections -fno-data-sections
 sha512_avx512_SOURCES := src/hash/hashblocks.c src/backend/amd64/sha512_avx512/sha512_blocks.S \
   src/library/units/unit_hash.c
 
 sha512_avx2_NEEDS := __x86_64__ __LP64__ __ELF__
 sha512_avx2_FLAGS := -mavx2 -mbmi -mbmi2 -Isrc/backend/amd64/sha512_avx2 -Isrc/library -Isrc/library/units \
-  -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common
+  -Isrc/protocol/ed25519 -Isrc/protocol -Isrc/group -Isrc/field -Isrc/scalar -Isrc/hash -Isrc/common \
+  -includeextent.h -fno-function-sections -fno-data-sections
 sha512_avx2_SOURCES := src/hash/hashblocks.c src/backend/amd64/sha512_avx2/sha512_blocks.S \
   src/library/units/unit_hash.c
 

@@ -21,7 +21,7 @@ static inline uint8_t is_valid_vartime(const pace25519_entry *entry, const verif
   signed_message sm;
   if (!entry_read_vartime(&sm, entry, rule)) return 0;
   sm.digest = digest;
-  return UNIT_FOR_ONE(verify)->verify(&sm) != 0;
+  return UNIT_FOR_ONE(verify, PLANNED(hash))->verify(&sm) != 0;
 }
 
 #endif

@@ -36,7 +36,7 @@ int pace25519_verifier_verify(const pace25519_verifier *verifier, const uint8_t 
   const pace25519_entry entry = {signature, verifier->public_key, message, length};
   signed_message sm;
   return finish(entry_read_vartime(&sm, &entry, verifier->rule) &&
-                UNIT(verifiers)->verify(verifier->table, &sm));
+                UNIT_FOR_ONE(verifiers, PLANNED(hash))->verify(verifier->table, &sm));
 }
 
 void pace25519_verifier_free(pace25519_verifier *verifier) { free(verifier); }

@@ -299,6 +299,14 @@ def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     assert [answer(everything, *cpu)[-1] for cpu in cpus] == ["7", "3", "3", "1", "4"]
 
 
+def paces(tmp_path, calls, flag):
+    """For each call, given as its job and its time, whether pace.h gives it that flag."""
+    sources = [HERE / "pace.c", ROOT / "src/library/pace.c"]
+    subprocess.run(["cc", f"-I{ROOT}/src/library", *sources, "-o", tmp_path / "pace"], check=True)
+    words = (str(number) for job, time in calls for number in (job, 1000 + time))
+    return "".join("01"[bool(int(n) & flag)] for n in subprocess.check_output([tmp_path / "pace", *words], text=True))
+
+
 @pytest.mark.parametrize(
     ("times", "lone"),
     [
@@ -309,9 +317,28 @@ def test_the_choice_follows_each_bit_that_the_cpu_reports(tmp_path):
     ],
 )
 def test_a_call_is_lone_unless_three_came_just_before(tmp_path, times, lone):
-    sources = [HERE / "pace.c", ROOT / "src/library/pace.c"]
-    subprocess.run(["cc", f"-I{ROOT}/src/library", *sources, "-o", tmp_path / "pace"], check=True)
-    assert subprocess.check_output([tmp_path / "pace", *(str(1000 + time) for time in times)], text=True) == lone
+    assert paces(tmp_path, [(0, time) for time in times], 1) == lone
+
+
+def test_a_job_is_warmed_up_once_for_each_step_of_the_clock(tmp_path):
+    assert paces(tmp_path, [(0, 0), (0, 0), (3, 0), (0, 0), (3, 0), (0, 4), (0, 4), (3, 4)], 2) == "10100101"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("amd64-adx" not in BACKENDS, reason="needs x86-64")
+def test_the_warm_up_reads_what_a_call_runs_and_little_else(tmp_path):
+    """On the best back end of each sort, since stepping is slow."""
+    shared, _ = shared_group_and_other_objects()
+    inputs = [HERE / "warmed.c", installed("plain") / "lib/libpace25519.a"]
+    subprocess.run(["cc", "-O1", *shared.flags, NAMESPACE, *inputs, "-o", tmp_path / "warmed"], cwd=ROOT, check=True)
+    native = native_backends()
+    for backend in {native[0], next(name for name in native if name in ("amd64-adx", "amd64-64-24k"))}:
+        lines = subprocess.check_output([tmp_path / "warmed"], text=True, env=environment(backend)).splitlines()
+        counts = {job: [*map(int, numbers)] for job, *numbers in map(str.split, lines)}
+        assert list(counts) == ["signing", "base", "ladder", "verify", "verifiers"]
+        for job, (run, run_and_read, read) in counts.items():
+            assert run_and_read > 0.8 * run, (backend, job)
+            assert run_and_read > 0.6 * read, (backend, job)
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def test_every_answer(tmp_path):
         {path.rpartition("/")[2]: (ROOT / path).read_bytes() for path in ifma.sources}
     )
     write_files(tmp_path, files | {"config.h": b""})
-    flags = [flag for flag in ifma.flags if not flag.startswith(("-I", "-mavx512"))]
+    flags = [flag for flag in ifma.flags if not flag.startswith(("-I", "-include", "-mavx512"))]
     flags += ["-I.", f"-I{ROOT}/src/library", "-DCRYPTO_NAMESPACE(name)=pace25519_internal_ifma_##name"]
     subprocess.run(["cc", "-O1", "-w", "-c", *flags, *sorted(tmp_path.glob("*.c"))], cwd=tmp_path, check=True)
 
@@ -35,6 +35,11 @@ def test_every_answer(tmp_path):
     (tmp_path / "own/plans.h").write_text(re.sub(r'("amd64-ifma", \{)\w+, \w+', r"\g<1>0, 0", plans))
     command = ["cc", "-O1", *shared.flags, f"-I{HARNESS}", "-DSTACK=(1 << 22)", "-pthread", "-o", tmp_path / "driver"]
     command += ["-DCRYPTO_NAMESPACE(name)=pace25519_internal_shared_##name", "-Wl,--wrap=malloc,--wrap=syscall"]
+    # These objects have no marks for the warm-up, so it gets empty ones.
+    tables = "".join(path.read_text() for path in (ROOT / "src/library/tables").iterdir())
+    marked = set(re.findall(r"BOTH_EXTENTS\((\w+_ifma_\w+)", tables))
+    ends = ("code_start", "code_end", "constants_start", "constants_end")
+    command += (f"-Wl,--defsym={name}_{end}=main" for name in marked for end in ends)
     inputs = [tmp_path / "own/dispatch.c", HERE / "driver.c", HARNESS / "guard.c", *tmp_path.glob("*.o")]
     subprocess.run([*command, *inputs, installed("plain") / "lib/libpace25519.a"], cwd=ROOT, check=True)
 

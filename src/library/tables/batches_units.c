@@ -12,52 +12,52 @@ extern const batches_unit pace25519_internal_portable32_batches_unit;
 
 const planned pace25519_internal_batches[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_batches_unit, &pace25519_internal_ifma_batches_unit},
+  {{&pace25519_internal_ifma_batches_unit, NULL}, {&pace25519_internal_ifma_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_batches_unit, &pace25519_internal_ifma_batches_unit},
+  {{&pace25519_internal_ifma_batches_unit, NULL}, {&pace25519_internal_ifma_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_batches_unit, &pace25519_internal_ifma_batches_unit},
+  {{&pace25519_internal_ifma_batches_unit, NULL}, {&pace25519_internal_ifma_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_batches_unit, &pace25519_internal_avx2_batches_unit},
+  {{&pace25519_internal_avx2_batches_unit, NULL}, {&pace25519_internal_avx2_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_batches_unit, &pace25519_internal_avx2_batches_unit},
+  {{&pace25519_internal_avx2_batches_unit, NULL}, {&pace25519_internal_avx2_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_batches_unit, &pace25519_internal_adx_batches_unit},
+  {{&pace25519_internal_adx_batches_unit, NULL}, {&pace25519_internal_adx_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_batches_unit, &pace25519_internal_avx2_batches_unit},
+  {{&pace25519_internal_avx2_batches_unit, NULL}, {&pace25519_internal_avx2_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_batches_unit, &pace25519_internal_adx_batches_unit},
+  {{&pace25519_internal_adx_batches_unit, NULL}, {&pace25519_internal_adx_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_batches_unit, &pace25519_internal_adx_batches_unit},
+  {{&pace25519_internal_adx_batches_unit, NULL}, {&pace25519_internal_adx_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_batches_unit, &pace25519_internal_baseline_batches_unit},
+  {{&pace25519_internal_baseline_batches_unit, NULL}, {&pace25519_internal_baseline_batches_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_batches_unit, &pace25519_internal_baseline_batches_unit},
+  {{&pace25519_internal_baseline_batches_unit, NULL}, {&pace25519_internal_baseline_batches_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_batches_unit, &pace25519_internal_neon_batches_unit},
+  {{&pace25519_internal_neon_batches_unit, NULL}, {&pace25519_internal_neon_batches_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_batches_unit, &pace25519_internal_wide_batches_unit},
+  {{&pace25519_internal_wide_batches_unit, NULL}, {&pace25519_internal_wide_batches_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_batches_unit, &pace25519_internal_wide_batches_unit},
+  {{&pace25519_internal_wide_batches_unit, NULL}, {&pace25519_internal_wide_batches_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_batches_unit, &pace25519_internal_neon_batches_unit},
+  {{&pace25519_internal_neon_batches_unit, NULL}, {&pace25519_internal_neon_batches_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_batches_unit, &pace25519_internal_portable64_batches_unit},
+  {{&pace25519_internal_portable64_batches_unit, NULL}, {&pace25519_internal_portable64_batches_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_batches_unit, &pace25519_internal_portable32_batches_unit},
+  {{&pace25519_internal_portable32_batches_unit, NULL}, {&pace25519_internal_portable32_batches_unit, NULL}},
 };

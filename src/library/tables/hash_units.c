@@ -6,54 +6,74 @@ extern const hash_unit pace25519_internal_sha512_avx2_hash_unit;
 extern const hash_unit pace25519_internal_sha512_aarch64_hash_unit;
 extern const hash_unit pace25519_internal_sha512_portable_hash_unit;
 
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_sha512_avx512_hashblocks);
+DECLARE_EXTENTS(pace25519_internal_sha512_avx512_sha512_blocks);
+static const extent sha512_avx512_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_sha512_avx512_hashblocks),
+  BOTH_EXTENTS(pace25519_internal_sha512_avx512_sha512_blocks),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_sha512_avx2_hashblocks);
+DECLARE_EXTENTS(pace25519_internal_sha512_avx2_sha512_blocks);
+static const extent sha512_avx2_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_sha512_avx2_hashblocks),
+  BOTH_EXTENTS(pace25519_internal_sha512_avx2_sha512_blocks),
+  {NULL, NULL},
+};
+#endif
+
 const planned pace25519_internal_hash[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
+  {{&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}, {&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
+  {{&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}, {&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx512_hash_unit, &pace25519_internal_sha512_avx512_hash_unit},
+  {{&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}, {&pace25519_internal_sha512_avx512_hash_unit, sha512_avx512_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_avx2_hash_unit, &pace25519_internal_sha512_avx2_hash_unit},
+  {{&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}, {&pace25519_internal_sha512_avx2_hash_unit, sha512_avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_aarch64_hash_unit, &pace25519_internal_sha512_aarch64_hash_unit},
+  {{&pace25519_internal_sha512_aarch64_hash_unit, NULL}, {&pace25519_internal_sha512_aarch64_hash_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 #endif
-  {&pace25519_internal_sha512_portable_hash_unit, &pace25519_internal_sha512_portable_hash_unit},
+  {{&pace25519_internal_sha512_portable_hash_unit, NULL}, {&pace25519_internal_sha512_portable_hash_unit, NULL}},
 };

@@ -10,54 +10,138 @@ extern const ladder_unit pace25519_internal_neon_ladder_unit;
 extern const ladder_unit pace25519_internal_portable64_ladder_unit;
 extern const ladder_unit pace25519_internal_portable32_ladder_unit;
 
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_adx_unit_ladder);
+DECLARE_EXTENTS(pace25519_internal_adx_x25519);
+DECLARE_EXTENTS(pace25519_internal_adx_ladder);
+DECLARE_EXTENTS(pace25519_internal_adx_ladder_step);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+static const extent adx_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_adx_unit_ladder),
+  BOTH_EXTENTS(pace25519_internal_adx_x25519),
+  BOTH_EXTENTS(pace25519_internal_adx_ladder),
+  BOTH_EXTENTS(pace25519_internal_adx_ladder_step),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_avx2_unit_ladder);
+DECLARE_EXTENTS(pace25519_internal_avx2_x25519);
+DECLARE_EXTENTS(pace25519_internal_avx2_ladder);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_convert);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_ladder_steps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+static const extent avx2_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_avx2_unit_ladder),
+  BOTH_EXTENTS(pace25519_internal_avx2_x25519),
+  BOTH_EXTENTS(pace25519_internal_avx2_ladder),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_convert),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_ladder_steps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_ifma_unit_ladder);
+DECLARE_EXTENTS(pace25519_internal_ifma_x25519);
+DECLARE_EXTENTS(pace25519_internal_ifma_ladder);
+DECLARE_EXTENTS(pace25519_internal_ifma_ladder51_steps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+static const extent ifma_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_ifma_unit_ladder),
+  BOTH_EXTENTS(pace25519_internal_ifma_x25519),
+  BOTH_EXTENTS(pace25519_internal_ifma_ladder),
+  BOTH_EXTENTS(pace25519_internal_ifma_ladder51_steps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_baseline_unit_ladder);
+DECLARE_EXTENTS(pace25519_internal_baseline_x25519);
+DECLARE_EXTENTS(pace25519_internal_baseline_ladder);
+DECLARE_EXTENTS(pace25519_internal_baseline_ladder_step);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_encoding);
+static const extent baseline_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_baseline_unit_ladder),
+  BOTH_EXTENTS(pace25519_internal_baseline_x25519),
+  BOTH_EXTENTS(pace25519_internal_baseline_ladder),
+  BOTH_EXTENTS(pace25519_internal_baseline_ladder_step),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_encoding),
+  {NULL, NULL},
+};
+#endif
+
 const planned pace25519_internal_ladder[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_ifma_ladder_unit, ifma_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladder_unit, &pace25519_internal_ifma_ladder_unit},
+  {{&pace25519_internal_ifma_ladder_unit, ifma_footprint}, {&pace25519_internal_ifma_ladder_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladder_unit, &pace25519_internal_ifma_ladder_unit},
+  {{&pace25519_internal_ifma_ladder_unit, ifma_footprint}, {&pace25519_internal_ifma_ladder_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_adx_ladder_unit, adx_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_adx_ladder_unit, adx_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_adx_ladder_unit, adx_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_ladder_unit, &pace25519_internal_avx2_ladder_unit},
+  {{&pace25519_internal_avx2_ladder_unit, avx2_footprint}, {&pace25519_internal_avx2_ladder_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_adx_ladder_unit, adx_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladder_unit, &pace25519_internal_adx_ladder_unit},
+  {{&pace25519_internal_adx_ladder_unit, adx_footprint}, {&pace25519_internal_adx_ladder_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_ladder_unit, &pace25519_internal_baseline_ladder_unit},
+  {{&pace25519_internal_baseline_ladder_unit, baseline_footprint}, {&pace25519_internal_baseline_ladder_unit, baseline_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_ladder_unit, &pace25519_internal_baseline_ladder_unit},
+  {{&pace25519_internal_baseline_ladder_unit, baseline_footprint}, {&pace25519_internal_baseline_ladder_unit, baseline_footprint}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_ladder_unit, &pace25519_internal_neon_ladder_unit},
+  {{&pace25519_internal_neon_ladder_unit, NULL}, {&pace25519_internal_neon_ladder_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_ladder_unit, &pace25519_internal_wide_ladder_unit},
+  {{&pace25519_internal_wide_ladder_unit, NULL}, {&pace25519_internal_wide_ladder_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_ladder_unit, &pace25519_internal_wide_ladder_unit},
+  {{&pace25519_internal_wide_ladder_unit, NULL}, {&pace25519_internal_wide_ladder_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_ladder_unit, &pace25519_internal_neon_ladder_unit},
+  {{&pace25519_internal_neon_ladder_unit, NULL}, {&pace25519_internal_neon_ladder_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_ladder_unit, &pace25519_internal_portable64_ladder_unit},
+  {{&pace25519_internal_portable64_ladder_unit, NULL}, {&pace25519_internal_portable64_ladder_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_ladder_unit, &pace25519_internal_portable32_ladder_unit},
+  {{&pace25519_internal_portable32_ladder_unit, NULL}, {&pace25519_internal_portable32_ladder_unit, NULL}},
 };

@@ -12,52 +12,52 @@ extern const ladders_unit pace25519_internal_portable32_ladders_unit;
 
 const planned pace25519_internal_ladders[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladders_unit, &pace25519_internal_ifma_ladders_unit},
+  {{&pace25519_internal_ifma_ladders_unit, NULL}, {&pace25519_internal_ifma_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladders_unit, &pace25519_internal_ifma_ladders_unit},
+  {{&pace25519_internal_ifma_ladders_unit, NULL}, {&pace25519_internal_ifma_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_ladders_unit, &pace25519_internal_ifma_ladders_unit},
+  {{&pace25519_internal_ifma_ladders_unit, NULL}, {&pace25519_internal_ifma_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_ladders_unit, &pace25519_internal_avx2_ladders_unit},
+  {{&pace25519_internal_avx2_ladders_unit, NULL}, {&pace25519_internal_avx2_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_ladders_unit, &pace25519_internal_avx2_ladders_unit},
+  {{&pace25519_internal_avx2_ladders_unit, NULL}, {&pace25519_internal_avx2_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladders_unit, &pace25519_internal_adx_ladders_unit},
+  {{&pace25519_internal_adx_ladders_unit, NULL}, {&pace25519_internal_adx_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_ladders_unit, &pace25519_internal_avx2_ladders_unit},
+  {{&pace25519_internal_avx2_ladders_unit, NULL}, {&pace25519_internal_avx2_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladders_unit, &pace25519_internal_adx_ladders_unit},
+  {{&pace25519_internal_adx_ladders_unit, NULL}, {&pace25519_internal_adx_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_ladders_unit, &pace25519_internal_adx_ladders_unit},
+  {{&pace25519_internal_adx_ladders_unit, NULL}, {&pace25519_internal_adx_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_ladders_unit, &pace25519_internal_baseline_ladders_unit},
+  {{&pace25519_internal_baseline_ladders_unit, NULL}, {&pace25519_internal_baseline_ladders_unit, NULL}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_ladders_unit, &pace25519_internal_baseline_ladders_unit},
+  {{&pace25519_internal_baseline_ladders_unit, NULL}, {&pace25519_internal_baseline_ladders_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_ladders_unit, &pace25519_internal_neon_ladders_unit},
+  {{&pace25519_internal_neon_ladders_unit, NULL}, {&pace25519_internal_neon_ladders_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_ladders_unit, &pace25519_internal_wide_ladders_unit},
+  {{&pace25519_internal_wide_ladders_unit, NULL}, {&pace25519_internal_wide_ladders_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_ladders_unit, &pace25519_internal_wide_ladders_unit},
+  {{&pace25519_internal_wide_ladders_unit, NULL}, {&pace25519_internal_wide_ladders_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_ladders_unit, &pace25519_internal_neon_ladders_unit},
+  {{&pace25519_internal_neon_ladders_unit, NULL}, {&pace25519_internal_neon_ladders_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_ladders_unit, &pace25519_internal_portable64_ladders_unit},
+  {{&pace25519_internal_portable64_ladders_unit, NULL}, {&pace25519_internal_portable64_ladders_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_ladders_unit, &pace25519_internal_portable32_ladders_unit},
+  {{&pace25519_internal_portable32_ladders_unit, NULL}, {&pace25519_internal_portable32_ladders_unit, NULL}},
 };

@@ -10,54 +10,198 @@ extern const signing_unit pace25519_internal_neon_signing_unit;
 extern const signing_unit pace25519_internal_portable64_signing_unit;
 extern const signing_unit pace25519_internal_portable32_signing_unit;
 
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_adx_unit_signing);
+DECLARE_EXTENTS(pace25519_internal_adx_sign);
+DECLARE_EXTENTS(pace25519_internal_adx_message_reader);
+DECLARE_EXTENTS(pace25519_internal_adx_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_base_mult_ahead);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_comb_lookup);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_comb_step);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_adx_base_combs);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_encoding);
+static const extent adx_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_adx_unit_signing),
+  BOTH_EXTENTS(pace25519_internal_adx_sign),
+  BOTH_EXTENTS(pace25519_internal_adx_message_reader),
+  BOTH_EXTENTS(pace25519_internal_adx_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_base_mult_ahead),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_comb_lookup),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_comb_step),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_adx_base_combs),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_avx2_unit_signing);
+DECLARE_EXTENTS(pace25519_internal_avx2_sign);
+DECLARE_EXTENTS(pace25519_internal_avx2_message_reader);
+DECLARE_EXTENTS(pace25519_internal_avx2_sha512);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge4_lookup);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_base_mult);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge4);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_convert);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad_formulas);
+DECLARE_EXTENTS(pace25519_internal_avx2_base_lanes);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_encoding);
+static const extent avx2_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_avx2_unit_signing),
+  BOTH_EXTENTS(pace25519_internal_avx2_sign),
+  BOTH_EXTENTS(pace25519_internal_avx2_message_reader),
+  BOTH_EXTENTS(pace25519_internal_avx2_sha512),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge4_lookup),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_base_mult),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge4),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_convert),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad_formulas),
+  BOTH_EXTENTS(pace25519_internal_avx2_base_lanes),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_ifma_unit_signing);
+DECLARE_EXTENTS(pace25519_internal_ifma_sign);
+DECLARE_EXTENTS(pace25519_internal_ifma_message_reader);
+DECLARE_EXTENTS(pace25519_internal_ifma_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_base_mult);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge8_niels);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge8_addends);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad51_formulas);
+DECLARE_EXTENTS(pace25519_internal_ifma_base_lanes);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_encoding);
+static const extent ifma_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_ifma_unit_signing),
+  BOTH_EXTENTS(pace25519_internal_ifma_sign),
+  BOTH_EXTENTS(pace25519_internal_ifma_message_reader),
+  BOTH_EXTENTS(pace25519_internal_ifma_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_base_mult),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge8_niels),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge8_addends),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad51_formulas),
+  BOTH_EXTENTS(pace25519_internal_ifma_base_lanes),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_baseline_unit_signing);
+DECLARE_EXTENTS(pace25519_internal_baseline_sign);
+DECLARE_EXTENTS(pace25519_internal_baseline_message_reader);
+DECLARE_EXTENTS(pace25519_internal_baseline_sha512);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_base_mult_ahead);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_comb_lookup);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_comb_step);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_baseline_base_combs);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_encoding);
+static const extent baseline_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_baseline_unit_signing),
+  BOTH_EXTENTS(pace25519_internal_baseline_sign),
+  BOTH_EXTENTS(pace25519_internal_baseline_message_reader),
+  BOTH_EXTENTS(pace25519_internal_baseline_sha512),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_base_mult_ahead),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_comb_lookup),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_comb_step),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_baseline_base_combs),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
 const planned pace25519_internal_signing[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_ifma_signing_unit, ifma_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_signing_unit, &pace25519_internal_ifma_signing_unit},
+  {{&pace25519_internal_ifma_signing_unit, ifma_footprint}, {&pace25519_internal_ifma_signing_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_signing_unit, &pace25519_internal_ifma_signing_unit},
+  {{&pace25519_internal_ifma_signing_unit, ifma_footprint}, {&pace25519_internal_ifma_signing_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_avx2_signing_unit, avx2_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_avx2_signing_unit, avx2_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_adx_signing_unit, adx_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_signing_unit, &pace25519_internal_avx2_signing_unit},
+  {{&pace25519_internal_avx2_signing_unit, avx2_footprint}, {&pace25519_internal_avx2_signing_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_adx_signing_unit, adx_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_signing_unit, &pace25519_internal_adx_signing_unit},
+  {{&pace25519_internal_adx_signing_unit, adx_footprint}, {&pace25519_internal_adx_signing_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_signing_unit, &pace25519_internal_baseline_signing_unit},
+  {{&pace25519_internal_baseline_signing_unit, baseline_footprint}, {&pace25519_internal_baseline_signing_unit, baseline_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_signing_unit, &pace25519_internal_baseline_signing_unit},
+  {{&pace25519_internal_baseline_signing_unit, baseline_footprint}, {&pace25519_internal_baseline_signing_unit, baseline_footprint}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_signing_unit, &pace25519_internal_neon_signing_unit},
+  {{&pace25519_internal_neon_signing_unit, NULL}, {&pace25519_internal_neon_signing_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_signing_unit, &pace25519_internal_wide_signing_unit},
+  {{&pace25519_internal_wide_signing_unit, NULL}, {&pace25519_internal_wide_signing_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_signing_unit, &pace25519_internal_wide_signing_unit},
+  {{&pace25519_internal_wide_signing_unit, NULL}, {&pace25519_internal_wide_signing_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_signing_unit, &pace25519_internal_neon_signing_unit},
+  {{&pace25519_internal_neon_signing_unit, NULL}, {&pace25519_internal_neon_signing_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_signing_unit, &pace25519_internal_portable64_signing_unit},
+  {{&pace25519_internal_portable64_signing_unit, NULL}, {&pace25519_internal_portable64_signing_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_signing_unit, &pace25519_internal_portable32_signing_unit},
+  {{&pace25519_internal_portable32_signing_unit, NULL}, {&pace25519_internal_portable32_signing_unit, NULL}},
 };

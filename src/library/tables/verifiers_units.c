@@ -10,54 +10,180 @@ extern const verifiers_unit pace25519_internal_neon_verifiers_unit;
 extern const verifiers_unit pace25519_internal_portable64_verifiers_unit;
 extern const verifiers_unit pace25519_internal_portable32_verifiers_unit;
 
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_adx_unit_verifiers);
+DECLARE_EXTENTS(pace25519_internal_adx_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_prepared);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_combs);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_adx_base_combs);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_encoding);
+static const extent adx_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_adx_unit_verifiers),
+  BOTH_EXTENTS(pace25519_internal_adx_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_prepared),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_combs),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_adx_base_combs),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_avx2_unit_verifiers);
+DECLARE_EXTENTS(pace25519_internal_avx2_sha512);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_prepared);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_base_mult);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge4);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_convert);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad_formulas);
+DECLARE_EXTENTS(pace25519_internal_avx2_base_lanes);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_encoding);
+static const extent avx2_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_avx2_unit_verifiers),
+  BOTH_EXTENTS(pace25519_internal_avx2_sha512),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_prepared),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_base_mult),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge4),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_convert),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad_formulas),
+  BOTH_EXTENTS(pace25519_internal_avx2_base_lanes),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_ifma_unit_verifiers);
+DECLARE_EXTENTS(pace25519_internal_ifma_sha512);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_prepared);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_base_mult);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge8_niels);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge8_addends);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad51_formulas);
+DECLARE_EXTENTS(pace25519_internal_ifma_base_lanes);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_encoding);
+static const extent ifma_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_ifma_unit_verifiers),
+  BOTH_EXTENTS(pace25519_internal_ifma_sha512),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_prepared),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_base_mult),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge8_niels),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge8_addends),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad51_formulas),
+  BOTH_EXTENTS(pace25519_internal_ifma_base_lanes),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_baseline_unit_verifiers);
+DECLARE_EXTENTS(pace25519_internal_baseline_sha512);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_prepared);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_combs);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_baseline_base_combs);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_encoding);
+static const extent baseline_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_baseline_unit_verifiers),
+  BOTH_EXTENTS(pace25519_internal_baseline_sha512),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_prepared),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_combs),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_baseline_base_combs),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_invert_divsteps),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_encoding),
+  {NULL, NULL},
+};
+#endif
+
 const planned pace25519_internal_verifiers[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verifiers_unit, &pace25519_internal_ifma_verifiers_unit},
+  {{&pace25519_internal_ifma_verifiers_unit, ifma_footprint}, {&pace25519_internal_ifma_verifiers_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verifiers_unit, &pace25519_internal_ifma_verifiers_unit},
+  {{&pace25519_internal_ifma_verifiers_unit, ifma_footprint}, {&pace25519_internal_ifma_verifiers_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verifiers_unit, &pace25519_internal_ifma_verifiers_unit},
+  {{&pace25519_internal_ifma_verifiers_unit, ifma_footprint}, {&pace25519_internal_ifma_verifiers_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verifiers_unit, &pace25519_internal_avx2_verifiers_unit},
+  {{&pace25519_internal_avx2_verifiers_unit, avx2_footprint}, {&pace25519_internal_avx2_verifiers_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verifiers_unit, &pace25519_internal_avx2_verifiers_unit},
+  {{&pace25519_internal_avx2_verifiers_unit, avx2_footprint}, {&pace25519_internal_avx2_verifiers_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verifiers_unit, &pace25519_internal_adx_verifiers_unit},
+  {{&pace25519_internal_adx_verifiers_unit, adx_footprint}, {&pace25519_internal_adx_verifiers_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verifiers_unit, &pace25519_internal_avx2_verifiers_unit},
+  {{&pace25519_internal_avx2_verifiers_unit, avx2_footprint}, {&pace25519_internal_avx2_verifiers_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verifiers_unit, &pace25519_internal_adx_verifiers_unit},
+  {{&pace25519_internal_adx_verifiers_unit, adx_footprint}, {&pace25519_internal_adx_verifiers_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verifiers_unit, &pace25519_internal_adx_verifiers_unit},
+  {{&pace25519_internal_adx_verifiers_unit, adx_footprint}, {&pace25519_internal_adx_verifiers_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_verifiers_unit, &pace25519_internal_baseline_verifiers_unit},
+  {{&pace25519_internal_baseline_verifiers_unit, baseline_footprint}, {&pace25519_internal_baseline_verifiers_unit, baseline_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_verifiers_unit, &pace25519_internal_baseline_verifiers_unit},
+  {{&pace25519_internal_baseline_verifiers_unit, baseline_footprint}, {&pace25519_internal_baseline_verifiers_unit, baseline_footprint}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_verifiers_unit, &pace25519_internal_neon_verifiers_unit},
+  {{&pace25519_internal_neon_verifiers_unit, NULL}, {&pace25519_internal_neon_verifiers_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_verifiers_unit, &pace25519_internal_wide_verifiers_unit},
+  {{&pace25519_internal_wide_verifiers_unit, NULL}, {&pace25519_internal_wide_verifiers_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_verifiers_unit, &pace25519_internal_wide_verifiers_unit},
+  {{&pace25519_internal_wide_verifiers_unit, NULL}, {&pace25519_internal_wide_verifiers_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_verifiers_unit, &pace25519_internal_neon_verifiers_unit},
+  {{&pace25519_internal_neon_verifiers_unit, NULL}, {&pace25519_internal_neon_verifiers_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_verifiers_unit, &pace25519_internal_portable64_verifiers_unit},
+  {{&pace25519_internal_portable64_verifiers_unit, NULL}, {&pace25519_internal_portable64_verifiers_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_verifiers_unit, &pace25519_internal_portable32_verifiers_unit},
+  {{&pace25519_internal_portable32_verifiers_unit, NULL}, {&pace25519_internal_portable32_verifiers_unit, NULL}},
 };

@@ -10,54 +10,204 @@ extern const verify_unit pace25519_internal_neon_verify_unit;
 extern const verify_unit pace25519_internal_portable64_verify_unit;
 extern const verify_unit pace25519_internal_portable32_verify_unit;
 
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_adx_verify_decoding_r);
+DECLARE_EXTENTS(pace25519_internal_adx_equation_half_size);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_pow_pairs);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_pair);
+DECLARE_EXTENTS(pace25519_internal_adx_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_split);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_euclid);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_digits);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_straus);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_derived);
+static const extent adx_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_adx_verify_decoding_r),
+  BOTH_EXTENTS(pace25519_internal_adx_equation_half_size),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_pow_pairs),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_pair),
+  BOTH_EXTENTS(pace25519_internal_adx_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_split),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_euclid),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_digits),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_straus),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_derived),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_avx2_verify_decoding_r);
+DECLARE_EXTENTS(pace25519_internal_avx2_equation_half_size);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe_pow);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_pair);
+DECLARE_EXTENTS(pace25519_internal_avx2_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_split);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_euclid);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_digits);
+DECLARE_EXTENTS(pace25519_internal_avx2_ge_straus);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad);
+DECLARE_EXTENTS(pace25519_internal_avx2_fe4_convert);
+DECLARE_EXTENTS(pace25519_internal_avx2_quad_formulas);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_derived);
+static const extent avx2_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_avx2_verify_decoding_r),
+  BOTH_EXTENTS(pace25519_internal_avx2_equation_half_size),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe_pow),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_pair),
+  BOTH_EXTENTS(pace25519_internal_avx2_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_split),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_euclid),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_digits),
+  BOTH_EXTENTS(pace25519_internal_avx2_ge_straus),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad),
+  BOTH_EXTENTS(pace25519_internal_avx2_fe4_convert),
+  BOTH_EXTENTS(pace25519_internal_avx2_quad_formulas),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_derived),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_ifma_verify_decoding_r);
+DECLARE_EXTENTS(pace25519_internal_ifma_equation_half_size);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_ifma_fe_pow);
+DECLARE_EXTENTS(pace25519_internal_adx_fe_pair);
+DECLARE_EXTENTS(pace25519_internal_ifma_sha512);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_split);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_euclid);
+DECLARE_EXTENTS(pace25519_internal_adx_sc_digits);
+DECLARE_EXTENTS(pace25519_internal_ifma_ge_straus);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad);
+DECLARE_EXTENTS(pace25519_internal_ifma_quad51_formulas);
+DECLARE_EXTENTS(pace25519_internal_adx_ge_derived);
+static const extent ifma_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_ifma_verify_decoding_r),
+  BOTH_EXTENTS(pace25519_internal_ifma_equation_half_size),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_ifma_fe_pow),
+  BOTH_EXTENTS(pace25519_internal_adx_fe_pair),
+  BOTH_EXTENTS(pace25519_internal_ifma_sha512),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_split),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_euclid),
+  BOTH_EXTENTS(pace25519_internal_adx_sc_digits),
+  BOTH_EXTENTS(pace25519_internal_ifma_ge_straus),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad),
+  BOTH_EXTENTS(pace25519_internal_ifma_quad51_formulas),
+  BOTH_EXTENTS(pace25519_internal_adx_ge_derived),
+  {NULL, NULL},
+};
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
+DECLARE_EXTENTS(pace25519_internal_baseline_verify_decoding_r);
+DECLARE_EXTENTS(pace25519_internal_baseline_equation_half_size);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_encoding);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_encoding);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_pow_pairs);
+DECLARE_EXTENTS(pace25519_internal_baseline_fe_pair);
+DECLARE_EXTENTS(pace25519_internal_baseline_sha512);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_arith);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_split);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_euclid);
+DECLARE_EXTENTS(pace25519_internal_baseline_sc_digits);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_straus);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_extensible);
+DECLARE_EXTENTS(pace25519_internal_baseline_ge_derived);
+static const extent baseline_footprint[] = {
+  BOTH_EXTENTS(pace25519_internal_baseline_verify_decoding_r),
+  BOTH_EXTENTS(pace25519_internal_baseline_equation_half_size),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_encoding),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_encoding),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_pow_pairs),
+  BOTH_EXTENTS(pace25519_internal_baseline_fe_pair),
+  BOTH_EXTENTS(pace25519_internal_baseline_sha512),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_arith),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_split),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_euclid),
+  BOTH_EXTENTS(pace25519_internal_baseline_sc_digits),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_straus),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_extensible),
+  BOTH_EXTENTS(pace25519_internal_baseline_ge_derived),
+  {NULL, NULL},
+};
+#endif
+
 const planned pace25519_internal_verify[] = {
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_ifma_verify_unit, ifma_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verify_unit, &pace25519_internal_ifma_verify_unit},
+  {{&pace25519_internal_ifma_verify_unit, ifma_footprint}, {&pace25519_internal_ifma_verify_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_ifma_verify_unit, &pace25519_internal_ifma_verify_unit},
+  {{&pace25519_internal_ifma_verify_unit, ifma_footprint}, {&pace25519_internal_ifma_verify_unit, ifma_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_avx2_verify_unit, avx2_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_avx2_verify_unit, avx2_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_adx_verify_unit, adx_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_avx2_verify_unit, &pace25519_internal_avx2_verify_unit},
+  {{&pace25519_internal_avx2_verify_unit, avx2_footprint}, {&pace25519_internal_avx2_verify_unit, avx2_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_adx_verify_unit, adx_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_adx_verify_unit, &pace25519_internal_adx_verify_unit},
+  {{&pace25519_internal_adx_verify_unit, adx_footprint}, {&pace25519_internal_adx_verify_unit, adx_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_verify_unit, &pace25519_internal_baseline_verify_unit},
+  {{&pace25519_internal_baseline_verify_unit, baseline_footprint}, {&pace25519_internal_baseline_verify_unit, baseline_footprint}},
 #endif
 #if defined(__x86_64__) && defined(__LP64__) && defined(__ELF__) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_baseline_verify_unit, &pace25519_internal_baseline_verify_unit},
+  {{&pace25519_internal_baseline_verify_unit, baseline_footprint}, {&pace25519_internal_baseline_verify_unit, baseline_footprint}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_verify_unit, &pace25519_internal_neon_verify_unit},
+  {{&pace25519_internal_neon_verify_unit, NULL}, {&pace25519_internal_neon_verify_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_verify_unit, &pace25519_internal_wide_verify_unit},
+  {{&pace25519_internal_wide_verify_unit, NULL}, {&pace25519_internal_wide_verify_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_wide_verify_unit, &pace25519_internal_wide_verify_unit},
+  {{&pace25519_internal_wide_verify_unit, NULL}, {&pace25519_internal_wide_verify_unit, NULL}},
 #endif
 #if defined(__AARCH64EL__) && defined(__LP64__) && defined(__ELF__) && defined(__ARM_NEON) && defined(ASSEMBLY_ALLOWED)
-  {&pace25519_internal_neon_verify_unit, &pace25519_internal_neon_verify_unit},
+  {{&pace25519_internal_neon_verify_unit, NULL}, {&pace25519_internal_neon_verify_unit, NULL}},
 #endif
 #if defined(__SIZEOF_INT128__)
-  {&pace25519_internal_portable64_verify_unit, &pace25519_internal_portable64_verify_unit},
+  {{&pace25519_internal_portable64_verify_unit, NULL}, {&pace25519_internal_portable64_verify_unit, NULL}},
 #endif
-  {&pace25519_internal_portable32_verify_unit, &pace25519_internal_portable32_verify_unit},
+  {{&pace25519_internal_portable32_verify_unit, NULL}, {&pace25519_internal_portable32_verify_unit, NULL}},
 };

@@ -36,7 +36,7 @@ int main(int count, char **words) {
   const planned signing = pace25519_internal_signing[chosen_plan()];
   const planned ladder = pace25519_internal_ladder[chosen_plan()];
   printf("%s %s %s %s %s %s %u\n", pace25519_backend(), name_of(UNIT(hash)),
-         name_of(signing.in_a_row), name_of(signing.lone), name_of(ladder.in_a_row),
-         name_of(ladder.lone), chosen_traits());
+         name_of(signing.in_a_row.unit), name_of(signing.lone.unit), name_of(ladder.in_a_row.unit),
+         name_of(ladder.lone.unit), chosen_traits());
   return 0;
 }

@@ -1,4 +1,4 @@
-/* Prints 1 for each call that counts as lone, and else 0, given their times in milliseconds. */
+/* Prints the pace of each call, given its job and its time in milliseconds. */
 #define _GNU_SOURCE
 #include "pace.h"
 
@@ -14,9 +14,9 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 }
 
 int main(int count, char **words) {
-  for (int i = 1; i < count; i++) {
-    milliseconds = strtoll(words[i], NULL, 10);
-    printf("%u", call_is_lone());
+  for (int i = 1; i + 1 < count; i += 2) {
+    milliseconds = strtoll(words[i + 1], NULL, 10);
+    printf("%u", pace_of_call((paced_job)strtol(words[i], NULL, 10)));
   }
   return 0;
 }
