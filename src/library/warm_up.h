@@ -19,8 +19,9 @@ typedef struct {
   {object##_code_start, object##_code_end}, { object##_constants_start, object##_constants_end }
 
 /* These are loads, since a CPU drops most prefetches in such a burst. The fewer instructions there
-   are between them, the more of them the CPU sees at once. */
-static inline void warm_up(const extent *next) {
+   are between them, the more of them the CPU sees at once. They also read the padding that
+   AddressSanitizer puts between constants. */
+__attribute__((no_sanitize_address)) static inline void warm_up(const extent *next) {
   enum { LINE = 64, STRIDE = 8 * LINE };
   for (; next && next->start; next++) {
     const volatile unsigned char *at = next->start;

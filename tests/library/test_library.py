@@ -29,6 +29,7 @@ from built import (
     Driver,
     default_backend,
     environment,
+    installed,
     native_backends,
     shared_group_and_other_objects,
 )
