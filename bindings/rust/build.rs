@@ -84,7 +84,8 @@ fn main() {
         let files: Vec<&str> = list(&format!("{group}_SOURCES")).collect();
         for at_once in files.chunks(jobs) {
             thread::scope(|scope| {
-                let start = |file| scope.spawn(|| compile(&build, file));
+                let build = &build;
+                let start = |file| scope.spawn(move || compile(build, file));
                 for running in at_once.iter().copied().map(start).collect::<Vec<_>>() {
                     archive.objects(running.join().expect("the compiler has said why"));
                 }

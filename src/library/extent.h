@@ -5,6 +5,7 @@
 #define PACE25519_EXTENT_H
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is assembly */
 #define EXTENT_LABEL(name) .globl name; .hidden name; name:
 #define EXTENT(section, name)                                                     \
   .pushsection section; EXTENT_LABEL(CRYPTO_NAMESPACE(name##_start));             \

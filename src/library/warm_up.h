@@ -18,7 +18,7 @@ typedef struct {
 #define BOTH_EXTENTS(object) \
   {object##_code_start, object##_code_end}, { object##_constants_start, object##_constants_end }
 
-/* These are loads, since a CPU drops most prefetches in such a burst. The fewer instructions there
+/* These are loads, since prefetches gained far less on Zen 5. The fewer instructions there
    are between them, the more of them the CPU sees at once. They also read the padding that
    AddressSanitizer puts between constants. */
 __attribute__((no_sanitize_address)) static inline void warm_up(const extent *next) {
@@ -26,8 +26,10 @@ __attribute__((no_sanitize_address)) static inline void warm_up(const extent *ne
   for (; next && next->start; next++) {
     const volatile unsigned char *at = next->start;
     uintptr_t left = (uintptr_t)next->end - (uintptr_t)at;
-    for (; left >= STRIDE; left -= STRIDE, at += STRIDE)
-      _Pragma("GCC unroll 8") for (unsigned i = 0; i < STRIDE; i += LINE)(void) at[i];
+    for (; left >= STRIDE; left -= STRIDE, at += STRIDE) {
+#pragma GCC unroll 8
+      for (unsigned i = 0; i < STRIDE; i += LINE) (void)at[i];
+    }
     for (unsigned i = 0; i < left; i += LINE) (void)at[i];
   }
 }
