@@ -42,11 +42,13 @@ uint64_t cycles(void) {
   return count;
 }
 
-uint64_t nanoseconds(void) {
+uint64_t nanoseconds_by(int clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+  clock_gettime(clock, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
+
+uint64_t nanoseconds(void) { return nanoseconds_by(CLOCK_MONOTONIC_RAW); }
 
 /* The barriers keep the timed code from overlapping the reading. */
 #if defined(__x86_64__)

@@ -16,5 +16,7 @@ uint64_t cycles(void);
 
 uint64_t ticks(void);
 uint64_t nanoseconds(void);
+/* The same by another of clock_gettime's clocks. */
+uint64_t nanoseconds_by(int clock);
 
 #endif

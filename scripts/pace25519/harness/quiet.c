@@ -87,11 +87,7 @@ static uint64_t began, cpu_began, last_signal, late, delivery;
 static volatile sig_atomic_t probing;
 static volatile uint64_t signals, spent;
 
-static uint64_t cpu_nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
+static uint64_t cpu_nanoseconds(void) { return nanoseconds_by(CLOCK_THREAD_CPUTIME_ID); }
 
 /* The kernel's accounts miss the time that a hypervisor takes. That makes a signal late. */
 static void note_lateness(void) {

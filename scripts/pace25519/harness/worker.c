@@ -26,6 +26,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "counter.h"
@@ -176,13 +177,15 @@ __attribute__((noinline)) static void touch_stack(void) {
    always. */
 enum { WARM_UP_NANOSECONDS = 300000, COLD_PAUSE_NANOSECONDS = 1500000 };
 
+/* A pause that empties every cache outlasts a step of the coarse clock, which code may go by. */
 __attribute__((noinline)) static void cool_down(void) {
-  const uint64_t began = nanoseconds();
+  const uint64_t began = nanoseconds(), step = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
 #if defined(__x86_64__)
   /* gcc's -O and -Os leave the vectors' upper halves in use, and the CPU then sees no pause. */
   if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
 #endif
   while (nanoseconds() - began < COLD_PAUSE_NANOSECONDS) continue;
+  while (nanoseconds_by(CLOCK_MONOTONIC_COARSE) == step) continue;
   evict_code_and_tables();
 }
 
