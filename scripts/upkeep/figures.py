@@ -23,8 +23,8 @@ from pace25519.report.analysis.quoted import CURVE25519, ED25519
 from pace25519.report.sections import leads
 
 # Folders under results/.
-HEADLINE_RUN = "emeraldrapidsvm/20270101T050607Z"  # the README's first table, on a CPU with IFMA
-AVX2_RUN = "skylakevm/20261230T000642Z"  # its second, and the lone calls
+HEADLINE_RUN = "zen5vm/20270102T065812Z"  # the README's first table, on a CPU with IFMA; and the lone calls
+AVX2_RUN = "skylakevm/20261230T000642Z"  # its second
 CLAIMS_RUN = "zen3vm/20261229T061140Z"  # the papers' claims
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -177,7 +177,7 @@ Blocks = Mapping[str, tuple[Callable[..., str], Sequence[str]]]
 BLOCKS: Blocks = {
     "headline": (headline, [HEADLINE_RUN]),
     "headline-avx2": (headline, [AVX2_RUN]),
-    "cold": (cold, [AVX2_RUN]),
+    "cold": (cold, [HEADLINE_RUN]),
     "hamburg": (hamburg, [CLAIMS_RUN]),
     "talk": (talk, [CLAIMS_RUN]),
     "runs": (runs, [HEADLINE_RUN, AVX2_RUN, CLAIMS_RUN]),
