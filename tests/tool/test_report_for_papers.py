@@ -92,7 +92,7 @@ def test_plots_come_as_pdf_with_fonts_that_publishers_take(results, tmp_path, ca
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", ["--summary --plots", "--metric verify --metric batch", ""])
+@pytest.mark.parametrize("options", ["--summary --plots", "--metric verify --metric batch", "--impl ed25519", ""])
 def test_a_fragment_fits_a_two_column_article(need, tmp_path, capsys, options):
     need("pdflatex")
     done = command(capsys, "report", ROOT / "results", *FRAGMENT, *options.split(), "--out", tmp_path / "part.tex")
