@@ -16,6 +16,7 @@
 #include "fail.h"
 #include "operation.h"
 #include "randombytes.h"
+#include "stepping.h"
 #include "streams.h"
 
 enum { DEAD_BYTES = 65536, FRAME_BYTES = 65536, ROOM = CHECKSUM_BYTES + SPARE_BYTES, SECRETS = 4 };
@@ -56,7 +57,7 @@ static void ignore(int number) { (void)number; }
 #define HOLD_A_SECRET() \
   if (signals) __asm__ volatile("movd %0, %%xmm15" : : "m"(turn) : "xmm15")
 #define TOGGLE_STEPPING() \
-  if (signals) __asm__ volatile("pushfq; xorq $0x100, (%%rsp); popfq" : : : "memory", "cc")
+  if (signals) TOGGLE_TRAP_FLAG()
 #else
 #define HOLD_A_SECRET() (void)0
 #define TOGGLE_STEPPING() \

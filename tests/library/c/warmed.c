@@ -6,6 +6,7 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "../../c/stepping.h"
 #include "dispatch.h"
 
 enum { LINE = 64, MOST_LINES = 1 << 16 };
@@ -44,9 +45,9 @@ static void trace(const char *job, int (*call)(void), const planned *units, cons
   size_t lines = 0, warmed = 0, read = 0;
 
   memset(ran, 0, sizeof ran);
-  __asm__ volatile("pushfq; xorq $0x100, (%%rsp); popfq" : : : "memory", "cc");
+  TOGGLE_TRAP_FLAG();
   const int status = call();
-  __asm__ volatile("pushfq; xorq $0x100, (%%rsp); popfq" : : : "memory", "cc");
+  TOGGLE_TRAP_FLAG();
   for (size_t i = 0; i < MOST_LINES; i++) lines += ran[i];
   for (int k = 0; k < 2; k++) {
     for (const extent *e = lists[k]; e && e->start; e++) {
