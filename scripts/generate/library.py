@@ -53,13 +53,17 @@ def _borrowed(root: Path, manifest: Manifest, name: str, lender: str) -> Iterato
             yield f"-D{_symbol(name, function)}={_symbol(lender, function)}"
 
 
+def _warms_up(manifest: Manifest, directory: Directory) -> bool:
+    return directory.architecture == manifest.library.warm_up.architecture
+
+
 def _group(root: Path, manifest: Manifest, name: str, entry: LibraryBackend) -> Group:
     jobs = ((*look_up(manifest.library.jobs, job, "job"), *parts) for job, parts in entry.units.items())
     found = _as_directory(root, manifest, entry, [*entry.common, *(part for parts in jobs for part in parts)])
     flags = [*found.flags, *entry.flags, *(f"-Isrc/{folder}" for folder in found.folders)]
     flags += (f"-D{number}={value}" for number, value in found.numbers.items())
     flags += _borrowed(root, manifest, name, entry.borrows) if entry.borrows else ()
-    flags += manifest.library.warm_up.flags * (found.architecture == manifest.library.warm_up.architecture)
+    flags += manifest.library.warm_up.flags if _warms_up(manifest, found) else ()
     features = found.features.values()
     return Group(
         name.replace("-", "_"),
@@ -151,12 +155,24 @@ def plan_list(manifest: Manifest, found: Mapping[str, Group]) -> str:
 def _footprint(manifest: Manifest, group: Group, entry: LibraryBackend, job: str) -> Iterator[str]:
     """The objects that a single call reads into the caches, as extent.h names them."""
     library, own = manifest.library, group.directory
-    if own is None or own.architecture != library.warm_up.architecture:
+    if own is None or not _warms_up(manifest, own):
         return
     borrowed = set(files_of(manifest, library.backends[entry.borrows].common if entry.borrows else ()))
     for file in files_of(manifest, library.warm_up.jobs.get(job, ())):
-        if owner := group.name if file in own.sources else entry.borrows * (file in borrowed):
-            yield _symbol(owner, Path(file).stem)
+        if file in own.sources:
+            yield _symbol(group.name, Path(file).stem)
+        elif file in borrowed:
+            yield _symbol(entry.borrows, Path(file).stem)
+
+
+def _check_warm_up(manifest: Manifest, found: Mapping[str, Group]) -> None:
+    """A back end passes over the files that it lacks, so a mistyped name would go unnoticed."""
+    known = {Path(source).name for group in found.values() for source in group.sources}
+    for job, parts in manifest.library.warm_up.jobs.items():
+        if job not in manifest.library.jobs:
+            raise ManifestError(f"{NAME}: the library's warm_up: there is no job {job!r}")
+        if unknown := sorted(set(files_of(manifest, parts)) - known):
+            raise ManifestError(f"{NAME}: the library's warm_up: no back end has {unknown[0]}")
 
 
 def _extent_list(name: str, objects: Sequence[str]) -> str:
@@ -186,6 +202,7 @@ def table(manifest: Manifest, found: Mapping[str, Group], job: str) -> str:
 def generate(root: Path, manifest: Manifest) -> dict[str, str]:
     """By path from the top of the tree."""
     found = backends(root, manifest)
+    _check_warm_up(manifest, found)
     files = {"units.mk": makefile(manifest, groups(root, manifest)), "plans.h": plan_list(manifest, found)}
     files |= {f"tables/{job}_units.c": table(manifest, found, job) for job in manifest.library.jobs}
     return {f"src/library/{name}": text for name, text in files.items()}

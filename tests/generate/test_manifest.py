@@ -75,6 +75,19 @@ def test_a_plan_with_a_unit_that_does_not_exist_is_refused(tmp_path):
         library.generate(ROOT, manifest.read(tmp_path))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("jobs.base =", "jobs.bass =", "no job 'bass'"),
+        ('jobs.hash = ["hashblocks.c"', 'jobs.hash = ["hashblock.c"', "no back end has hashblock.c"),
+    ],
+)
+def test_a_mistyped_name_in_the_warm_up_is_refused(tmp_path, old, new, message):
+    (tmp_path / manifest.NAME).write_text((ROOT / manifest.NAME).read_text().replace(old, new))
+    with pytest.raises(manifest.ManifestError, match=message):
+        library.generate(ROOT, manifest.read(tmp_path))
+
+
 def test_every_source_file_is_used():
     used = {source for directory in DECLARED.values() for source in directory.sources.values()}
     used |= {source for group in library.groups(ROOT, manifest.read()) for source in group.sources}
