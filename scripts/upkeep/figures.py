@@ -15,11 +15,10 @@ from pace25519 import atomic, progress, store
 from pace25519.building import operations as jobs
 from pace25519.building.operations import Job
 from pace25519.errors import InputError
-from pace25519.report.analysis import headlines, processors, quoted, standings
+from pace25519.report.analysis import headlines, processors, standings
 from pace25519.report.analysis.figures import Figure, Sheet, sheets
 from pace25519.report.analysis.identity import OUR_LIBRARY, OURS
-from pace25519.report.analysis.naming import RESEARCH, compiler_versions
-from pace25519.report.analysis.quoted import CURVE25519, ED25519
+from pace25519.report.analysis.naming import CURVE25519, ED25519, RESEARCH, compiler_versions
 from pace25519.report.sections import leads
 
 # Folders under results/.
@@ -32,6 +31,9 @@ PAGES = ("README.md", "docs/speed.md")
 BLOCK = re.compile(r"(<!-- figures: (\S+) -->\n)(?:(?!<!-- figures:).)*?(<!-- end of figures -->)", re.DOTALL)
 WIDTH = 120
 ED252, CURVE252 = RESEARCH
+# The directories that follow the Ed25519 paper.
+RADIX_51 = {ED25519: "amd64-51-30k", CURVE25519: "amd64-51"}
+RADIX_64 = {ED25519: "amd64-64-24k", CURVE25519: "amd64-64"}
 
 
 def _rounded(cycles: float) -> str:
@@ -115,6 +117,25 @@ def cold(source: Source) -> str:
     return _table(header, "lrrrr", rows, source.caption(), "Sizes are those of the build that signs fastest when cold.")
 
 
+def paper(source: Source) -> str:
+    """The quoted figure for a key pair is from the authors' talk."""
+    quoted = (
+        ("Key pair", "93,288", ED25519, jobs.KEYPAIR),
+        ("Sign", "87,548", ED25519, jobs.SIGN),
+        ("Verify", "273,364", ED25519, jobs.OPEN),
+        ("Verify in a batch of 64", "under 134,000", ED25519, jobs.BATCHES[64]),
+        ("Verify in a batch of 128", "under 125,000", ED25519, jobs.BATCHES[128]),
+        ("Verify in a large batch, here of 1024", "under 114,000", ED25519, jobs.BATCHES[1024]),
+        ("X25519", "226,872", CURVE25519, jobs.MULT),
+    )
+    rows = [
+        [name, figure, *(source.cell(job, source.require(family, job, each[family])) for each in (RADIX_51, RADIX_64))]
+        for name, figure, family, job in quoted
+    ]
+    header = ("Cycles", "Quoted, on Westmere", "Ours, radix 2^51", "Ours, radix 2^64")
+    return _table(header, "lrrr", rows, source.caption("Ours are in"))
+
+
 def hamburg(source: Source) -> str:
     """The quoted ratios are of the thousands of cycles in table 2 of his paper."""
 
@@ -123,7 +144,7 @@ def hamburg(source: Source) -> str:
         source.cell(job, figure)  # for its marks
         return headlines.value(job, figure)
 
-    signer, ladder = (quoted.PAPER_DIRECTORIES["radix 2^64"][family] for family in (ED25519, CURVE25519))
+    signer, ladder = RADIX_64[ED25519], RADIX_64[CURVE25519]
     ratios = {
         "Signing": (60 / 70, time(ED252, jobs.SIGN) / time(ED25519, jobs.SIGN, signer)),
         "Verifying": (169 / 226, time(ED252, jobs.OPEN) / time(ED25519, jobs.OPEN, signer)),
@@ -178,6 +199,7 @@ BLOCKS: Blocks = {
     "headline": (headline, [HEADLINE_RUN]),
     "headline-avx2": (headline, [AVX2_RUN]),
     "cold": (cold, [HEADLINE_RUN]),
+    "paper": (paper, [CLAIMS_RUN]),
     "hamburg": (hamburg, [CLAIMS_RUN]),
     "talk": (talk, [CLAIMS_RUN]),
     "runs": (runs, [HEADLINE_RUN, AVX2_RUN, CLAIMS_RUN]),

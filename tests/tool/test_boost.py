@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -158,7 +159,7 @@ def test_the_hardware_counter_is_used_where_it_works(fake_perf, tmp_path):
     done = fake_perf(
         "counting", "bench", "--quick", "--budget=0", "--impl", "crypto_hashblocks", "--out", tmp_path / "results"
     )
-    assert "cycles per byte to hash 4096 bytes (default-perfevent" in done.stdout
+    assert re.search(r"cycles per byte to hash 4096 bytes\n.*counter default-perfevent", done.stdout)
     assert "ticks" not in done.stdout.partition("q1, q2 and q3 are")[0]
     assert ",4096,1000,1000,1000," in tool("report", tmp_path / "results", "--format", "csv").stdout
 

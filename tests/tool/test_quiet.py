@@ -224,7 +224,7 @@ def test_tables_lead_with_quiet_cycles_and_never_pass_a_disturbed_figure_for_one
         ("lucky", "20000", "19990 to 20010", "36 of 4", "30000?"),
         ("unlucky", "(30000)", "-", "3 of 2", "24000"),
     ]
-    assert found.trust[0].level == "medium"
+    assert "trust medium: 1 of 2 figures had no quiet cycles" in found.notes[0].text
     text = words(report.render("text", [run]))
     assert "The core was ours alone for 40% of the run" in text
     assert "a tie of lucky, unlucky" in text  # no winner by luck

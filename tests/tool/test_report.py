@@ -65,12 +65,12 @@ def test_ticks_get_a_warning_above_the_table_and_an_estimate_beside_the_count():
     found = text([bench_run(LINES)])
     assert found.index("Boost: on") < found.index("WARNING") < found.index("To turn boost off") < found.index("q1")
     assert (
-        "ticks to sign 59 bytes (trust medium: a wide spread in 1 of 2 figures) "
+        "ticks to sign 59 bytes Turbo Boost on, counter amd64-tsc, timing trust medium: core cycles are estimated "
+        "from ticks and the measured clock; 1 of 2 figures had a wide spread. "
         "implementation q1 q2 q3 est. cycles ratio rank compiler whose code to fast "
         "fast 1000 1000 1000 1250 1.00 1 fastest gcc -O3 pace25519 "
         "slow 1800 2000? 2200 2500 2.00 2 gcc -O3 pace25519"
     ) in found
-    assert found.count("amd64-tsc, boost on, trust") == 1  # over the first table only
 
 
 def test_without_a_measured_clock_there_is_no_estimate(supercop):
@@ -95,7 +95,8 @@ def test_without_a_measured_clock_there_is_no_estimate(supercop):
 )
 def test_trust_follows_the_counter_the_verdict_and_the_spread(supercop, counter, samples, log, warned, level):
     runs = supercop([*block("a", f"cycles 59 1000 {samples}", counter=counter), f"+ {log}\n"])
-    assert [(each.counter, each.level) for each in table(runs, SIGN).trust] == [(counter, level)]
+    assert f"counter {counter}, timing trust {level}" in table(runs, SIGN).notes[0].text
+    assert rows(runs)[0]["trust"] == level
     assert ("WARNING" in text(runs)) == warned
     assert rows(runs)[0]["q2_cycles"] == ("" if warned else "1000")
 
@@ -131,12 +132,16 @@ def test_builds_that_were_not_timed_in_turns_need_a_wider_gap(supercop):
     assert cells(table(supercop(lines), SIGN), "rank")[0] == ("1= too close to call",)
 
 
-def test_each_implementation_shows_its_best_build_and_every_build_is_ranked():
-    lines = block("a", "cycles 59 300") + block("a", "cycles 59 100", compiler=CLANG)
+def test_each_implementation_shows_its_best_build_and_one_table_has_every_build_at_every_job():
+    lines = block("a", "cycles 59 300", "open_cycles 59 8") + block("a", "cycles 59 100", compiler=CLANG)
     lines += block("b", "cycles 59 200", start=start_of("crypto_sign/ed25519", security="timingleaks"))
-    best, every = (cells(t, "implementation", "compiler") for t in tables([bench_run(lines)]) if SIGN in t.title)
-    assert every == [("a", "clang -O3"), ("T:b", "gcc -O3"), ("a", "gcc -O3")]
-    assert best == every[:2]
+    runs = [bench_run(lines)]
+    assert cells(table(runs, SIGN), "implementation", "compiler") == [("a", "clang -O3"), ("T:b", "gcc -O3")]
+    assert cells(table(runs, "every build"), "implementation", "sign 59 bytes", "verify 59 bytes", "compiler") == [
+        ("a", "125", "-", "clang -O3"),
+        ("T:b", "250", "-", "gcc -O3"),
+        ("a", "375", "10", "gcc -O3"),
+    ]
 
 
 def test_compilers_whose_short_names_clash_are_shown_whole():
@@ -148,8 +153,8 @@ def test_supercops_losers_are_ranked_by_their_try_figure(supercop):
     runs = supercop(tried("b", 900) + tried("a", 300) + tried("c", 1, verdict="fails") + block("a", "cycles 59 70"))
     found = table(runs, "(try)")
     assert cells(found, "implementation", "q2", "ratio") == [("a", "300", "1.00"), ("b", "900", "3.00")]
-    assert "ranked here by their try figure" in found.notes[1].text
-    assert cells(table(runs, "(try)", 0), "implementation", "box")[1] == ("b", "3.00 (900 ticks)")
+    assert "ranked here by their try figure" in found.notes[-1].text
+    assert cells(table(runs, "(try)", 0), "implementation", "box")[1] == ("b (SUPERCOP entry)", "3.00 (900 ticks)")
     assert "(try)" not in text(supercop(tried("a", 300) + block("a", "cycles 59 70")))
 
 
@@ -159,7 +164,7 @@ def test_any_primitive_stands_beside_ed25519_and_any_operation_gets_a_table(supe
     new = block("ref", "fold_cycles 8 5", "fold_cycles 1500 6", start=start_of("crypto_novel/x"))
     runs = supercop(block("a", "cycles 59 70") + rsa + kem + new)
     assert cells(table(runs, SIGN), "implementation", "ratio") == [("ed25519/a", "1.00"), ("rsa/openssl", "100.00")]
-    assert cells(table(runs, SIGN, 0), "primitive") == [("ed25519",), ("rsa",)]
+    assert cells(table(runs, SIGN, 0), "primitive") == [("ed25519 (SUPERCOP entry)",), ("rsa (SUPERCOP entry)",)]
     assert cells(table(runs, "crypto_sign: sizes"), "public key", "signature of 59 bytes")[1] == ("384", "341")
     assert cells(table(runs, "encapsulate"), "q2") == [("5",)]
     assert cells(table(runs, "run fold at length 1500"), "q2") == [("6",)]
@@ -209,10 +214,10 @@ def test_the_overview_marks_each_machines_winner_and_warns_of_ticks(supercop, co
     found = table(supercop(_machine("one", "amd64-perfpmc", 100, 150) + _machine("two", counter, 80, 40)), SIGN, 0)
     unit = "ticks" if counter == "amd64-tsc" else "cycles"
     assert cells(found, "implementation", "one", "two") == [
-        ("b", "1.50 (150 cycles)", f"1.00 (40 {unit}) fastest"),
-        ("a", "1.00 (100 cycles) fastest", f"2.00 (80 {unit})"),
+        ("b (SUPERCOP entry)", "1.50 (150 cycles)", f"1.00 (40 {unit}) fastest"),
+        ("a (SUPERCOP entry)", "1.00 (100 cycles) fastest", f"2.00 (80 {unit})"),
     ]
-    assert any("raw ticks" in note.text for note in found.notes) == (unit == "ticks")
+    assert any("WARNING: some of these figures are raw ticks" in note.text for note in found.notes) == (unit == "ticks")
 
 
 def test_many_machines_go_down_the_page(supercop):
@@ -230,24 +235,23 @@ def test_only_a_run_that_times_every_build_again_supersedes_another():
         return bench_run(lines, replace(DETAILS, started=f"2026-12-{day}T00:00:00Z"))
 
     runs = [run(21, LINES), run(22, LINES), run(23, LINES[:4])]
-    names = [column.name for column in table(runs, SIGN, 0).columns[1:-1]]
+    names = [column.name for column in table(runs, SIGN, 0).columns[1:]]
     assert names == ["box 20261223T000000Z", "box 20261222T000000Z"]
     assert [page.id for page in document.build(runs).pages] == ["index", "machine-box", "run-box-20261221t000000z"]
 
 
-def test_the_papers_tables():
+def test_the_tables_of_batches_cold_calls_and_throughput():
     rates = ["open_batch64_alone_persecond 59 40000", "open_batch64_loaded_persecond 59 32000"]
     others = ["open_batch64_slowest_nanoseconds 59 2500000", "fe_mul_x240_cycles - 9600", "cold_cycles 59 1600"]
     lines = block("amd64-64-24k", "cycles 59 800", "open_batch64_cycles 59 64000", *rates, *others)
     lines += block("amd64-64-24k", "cycles 59 900", "open_batch64_cycles 59 128000", compiler="slower")
     found = text([bench_run(lines)])
-    assert "batch size amd64-64-24k gcc -O3 plain verification - 64 1250 " in found
+    assert "batch size amd64-64-24k gcc -O3 64 1250 " in found
     assert "fe_mul_x240_cycles" in report.render("csv", [bench_run(lines)])
-    assert "ed25519/amd64-64-24k 1000 2000 - " in found
+    assert "implementation sign sign compiler cold amd64-64-24k 1000 2000 gcc -O3" in found
     assert "amd64-64-24k batch of 64 40000 32000 0.80 64000 2.000 2.500" in found
-    assert "QUOTED: Westmere" in found
-    assert "sign 87548 - 1000 verify 273364 - - verify, in a batch of 64 < 134000 - 1250" in found
-    assert all(each.trust for each in tables([bench_run(lines)]))
+    timed = [each for each in tables([bench_run(lines)]) if "cycles" in each.title or "per second" in each.title]
+    assert [each.notes[0].leads for each in timed] == [True] * 4
 
 
 def test_plots_hold_the_quartiles_in_estimated_cycles():

@@ -29,11 +29,11 @@ def test_our_code_has_one_row_and_its_namesake_another(supercop):
         "pace25519/fast", "cycles 59 1000 +0+0", start=start
     )
     runs = [bench_run(LINES), *supercop(theirs)]
-    found = cells(table(runs, SIGN, 0), "implementation", "box", "other", "whose code")
-    assert [(name, box.split()[0], other.split()[0], whose) for name, box, other, whose in found] == [
-        ("pace25519/fast", "1.00", "1.00", "pace25519"),
-        ("pace25519/slow", "2.00?", "-", "pace25519"),
-        ("fast", "-", "7.00", "SUPERCOP entry"),
+    found = cells(table(runs, SIGN, 0), "implementation", "box", "other")
+    assert [(name, box.split()[0], other.split()[0]) for name, box, other in found] == [
+        ("pace25519/fast (pace25519)", "1.00", "1.00"),
+        ("pace25519/slow (pace25519)", "2.00?", "-"),
+        ("fast (SUPERCOP entry)", "-", "7.00"),
     ]
     stored = {(row["host"], row["implementation"].removeprefix("crypto_sign/ed25519/")) for row in rows(runs)}
     assert stored == {("box", "fast"), ("box", "slow"), ("other", "fast"), ("other", "pace25519/fast")}
@@ -122,6 +122,5 @@ def test_batches_are_held_against_plain_verification():
         ("8", "700", "995"),
     ]
     assert [column.detail for column in found.columns[1:]] == ["gcc -O3"] * 2
-    assert "No batch that was measured pays for never." in text(runs)
     (plot,) = (plot for plot in document.build(runs).plots if plot.id.endswith("by-batch"))
     assert [({p.y for p in s.baseline}, s.turn and s.turn.x) for s in plot.series] == [({1000}, 4), ({1000}, None)]

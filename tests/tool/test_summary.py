@@ -98,12 +98,11 @@ def test_one_run_takes_at_most_60_lines_however_much_it_holds(tmp_path):
     lines = [line for n in range(60) for line in block(f"v{n}", f"cycles 59 {1000 + 99 * n}") + tried(f"v{n}", 900 + n)]
     lines += block("pace25519/slow", "cycles 59 99000") + said("tryfails", "broken", "error 1")
     for n in range(30):
-        counter = "amd64-tsc" if n else "amd64-pmc"
-        lines += block("a", "cycles 1536 5", counter=counter, start=start_of(f"crypto_hash/hash{n}"))
+        lines += block("a", "cycles 1536 5", start=start_of(f"crypto_hash/hash{n}"))
     lines += ["+ Model name: Big\n", "+ Model name: Little\n", "cut"]
     text = summary(*store.load([write(tmp_path / "data", lines)]))
     assert len(text.splitlines()) <= 60
-    for kept in ("v0 ", "pace25519/slow ", "37 more implementations", "24 more primitives", "FAILED", "cut off"):
+    for kept in ("v0 ", "pace25519/slow ", "37 more implementations", "25 more primitives", "FAILED", "cut off"):
         assert kept in text
 
 
@@ -112,9 +111,6 @@ def test_research_comes_after_the_standard_primitives():
     run = bench_run(research + OURS + LADDERS + block("a", "cycles 4096 9", start=start_of("crypto_hash/sha512")))
     text = summary(run)
     assert text.index("X25519") < text.index("sha512") < text.index("ed252 (research)")
-    for page in document.build([run]).pages:
-        titles = [section.title for section in page.sections]
-        assert titles.index("Hashing") < titles.index("Research primitives")
 
 
 def test_the_plot_across_machines_holds_our_best_against_the_best_outside_code():

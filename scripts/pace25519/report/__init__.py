@@ -14,7 +14,6 @@ from ..runs import Run
 from .analysis import measurements
 from .analysis.selection import EVERYTHING, Selection
 from .formats import csv_format, fragment, paging, text_format
-from .formats.repeats import said_once
 from .model import SUMMARY, Page, Report
 from .sections import document
 
@@ -58,16 +57,15 @@ def _one_page(report: Report) -> str:
         name: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
         for name, svg in _plots(report, "svg").items()
     }
-    report = said_once(report)
     return _markup("html", report=report, pages=report.pages, parts=(), images=images, downloads=(), left_out=())
 
 
 def _markdown(report: Report, plot_folder: str | None = None) -> str:
-    return _markup("md", report=said_once(report), plot_folder=plot_folder)
+    return _markup("md", report=report, plot_folder=plot_folder)
 
 
 def _latex(report: Report, plot_folder: str | None = None) -> str:
-    return _markup("tex", report=said_once(report), plot_folder=plot_folder)
+    return _markup("tex", report=report, plot_folder=plot_folder)
 
 
 def _fragment(report: Report, plot_folder: str | None = None) -> str:
@@ -94,7 +92,7 @@ def _json(report: Report, runs: Sequence[Run]) -> str:
 
 
 RENDERERS: Mapping[str, Callable[[Report], str]] = {
-    "text": lambda report: text_format.render(said_once(report)),
+    "text": text_format.render,
     "markdown": _markdown,
     "html": _one_page,
     "latex": _latex,
@@ -162,10 +160,9 @@ def _downloads(report: Report, runs: Sequence[Run]) -> dict[str, bytes]:
 def _html(report: Report, parts: Sequence[Page], images: Iterable[str], downloads: Iterable[str]) -> dict[str, bytes]:
     left_out = [name for name in (*DOWNLOADS, "report.json") if not any(each.startswith(name) for each in downloads)]
     values = {"images": {name: name for name in images}, "downloads": tuple(downloads), "left_out": left_out}
-    briefly = said_once(replace(report, pages=tuple(parts))).pages
     return {
         f"{part.id}.html": _markup("html", report=report, pages=[part], parts=parts, **values).encode()
-        for part in briefly
+        for part in parts
     }
 
 

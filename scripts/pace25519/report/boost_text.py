@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from ..model.boost import Boost, typical_ratios
 from .formats import text_format
 from .formats.layout import grid
-from .sections.boost_notes import paragraphs
+from .sections.conditions import of_clock
 
 METHODS = {"chain": "addition chain / ticks", "perf": "hardware cycles / ticks", "aperf": "APERF / MPERF"}
 
 
 def verdict(counters: Sequence[str], boost: Boost) -> str:
-    return "".join(map(text_format.block, paragraphs(counters, boost)))
+    return "".join(map(text_format.block, of_clock(counters, boost)))
 
 
 def evidence(boost: Boost) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 # `best` is the fastest or too close to call against it. Formats show it by bold type, if at all.
-Mark = Literal["", "fastest", "too close to call", "slower", "faster", "failed", "pays", "best"]
-Level = Literal["high", "medium", "low"]
+Mark = Literal["", "fastest", "too close to call", "slower", "faster", "pays", "best"]
+# With more machines than this, they go down the page instead of across it.
+MAX_ACROSS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,6 @@ class Cell:
     mark: Mark = ""
     page: str = ""  # the id of a page that says more
     link: str = ""  # the id of a table that does
-    why: str = ""  # the reason for an empty cell
     prose: bool = False  # the detail continues the text
 
     @property
@@ -38,26 +38,17 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Trust:
-    counter: str
-    boost: str
-    level: Level
-    reason: str
-    who: str = ""  # in a table of several runs
-
-    @property
-    def text(self) -> str:
-        who = f"{self.who}: " if self.who else ""
-        clock = f"{self.counter}, boost {self.boost}, " if self.counter else ""
-        return f"{who}{clock}trust {self.level}" + f": {self.reason}" * bool(self.reason)
-
-
-@dataclass(frozen=True)
 class Paragraph:
     text: str
     # A paper leaves out advice and hints, which speak of the tool. `absent` names contestants that a table lacks.
-    role: Literal["note", "warning", "advice", "hint", "answer", "absent", "key"] = "note"
+    # `high`, `medium` and `low` give a table's level of trust.
+    role: Literal["note", "warning", "advice", "hint", "answer", "absent", "key", "high", "medium", "low"] = "note"
     type: Literal["paragraph"] = "paragraph"
+
+    @property
+    def leads(self) -> bool:
+        """Whether it stands above its table."""
+        return self.role in ("answer", "high", "medium", "low")
 
 
 @dataclass(frozen=True)
@@ -65,7 +56,6 @@ class Table:
     title: str
     columns: tuple[Column, ...]
     rows: tuple[tuple[Cell, ...], ...]
-    trust: tuple[Trust, ...]
     notes: tuple[Paragraph, ...] = ()
     folded: bool = False  # detail, which a format may hide until it is asked for
     type: Literal["table"] = "table"
@@ -76,6 +66,10 @@ class Table:
         """With just these columns."""
         rows = tuple(tuple(row[i] for i in places) for row in self.rows)
         return replace(self, columns=tuple(self.columns[i] for i in places), rows=rows)
+
+    @property
+    def for_reading(self) -> "Table":
+        return self.only([i for i, column in enumerate(self.columns) if not column.for_paper])
 
 
 @dataclass(frozen=True)
@@ -161,11 +155,8 @@ class Report:
 
 
 MISSING = Cell("-")
+DASH = "A dash: the code has no such function, or the run has no such figure for it."
 SUMMARY = "summary"  # the id of the section that opens a report
-
-
-def missing(why: str) -> Cell:
-    return Cell(MISSING.text, why=why)
 
 
 def number(value: float | None, places: int = 0, *, wide: bool = False) -> Cell:
@@ -179,6 +170,7 @@ def key(rows: Iterable[Iterable[Cell]]) -> tuple[Paragraph, ...]:
         "? marks a figure that did not settle or has a wide spread.": any(cell.wide for cell in cells),
         "A figure in brackets is not quiet, and may be too high.": any(cell.disturbed for cell in cells),
         "Ranks with = are too close to call.": any(cell.value and cell.text.endswith("=") for cell in cells),
+        DASH: MISSING in cells,
         "T: marks code that does not claim constant time.": any(cell.text.startswith("T:") for cell in cells),
     }
     text = " ".join(sentence for sentence, used in marks.items() if used)
@@ -187,3 +179,16 @@ def key(rows: Iterable[Iterable[Cell]]) -> tuple[Paragraph, ...]:
 
 def numeric(*names: str) -> tuple[Column, ...]:
     return tuple(Column(name, numeric=True) for name in names)
+
+
+def by_machine(
+    corner: str, names: Sequence[Cell], machines: Sequence[Cell], body: Sequence[Sequence[Cell]]
+) -> tuple[tuple[Column, ...], tuple[tuple[Cell, ...], ...]]:
+    """The columns and rows of a table whose `body` has, for each machine, a cell for each of the names."""
+    down, along = machines, names
+    if len(machines) > max(MAX_ACROSS, len(names)):
+        corner = "machine"
+    else:
+        down, along, body = names, machines, list(zip(*body, strict=True))
+    columns = (Column(corner), *(Column(each.text, detail=each.detail, page=each.page) for each in along))
+    return columns, tuple((first, *row) for first, row in zip(down, body, strict=True))

@@ -55,11 +55,6 @@ class Change:
         return "slower" in (interval.verdict(self.range), interval.verdict(back))
 
     @property
-    def blind_percent(self) -> float:
-        """The largest slowdown that two figures this noisy cannot show."""
-        return 100 * ((100 + interval.SMALLEST_PERCENT) * (100 + self.percent) / (100 + self.range.low) / 100 - 1)
-
-    @property
     def sampled_enough(self) -> bool:
         return all(
             side.quiet or not side.sheet.run.interleaved or len(side.figure.measurement.samples) >= FEWEST_SAMPLES
@@ -81,13 +76,12 @@ class Comparison:
     before: Run
     after: Run
     timings: tuple[Change, ...]
-    unjudged: int  # timings with too few samples
+    thin: tuple[Change, ...]  # timings with too few samples to be judged
     sizes: tuple[Change, ...]
     new_failures: tuple[Output, ...]
     only_before: tuple[str, ...]
     only_after: tuple[str, ...]
-    lost: tuple[str, ...] = ()  # jobs and builds timed only before, of an implementation that is still there
-    thin: tuple[Change, ...] = ()  # the unjudged timings themselves
+    lost: tuple[str, ...]  # jobs and builds timed only before, of an implementation that is still there
 
 
 def _timing(sheet: Sheet, figure: Figure, *, in_cycles: bool) -> Side:
@@ -188,12 +182,11 @@ def compare(before: Run, after: Run) -> Comparison:
     old = {first.path(m.build) for m in before.data.measurements}
     new = {second.path(m.build) for m in after.data.measurements}
     timings = [change for change in changes if change.before.figure.measurement.is_timing]
-    thin = tuple(change for change in timings if not change.sampled_enough)
     return Comparison(
         before,
         after,
         tuple(change for change in timings if change.sampled_enough),
-        len(thin),
+        tuple(change for change in timings if not change.sampled_enough),
         tuple(change for change in changes if not change.before.figure.measurement.is_timing),
         (
             *(output for key, output in _failures(after, second).items() if key not in known),
@@ -202,5 +195,4 @@ def compare(before: Run, after: Run) -> Comparison:
         tuple(sorted(old - new)),
         tuple(sorted(new - old)),
         tuple(sorted(_lost(before, first, after, second))),
-        thin,
     )

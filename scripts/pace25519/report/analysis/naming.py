@@ -7,8 +7,8 @@ from ...building.compilers import COMMON, NATIVE
 from ...runs import Build, Run
 from .absence import skipped
 from .identity import GUEST, OURS, Identities
-from .quoted import CURVE25519, ED25519
 
+ED25519, CURVE25519 = "crypto_sign/ed25519", "crypto_scalarmult/curve25519"
 RESEARCH = ("crypto_sign/ed252", "crypto_dh/curve252")
 # The words that readers search for.
 COMMON_NAMES = {ED25519: "Ed25519", CURVE25519: "X25519"}

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from ...building.operations import BASE, BATCHES, COLD_OPEN, COLD_SIGN, KEYPAIR, MULT, OPEN, PREPARED, SIGN, Job
 from . import headlines
 from .figures import TRY, Figure, Ranked, Sheet
-from .naming import COMMON_NAMES, LIBRARIES, family_order
-from .quoted import CURVE25519, ED25519
+from .naming import COMMON_NAMES, CURVE25519, ED25519, LIBRARIES, family_order
 
 # The peers that are the fastest public code at some job on some CPU. A ratio taken without one may flatter us.
 FAST_PEERS = {

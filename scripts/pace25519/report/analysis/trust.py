@@ -1,65 +1,65 @@
 """How far a table's figures can be trusted, from the probes, or else the counter, the boost and the spreads."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from ..model import Level, Trust
+from ..model import Paragraph
 from . import units
 from .figures import Figure
 from .units import Clock
 
-LEVELS: tuple[Level, ...] = ("high", "medium", "low")
+Level = Literal["high", "medium", "low"]
+Doubt = tuple[Level, str]  # the level to which it lowers the trust, and why
 
 
-def _of_clock(clock: Clock) -> tuple[Level, str]:
-    if clock.best_unit == units.CYCLES:
-        return "high", "core cycles were counted"
-    if units.is_tsc(clock.counter) and clock.boost.boost == "off":
-        return "medium", "ticks, which are core cycles only while the core keeps its nominal frequency"
-    if clock.best_unit == units.ESTIMATED:
-        return "medium", "ticks, with core cycles estimated from the measured clock"
-    return "low", "raw ticks, which may be far from core cycles"
+class Trust(NamedTuple):
+    counter: str
+    boost: str
+    doubts: Sequence[Doubt]
+
+    @property
+    def level(self) -> Level:
+        return max((level for level, _ in self.doubts), key=["high", "medium", "low"].index, default="high")
+
+    def note(self, who: str = "") -> Paragraph:
+        """`who` names the run, for a table of several."""
+        reasons = f": {'; '.join(reason for _, reason in self.doubts)}" if self.doubts else ""
+        text = f"Turbo Boost {self.boost}, counter {self.counter}, timing trust {self.level}{reasons}."
+        return Paragraph(f"{who}: {text}" if who else text, self.level)
 
 
-def _lowered(start: tuple[Level, str], doubts: Mapping[str, int], total: int) -> tuple[Level, str]:
-    level, reason = start
-    for doubt, count in doubts.items():
-        if count:
-            level = max(level, "low" if 2 * count > total else "medium", key=LEVELS.index)
-            reason += f"; {doubt} in {count} of {total} figures"
-    return level, reason
+def _some(what: str, marked: Sequence[bool], worst: Level = "low") -> Iterator[Doubt]:
+    """The trust is at its `worst` if that holds for most figures."""
+    if count := sum(marked):
+        yield worst if 2 * count > len(marked) else "medium", f"{count} of {len(marked)} figures {what}"
 
 
-def _with_spreads(clock: Clock, counter: str, start: tuple[Level, str], figures: Iterable[Figure]) -> Trust:
-    found = list(figures)
-    doubts = {
-        "a wide spread": sum(figure.quartiles.wide for figure in found),
-        "one sample": sum(len(figure.measurement.samples) == 1 for figure in found),
-    }
-    return Trust(counter, clock.boost.boost, *_lowered(start, doubts, len(found)))
+def _of_spreads(figures: Sequence[Figure]) -> Iterator[Doubt]:
+    yield from _some("had a wide spread", [figure.quartiles.wide for figure in figures])
+    yield from _some("had one sample", [len(figure.measurement.samples) == 1 for figure in figures])
 
 
-def _by_probes(clock: Clock, share: float, figures: Sequence[Figure]) -> tuple[Level, str]:
-    """With probes it does not matter which counter there is, nor how wide the disturbed samples spread."""
-    if not clock.leads_quiet:
-        return "low", "no figure had the core to itself, so all may be too high"
-    start: tuple[Level, str] = ("high", f"the core was ours alone for {share:.0%} of the run")
-    level, reason = _lowered(start, {"no quiet cycles": sum(f.disturbed for f in figures)}, len(figures))
-    if loose := sum(not (f.disturbed or f.settled) for f in figures):
-        return max(level, "medium", key=LEVELS.index), f"{reason}; {loose} of {len(figures)} figures did not settle"
-    return level, reason
+def _of_timings(clock: Clock, figures: Sequence[Figure]) -> Iterator[Doubt]:
+    # With probes it does not matter which counter there is, nor how wide the disturbed samples spread.
+    if clock.leads_quiet:
+        yield from _some("had no quiet cycles", [figure.disturbed for figure in figures])
+        yield from _some("did not settle", [not (figure.disturbed or figure.settled) for figure in figures], "medium")
+    elif clock.quiet:
+        yield "low", "no figure had the core to itself, so all may be too high"
+    else:
+        if clock.best_unit == units.ESTIMATED:
+            yield "medium", "core cycles are estimated from ticks and the measured clock"
+        elif clock.best_unit == units.TICKS and units.is_tsc(clock.counter) and clock.boost.boost == "off":
+            yield "medium", "ticks are core cycles only while the core keeps its nominal frequency"
+        elif clock.best_unit == units.TICKS:
+            yield "low", "raw ticks may be far from core cycles"
+        yield from _of_spreads(figures)
 
 
 def of_timings(clock: Clock, figures: Iterable[Figure]) -> Trust:
-    if clock.quiet:
-        return Trust(clock.counter, clock.boost.boost, *_by_probes(clock, clock.quiet.share, list(figures)))
-    return _with_spreads(clock, clock.counter, _of_clock(clock), figures)
+    return Trust(clock.counter, clock.boost.boost, list(_of_timings(clock, list(figures))))
 
 
-def of_rates(clock: Clock, figures: Iterable[Figure]) -> Trust:
-    steady = clock.boost.boost == "off"
-    start: tuple[Level, str] = ("high", "boost was off") if steady else ("medium", "rates follow the core's frequency")
-    return _with_spreads(clock, "wall clock", start, figures)
-
-
-def of_facts(clock: Clock) -> Trust:
-    return Trust(clock.counter, clock.boost.boost, "high", "nothing in this table is timed")
+def of_rates(clock: Clock, figures: Sequence[Figure]) -> Trust:
+    unsteady: list[Doubt] = [] if clock.boost.boost == "off" else [("medium", "rates follow the core's frequency")]
+    return Trust("wall clock", clock.boost.boost, [*unsteady, *_of_spreads(figures)])

@@ -51,7 +51,6 @@ def _split(cell: Cell) -> tuple[Value, str]:
 
 def _table_rows(page: str, table: Table) -> Iterator[Sequence[Value]]:
     yield page, table.title
-    yield from ([each.text] for each in table.trust)
     yield from ([note.text] for note in table.notes if note.role != "key")
     heads = [" ".join(filter(None, (column.name, column.detail))) for column in table.columns]
     rows = [list(map(_split, row)) for row in table.rows]

@@ -67,7 +67,7 @@ def _float(piece: Table, number: int) -> Float:
     if number > 1:
         absent = tuple(note for note in piece.notes if note.role == "absent")
         title, name = f"{piece.title}, continued", f"{piece.id}.part{number}"
-        piece = replace(piece, title=title, id=name, trust=(), notes=absent, setting="")
+        piece = replace(piece, title=title, id=name, notes=absent, setting="")
     widths = _widths(piece)
     wraps = tuple(width * (length > width) for length, width in zip(_lengths(piece), widths, strict=True))
     return Float(_captioned(piece), wraps, _span(widths) > COLUMN)
@@ -76,7 +76,7 @@ def _float(piece: Table, number: int) -> Float:
 def _height(placed: Float) -> float:
     """Of the caption, the heading and the rows."""
     table, widths = placed.table, [max(1, width) for width in _widths(placed.table)]
-    caption = " ".join([table.title, *(t.text for t in table.trust), *(n.text for n in table.notes), table.setting])
+    caption = " ".join([table.title, *(n.text for n in table.notes), table.setting])
     heading = tuple(Cell(column.name, detail=column.detail) for column in table.columns)
     lines = sum(
         max(len(wrap(c.text, w)) + len(wrap(c.detail, w)) for c, w in zip(row, widths, strict=True))

@@ -12,7 +12,7 @@ PER_CELL, PER_BLOCK = 80, 1500
 
 
 def _row_weight(row: tuple[Cell, ...]) -> int:
-    return sum(PER_CELL + len(cell.text) + len(cell.detail) + len(cell.why) + 2 * len(cell.link) for cell in row)
+    return sum(PER_CELL + len(cell.text) + len(cell.detail) + 2 * len(cell.link) for cell in row)
 
 
 def _pieces(block: Block) -> Iterator[tuple[Block, int]]:

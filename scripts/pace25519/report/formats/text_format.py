@@ -28,18 +28,13 @@ def _table(table: Table) -> str:
         for texts in ([c.name for c in table.columns], [c.detail for c in table.columns])
         if any(texts)
     ]
-    if len(table.trust) == 1:
-        title = paragraph(f"{table.title} ({table.trust[0].text})")
-    else:
-        title = "".join(map(paragraph, (table.title, *(trust.text for trust in table.trust))))
-    answers = "".join(paragraph(note.text) for note in table.notes if note.role == "answer")
-    notes = "".join(paragraph(note.text) for note in table.notes if note.role != "answer")
-    return f"\n{title}{answers}{grid(heads[0], heads[1:] + body, right)}{notes}"
+    above, below = ("".join(paragraph(n.text) for n in table.notes if n.leads == leads) for leads in (True, False))
+    return f"\n{paragraph(table.title)}{above}{grid(heads[0], heads[1:] + body, right)}{below}"
 
 
 def block(found: Block) -> str:
     if isinstance(found, Table):
-        return _table(found)
+        return _table(found.for_reading)
     if isinstance(found, Paragraph) and found.role == "advice":  # not wrapped: it may hold a command to copy
         return _line(found.text)
     return paragraph(found.text) if isinstance(found, Paragraph | Message) else ""

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...building.operations import CODE_SIZE, TABLE_SIZE, Job
 from ...runs import Build, Output, Run
-from ..analysis import absence, headlines, trust
+from ..analysis import absence, headlines
 from ..analysis.figures import TRY, Sheet
 from ..analysis.naming import Names, whole_compiler
-from ..model import Cell, Column, Message, Paragraph, Table, missing, number, numeric
+from ..model import MISSING, Cell, Column, Message, Paragraph, Table, number, numeric
 from .cells import COMPILER, COMPILERS, WHOSE, compiler
 
 SIZE_NAMES = {
@@ -35,10 +35,6 @@ LABELS = FAILURES | {
 }
 
 
-def _size(value: float | None, why: str) -> Cell:
-    return missing(why) if value is None else number(value)
-
-
 def _key_sizes(sheet: Sheet, operation: str) -> Iterator[Table]:
     sizes = {family: dict(sheet.run.data.sizes.get(family, {})) for family in sheet.operations[operation]}
     names = SIZE_NAMES | ({"outputbytes": "signature, at most"} if operation == "crypto_sign" else {})
@@ -50,14 +46,7 @@ def _key_sizes(sheet: Sheet, operation: str) -> Iterator[Table]:
         yield Table(
             f"{operation}: sizes in bytes",
             (Column("primitive"), *numeric(*(names.get(key, key) for key in keys))),
-            tuple(
-                (
-                    Cell(f.partition("/")[2]),
-                    *(_size(found.get(key), "the primitive states no such size") for key in keys),
-                )
-                for f, found in sizes.items()
-            ),
-            (trust.of_facts(sheet.clock),),
+            tuple((Cell(f.partition("/")[2]), *(number(found.get(key)) for key in keys)) for f, found in sizes.items()),
             id=f"{operation}-key-sizes",
         )
 
@@ -87,15 +76,9 @@ def _code(sheet: Sheet, operation: str, ran: set[tuple[Build, str]]) -> Table:
             build = builds[0]
             counted = [figure.quartiles.q2 for job in (CODE_SIZE, TABLE_SIZE) if (figure := sheet.get(build, job))]
             sizes = counted if len(counted) == 2 else data.object_sizes.get(build, (None, None))
-            tried = sheet.get(build, TRY)
-            checksum = (
-                Cell("unknown" if build in data.unverified else "ok")
-                if tried
-                else missing("the run has no try line for it")
-            )
-            why = "its code is in a library" if names.identities.owner(build) == "library" else "no size was recorded"
+            checksum = Cell("unknown" if build in data.unverified else "ok") if sheet.get(build, TRY) else MISSING
             facts = (_timecop(builds, ran, names), checksum, compiler(sheet, build), Cell(names.whose(build)))
-            rows.append((Cell(name), *(_size(size, why) for size in sizes), *facts))
+            rows.append((Cell(name), *map(number, sizes), *facts))
     own = sheet.run.interleaved
     sizes_of = numeric("code bytes", "table bytes") if own else numeric("text bytes", "data bytes")
     note = "Sizes are those of the build with the best try figure, without subroutines and outside libraries."
@@ -103,7 +86,6 @@ def _code(sheet: Sheet, operation: str, ran: set[tuple[Build, str]]) -> Table:
         f"{operation}: code size, and constant time by TIMECOP",
         (Column("implementation"), *sizes_of, Column("TIMECOP"), Column("checksum"), COMPILER, WHOSE),
         tuple(rows),
-        (trust.of_facts(sheet.clock),),
         (Paragraph(note + " SUPERCOP counts read-only tables as text." * (not own)),),
         id=f"{operation}-code",
     )
@@ -123,7 +105,7 @@ def compilers(sheet: Sheet) -> Table:
     )
     columns = (Column("compiler"), Column("version"), Column("command"))
     cells = tuple(tuple(map(Cell, row)) for row in rows)
-    return Table("Compiler commands", columns, cells, (trust.of_facts(sheet.clock),), id=COMPILERS)
+    return Table("Compiler commands", columns, cells, id=COMPILERS)
 
 
 def _summary(output: Output) -> str:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from statistics import median
 
+from ...model.interval import SMALLEST_PERCENT
 from ...runs import Run
 from ..analysis import headlines, trust, units
 from ..analysis.changes import FEWEST_SAMPLES, Change, Comparison, Side
@@ -13,13 +12,14 @@ from ..analysis.naming import label
 from ..model import Block, Cell, Column, Mark, Page, Paragraph, Report, Section, Table, number, numeric
 from . import builds
 from .cells import bracketed
+from .conditions import cpu
 from .document import LEGEND, QUIET_LEGEND
-from .run_sections import cpu
 
+NUMBERS = numeric("A", "B", "change", "interval")
+COLUMNS = (Column("implementation"), Column("job"), *NUMBERS, Column("verdict"), Column("compiler"))
 RULE = (
-    "A change is real when the two figures' ranges do not meet. Where both have quiet cycles, a range is their "
-    "interval and a margin. Otherwise it runs from the quickest sample, less the disturbance that the run shows, to "
-    "q2. 'Blind below' is the slowdown that would pass unseen."
+    "The interval has the least and the most that a change can be, given the noise in both figures. A change is real "
+    f"when either side is slower than the other by more than {SMALLEST_PERCENT}% over all of that interval."
 )
 
 
@@ -52,7 +52,7 @@ def _row(change: Change, job: str) -> tuple[Cell, ...]:
         *(implementation, Cell(job)),
         *(_value(side, change) for side in (change.before, change.after)),
         Cell(f"{change.percent:+.1f}%", round(change.percent, 4)),
-        Cell(f"{change.blind_percent:.0f}%", round(change.blind_percent, 4)),
+        Cell(f"{change.range.low:+.1f} to {change.range.high:+.1f}"),
         *(Cell("", mark=mark), compiler),
     )
 
@@ -63,12 +63,10 @@ def _table(title: str, changes: Sequence[Change], rows: Sequence[tuple[Cell, ...
     unit = " and ".join(dict.fromkeys(clock.best_unit if both else clock.counted_unit for clock in (first, second)))
     unit = units.QUIET if _among_quiet(changes[0]) else unit
     trusts = (
-        replace(trust.of_timings(first, (change.before.figure for change in changes)), who="A"),
-        replace(trust.of_timings(second, (change.after.figure for change in changes)), who="B"),
+        trust.of_timings(first, (change.before.figure for change in changes)).note("A"),
+        trust.of_timings(second, (change.after.figure for change in changes)).note("B"),
     )
-    numbers = numeric("A", "B", "change", "blind below")
-    columns = (Column("implementation"), Column("job"), *numbers, Column("verdict"), Column("compiler"))
-    return Table(f"{title}, in {unit}", columns, tuple(rows), trusts)
+    return Table(f"{title}, in {unit}", COLUMNS, tuple(rows), trusts)
 
 
 def _real_rows(changes: Sequence[Change]) -> Iterator[tuple[Cell, ...]]:
@@ -96,21 +94,9 @@ def _headline_changes(changes: Sequence[Change]) -> list[Change]:
 
 
 def _sizes(changes: Sequence[Change]) -> Iterator[Table]:
-    rows = tuple(
-        (
-            _who(c)[0],
-            Cell(_job(c)),
-            number(c.before.interval.value),
-            number(c.after.interval.value),
-            Cell(f"{c.percent:+.1f}%"),
-            _who(c)[1],
-        )
-        for c in changes
-        if c.real
-    )
-    if rows:
-        columns = (Column("implementation"), Column("size"), *numeric("A", "B", "change"), Column("compiler"))
-        yield Table("Changed sizes, in bytes", columns, rows, (trust.of_facts(changes[0].after.sheet.clock),))
+    """They are exact, so they need neither an interval nor a verdict."""
+    if rows := tuple(_row(change, _job(change)) for change in changes if change.real):
+        yield Table("Changed sizes, in bytes", COLUMNS, rows).only([0, 1, 2, 3, 4, 7])
 
 
 def _describe(side: str, run: Run) -> Paragraph:
@@ -139,10 +125,6 @@ def usual(changes: Sequence[Change]) -> Sequence[Change]:
     return [change for change in changes if job(change) in jobs] or changes
 
 
-def blind_percent(found: Comparison) -> float:
-    return median(change.blind_percent for change in usual(found.timings))
-
-
 def _blocks(found: Comparison) -> Iterator[Block]:
     yield from (_describe("A", found.before), _describe("B", found.after))
     yield from (Paragraph(f"WARNING: {text}", "warning") for text in _warnings(found))
@@ -150,10 +132,10 @@ def _blocks(found: Comparison) -> Iterator[Block]:
     if found.timings:
         slower = sum(change.percent > 0 for change in real)
         counts = f"{slower} slower, {len(real) - slower} faster" if real else "No real change"
-        blind = f"These runs are typically blind to a slowdown below {blind_percent(found):.0f}%."
-        yield Paragraph(f"{counts} among {len(found.timings)} timings. {blind}")
-    if found.unjudged:
-        yield Paragraph(f"Left out, for having fewer than {FEWEST_SAMPLES} samples: {found.unjudged} timings.")
+        most = max(0, *(change.range.high for change in usual(found.timings)))
+        yield Paragraph(f"{counts} among {len(found.timings)} timings. A usual job may be up to {most:.0f}% slower.")
+    if found.thin:
+        yield Paragraph(f"Left out, for having fewer than {FEWEST_SAMPLES} samples: {len(found.thin)} timings.")
     for side, names in (("A", (*found.only_before, *found.lost)), ("B", found.only_after)):
         if names:
             yield Paragraph(f"Timed only in {side}: {', '.join(names)}")

@@ -1,92 +1,138 @@
-"""What only `bench` measures, for each one's fastest build: many at once, cold caches and rates."""
+"""What only `bench` measures: every build at every job, batches, lone calls, many jobs at once, and rates."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from ...building.operations import AT_ONCE, COLD_OPEN, COLD_SIGN, OPEN, PREPARE, RATES, SIGN, Job
+from ...building.operations import (
+    AT_ONCE,
+    BASE,
+    BATCHES,
+    COLD_OPEN,
+    COLD_SIGN,
+    INVALID,
+    MULT,
+    OPEN,
+    PREPARE,
+    RATES,
+    SIGN,
+    Job,
+)
 from ...runs import Build, Details
-from ..analysis import trust
-from ..analysis.figures import Sheet
-from ..analysis.standings import USUAL
-from ..model import Block, Cell, Column, Table, number, numeric
-from . import absent
-from .batch_sizes import SIGNATURES
-from .cells import COMPILER, Q2_NOTE, Cells, compiler, research_notes
+from ..analysis import batching, trust
+from ..analysis.figures import MARGIN, TRY, Sheet
+from ..model import Block, Cell, Column, Paragraph, Table, number, numeric
+from . import absent, charts
+from .cells import COMPILER, COMPILERS, compiler, figure_cell, heading
+
+SIGNATURES = "crypto_sign"
+# By operation, the columns of the table of other forms: each job's name, and what sets it apart from the usual call.
+FORMS = {
+    SIGNATURES: {
+        SIGN: ("sign", ""),
+        COLD_SIGN: ("sign", "cold"),
+        AT_ONCE[SIGN]: ("sign", "16 at once"),
+        OPEN: ("verify", ""),
+        COLD_OPEN: ("verify", "cold"),
+        PREPARE: ("prepare", "a key"),
+    },
+    "crypto_scalarmult": {
+        BASE: ("public key", ""),
+        AT_ONCE[BASE]: ("public key", "16 at once"),
+        MULT: ("shared secret", ""),
+        AT_ONCE[MULT]: ("shared secret", "16 at once"),
+    },
+}
+PAYS = Paragraph(f"From the size marked 'pays' on, a batch is at least {MARGIN:.0%} cheaper than plain verification.")
 
 
-def _builds(sheet: Sheet, family: str, jobs: Collection[Job]) -> list[Build]:
-    """Each implementation's fastest signer that has one of the jobs. --metric may have left signing out."""
-    fastest = next(filter(None, (sheet.best(family, job) for job in (SIGN, *jobs))), [])
-    return [figure.build for figure in fastest if any(sheet.get(figure.build, job) for job in jobs)]
+def _notes(sheet: Sheet, builds: Sequence[Build], jobs: Sequence[Job]) -> tuple[Paragraph, ...]:
+    figures = (figure for build in builds for job in jobs if (figure := sheet.get(build, job)))
+    return trust.of_timings(sheet.clock, figures).note(), *absent.notes(sheet, [builds[0].family])
 
 
-def _caches(sheet: Sheet) -> Iterator[Table]:
-    jobs = {"sign": SIGN, "sign, cold": COLD_SIGN, "verify": OPEN, "verify, cold": COLD_OPEN, "prepare key": PREPARE}
-    cells = Cells(sheet)
-    rows = [
+def _grid(sheet: Sheet, title: str, builds: Sequence[Build], jobs: Mapping[Job, Column], name: str) -> Table:
+    """A row for each build, and a column for each job that any of them has."""
+    timed = [job for job in jobs if any(sheet.get(build, job) for build in builds)]
+    rows = tuple(
         (
-            Cell(sheet.names.implementation(build, primitive=True)),
-            *(cells.cycles(build, job) for job in jobs.values()),
+            Cell(sheet.names.implementation(build)),
+            *(figure_cell(job, sheet.get(build, job)) for job in timed),
             compiler(sheet, build),
         )
-        for family in sheet.operations.get(SIGNATURES, ())
-        for build in _builds(sheet, family, (COLD_SIGN, COLD_OPEN, PREPARE))
-    ]
-    title = f"{SIGNATURES}: {sheet.unit} for 59 bytes with code and tables in the caches, and cold"
-    return cells.table(title, (Column("implementation"), *numeric(*jobs), COMPILER), rows, Q2_NOTE, name="caches")
+        for build in builds
+    )
+    columns, family = (Column("implementation"), *(jobs[job] for job in timed), COMPILER), builds[0].family
+    return Table(f"{heading(family)}{title}", columns, rows, _notes(sheet, builds, timed), id=f"{family}-{name}")
 
 
-def at_once(sheet: Sheet) -> Iterator[Block]:
-    cells = Cells(sheet)
-    rows = [
-        (
-            Cell(event.name),
-            Cell(sheet.names.implementation(figure.build)),
-            *(cells.cycles(figure.build, job) for job in (AT_ONCE[event.job], event.job)),
+def every_build(sheet: Sheet, family: str, jobs: Sequence[Job]) -> Iterator[Table]:
+    """Only where some implementation was timed in several builds. SUPERCOP's try figure gives the order."""
+    timed = [figure.build for job in jobs for figure in sheet.all(family, job)]
+    builds = list(
+        dict.fromkeys([*(figure.build for figure in sheet.all(family, TRY) if figure.build in timed), *timed])
+    )
+    if len(builds) > len({(build.implementation, build.security, build.abi) for build in builds}):
+        columns = {job: Column(job.title or "", True, "per byte" * job.per_byte) for job in jobs}
+        yield replace(_grid(sheet, f", every build: {sheet.unit}", builds, columns, "builds"), folded=True)
+
+
+def other_forms(sheet: Sheet) -> Iterator[Table]:
+    """For each implementation, the build that is fastest at the first job that it has."""
+    for operation, forms in FORMS.items():
+        columns = {job: Column(name, True, form) for job, (name, form) in forms.items()}
+        for family in sheet.operations.get(operation, ()):
+            best: dict[str, Build] = {}
+            for build in (figure.build for job in forms for figure in sheet.best(family, job)):
+                if any(sheet.get(build, job) for job in forms if columns[job].detail):
+                    best.setdefault(sheet.names.implementation(build), build)
+            if best:
+                yield _grid(sheet, f": {sheet.unit} for each job, cold or in bulk", [*best.values()], columns, "forms")
+
+
+def batches(sheet: Sheet) -> Iterator[Block]:
+    for family in sheet.operations.get(SIGNATURES, ()):
+        leaders, names = batching.leaders(sheet, family), sheet.names
+        turns = {figure.build: str(batching.pays_from(sheet, figure.build)) for figure in leaders}
+        jobs = {"plain verification": OPEN} | {str(size): job for size, job in BATCHES.items()} | INVALID
+        rows = tuple(
+            (
+                Cell(label),
+                *(
+                    replace(figure_cell(job, sheet.get(b, job)), mark="pays" if label == turns[b] else "")
+                    for b in turns
+                ),
+            )
+            for label, job in jobs.items()
+            if any(sheet.get(build, job) for build in turns)
         )
-        for event in USUAL
-        if event.job in AT_ONCE
-        for figure in sheet.best(event.family, AT_ONCE[event.job])
-    ]
-    count = AT_ONCE[SIGN].items
-    columns = (Column("job"), Column("implementation"), *numeric(f"{count} at once", "one by one"))
-    return cells.table(f"{sheet.unit} for each of many jobs in one call", columns, rows, Q2_NOTE, name="at-once")
+        if rows:
+            columns = (Column(names.implementation(b), True, names.compiler(b.compiler), link=COMPILERS) for b in turns)
+            title = f"{family}: {sheet.unit} per signature to verify a batch of 59-byte messages"
+            notes = (*_notes(sheet, list(turns), list(jobs.values())), PAYS)
+            yield Table(title, (Column("batch size"), *columns), rows, notes, id=f"{family}-by-batch")
+            yield from charts.batches(sheet, family, leaders)
 
 
-def _throughput(sheet: Sheet, family: str, cores: int) -> Iterator[Table]:
-    rows, used = [], []
-    for rate in RATES:
-        for loaded in reversed(sheet.best(family, rate.loaded)):  # a higher rate is faster
-            alone, slowest = sheet.get(loaded.build, rate.alone), sheet.get(loaded.build, rate.slowest)
-            if alone and slowest and (one := alone.quartiles.q2) > 0 and (each := loaded.quartiles.q2) > 0:
-                used += [alone, loaded]
-                rates = (number(one, wide=alone.quartiles.wide), number(each, wide=loaded.quartiles.wide))
-                latencies = (number(1e3 * rate.job.items / each, 3), number(slowest.quartiles.q2 / 1e6, 3))
-                who = (Cell(sheet.names.implementation(loaded.build)), Cell(rate.title))
-                rows.append(
-                    (
-                        *who,
-                        *rates,
-                        number(each / one, 2),
-                        number(cores * each),
-                        *latencies,
-                        compiler(sheet, loaded.build),
-                    )
-                )
-    if rows:
-        numbers = numeric("one core alone", "each, all busy", "ratio", "all cores", "mean ms", "worst ms")
-        yield Table(
-            f"{family}: signatures per second with 1 and with {cores} cores busy, and a call's latency with {cores}",
-            (Column("implementation"), Column("job"), *numbers, COMPILER),
-            tuple(rows),
-            (trust.of_rates(sheet.clock, used),),
-            absent.notes(sheet, [family]) + research_notes([family]),
-            id=f"{family}-throughput",
-        )
-
-
-def details(sheet: Sheet) -> Iterator[Block]:
-    families = sheet.operations.get(SIGNATURES, ())
-    yield from _caches(sheet)
-    if isinstance(sheet.run.details, Details):
-        for family in families:
-            yield from _throughput(sheet, family, sheet.run.details.loaded_cores)
+def throughput(sheet: Sheet) -> Iterator[Table]:
+    cores = sheet.run.details.loaded_cores if isinstance(sheet.run.details, Details) else 0
+    for family in sheet.operations.get(SIGNATURES, ()) if cores else ():
+        rows, used = [], []
+        for rate in RATES:
+            for loaded in reversed(sheet.best(family, rate.loaded)):  # a higher rate is faster
+                alone, slowest = sheet.get(loaded.build, rate.alone), sheet.get(loaded.build, rate.slowest)
+                if alone and slowest and (one := alone.quartiles.q2) > 0 and (each := loaded.quartiles.q2) > 0:
+                    used += [alone, loaded]
+                    who = Cell(sheet.names.implementation(loaded.build)), Cell(rate.title)
+                    rates = number(one, wide=alone.quartiles.wide), number(each, wide=loaded.quartiles.wide)
+                    totals = number(each / one, 2), number(cores * each)
+                    latencies = number(1e3 * rate.job.items / each, 3), number(slowest.quartiles.q2 / 1e6, 3)
+                    rows.append((*who, *rates, *totals, *latencies, compiler(sheet, loaded.build)))
+        if rows:
+            numbers = numeric("one core alone", "each, all busy", "ratio", "all cores", "mean ms", "worst ms")
+            yield Table(
+                f"{family}: signatures per second with 1 and with {cores} cores busy, and the latency with {cores}",
+                (Column("implementation"), Column("job"), *numbers, COMPILER),
+                tuple(rows),
+                (trust.of_rates(sheet.clock, used).note(), *absent.notes(sheet, [family])),
+                id=f"{family}-throughput",
+            )

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from ...names import slug
 from ...runs import Run
 from ...stats import WIDE_SPREAD
-from ..analysis import figures, processors, trust
+from ..analysis import figures, headlines, processors, trust
 from ..analysis.figures import Sheet
 from ..analysis.identity import Identities
 from ..analysis.naming import Names, needs_nesting
 from ..analysis.selection import EVERYTHING, Selection
-from ..model import Cell, Column, Page, Paragraph, Report, Section, Table
-from . import overview, run_sections, summary
+from ..model import DASH, Block, Cell, Column, Page, Paragraph, Report, Section, Table
+from . import builds, conditions, details, overview, rankings, summary
 from .cells import setting
 from .machines import Machine
 from .placing import Ids, placed
 
-TITLE, OVERVIEW = "pace25519 benchmark report", "index"
+TITLE, OVERVIEW, SIZES = "pace25519 benchmark report", "index", "Sizes and constant time"
 QUIET_LEGEND = (
     "Quiet cycles are the median of the samples during which probes showed a steady clock and no other thread on the "
     "core, with a 95% interval. A figure in brackets has too few such samples: it is q2 of all, and may be too high."
@@ -28,13 +28,16 @@ LEGEND = (
     f"? marks a wide spread: q3 - q1 above {WIDE_SPREAD:.0%} of q2. On quiet cycles it marks a figure that "
     "did not settle.",
     "T: marks code that does not claim constant time. SUPERCOP did not record that claim before 20200906.",
-    "Entries that share a rank (=) are too close to call against the first of them: to stand apart, each q2 must lie "
-    f"{figures.MARGIN:.0%} outside the other's quartiles. For SUPERCOP's runs the usual disturbance is added to that.",
+    "Entries that share a rank (=) are too close to call against the first of them: to stand apart, their intervals or "
+    f"quartiles must be over {figures.MARGIN:.0%} apart. For SUPERCOP's runs the usual disturbance is added to that.",
     "Ticks pass at a fixed rate, whatever the core's frequency. Estimated cycles are ticks times the measured clock.",
     QUIET_LEGEND,
     "Trust is high if every figure is quiet and has settled, and low if most are not quiet. In a run without probes it "
     "is high for counted core cycles, medium for estimates or with some doubtful figures, and low for raw ticks or "
     "with mostly doubtful ones. A figure is doubtful if its spread is wide or it has one sample.",
+    DASH,
+    "Research primitives, ed252 and curve252, are not for deployment.",
+    "Where a name begins with pace25519/, the same name without that is another author's code.",
     "Turbo Boost stands for any frequency boost, such as AMD's Core Performance Boost.",
     "The CSV has every measurement, at every length.",
 )
@@ -51,7 +54,7 @@ def _superseded(runs: Sequence[Run]) -> list[bool]:
 
 
 def _run_rows(run: Run, sheets: Sequence[Sheet], page: str, *, superseded: bool) -> Iterator[tuple[Cell, ...]]:
-    start = (Cell(run.host, page=page), Cell(run_sections.cpu(run)), Cell(run.name, detail="superseded" * superseded))
+    start = (Cell(run.host, page=page), Cell(conditions.cpu(run)), Cell(run.name, detail="superseded" * superseded))
     clocks: list[tuple[str, str]] = [(sheet.clock.counter, trust.of_timings(sheet.clock, ()).level) for sheet in sheets]
     for counter, level in clocks or [("none", "none")]:
         yield *start, *map(Cell, (run.details.tool, counter, run.details.boost.boost, level))
@@ -113,7 +116,24 @@ def _listing(entries: Sequence[_Entry]) -> Section:
     rows = tuple(row for e in entries for row in _run_rows(e.run, e.sheets, e.page, superseded=e.superseded))
     note = Paragraph("The overview leaves out a superseded run: a later one on its machine timed all its builds again.")
     notes = (note,) * any(entry.superseded for entry in entries)
-    return Section("Machines", (Table("Machines and their runs", columns, rows, (), notes, id="machines"),))
+    return Section("Machines", (Table("Machines and their runs", columns, rows, notes, id="machines"),))
+
+
+def _of_run(entry: _Entry) -> list[Section]:
+    run, sheets = entry.run, entry.sheets
+    operations = headlines.in_order(name for sheet in sheets for name in sheet.operations)
+    nothing = Paragraph("No compiler warning, test failure or checksum failure was recorded.")
+    found: dict[str, Sequence[Block]] = {
+        f"Run {run.name}": list(conditions.of_run(run, sheets)),
+        **{headlines.title(name): [b for sheet in sheets for b in rankings.blocks(sheet, name)] for name in operations},
+        "Batch verification": [block for sheet in sheets for block in details.batches(sheet)],
+        "Cold caches, and many at once": [block for sheet in sheets for block in details.other_forms(sheet)],
+        "Throughput": [block for sheet in sheets for block in details.throughput(sheet)],
+        SIZES: [block for sheet in sheets for block in builds.sizes(sheet)],
+        "Warnings and failures": builds.messages(run, entry.names) or [nothing],
+        "Compilers": [builds.compilers(sheet) for sheet in sheets[:1]],
+    }
+    return [Section(title, tuple(blocks)) for title, blocks in found.items() if blocks]
 
 
 def summary_of(runs: Sequence[Run], selection: Selection = EVERYTHING) -> Report:
@@ -132,7 +152,8 @@ def build(runs: Sequence[Run], selection: Selection = EVERYTHING) -> Report:
         cpu = processors.microarchitecture(run)
         title = f"{run.host}, earlier run {run.name}" if old else run.host + f" ({cpu})" * bool(cpu)
         page = pages.get(name) or Page(name, title, (), not old)
-        sections = run_sections.sections(run, entry.sheets, entry.names, whole=not selection.metrics)
+        # With some metrics left out, the sizes would look as if they had never been recorded.
+        sections = [each for each in _of_run(entry) if not (selection.metrics and each.title == SIZES)]
         where = "".join(map(setting, entry.sheets[:1]))
         added = placed(sections, name, run.host, ids, where, _scope(selection), plots=not old)
         pages[name] = replace(page, sections=(*page.sections, *added))

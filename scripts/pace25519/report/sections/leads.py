@@ -9,10 +9,10 @@ from ..analysis import batching, headlines, processors, standings, trust, units
 from ..analysis.figures import MARGIN, Figure, Sheet
 from ..analysis.identity import OURS
 from ..analysis.standings import Event, Standing
-from ..model import Cell, Column, Paragraph, Table, key, missing, number
+from ..model import MISSING, Cell, Column, Paragraph, Table, by_machine, key, number
 from . import absent
 from .cells import figure_cell, setting, subjects
-from .machines import MAX_ACROSS, MIXED_UNITS, Machine, mixes_units
+from .machines import Machine, mixed_units
 
 Board = Sequence[Standing]
 TITLE = "pace25519 against the fastest rival that ran"
@@ -33,7 +33,7 @@ def introduction(machines: Sequence[Machine]) -> Paragraph:
 def cell(sheet: Sheet, found: Standing) -> Cell:
     """Such as `2.54x faster than lib25519`."""
     if found.lead is None or found.outside is None:
-        return missing("no rival ran" if found.ours else "none of pace25519's code ran")
+        return Cell("no rival ran" if found.ours else "none of pace25519's code ran")
     lead, rival = found.lead, sheet.names.contestant(found.outside.build) + ", verifying singly" * found.stands_in
     if not found.is_clear(sheet):
         return Cell("too close to call", round(lead, 4), f"against {rival}", prose=True)
@@ -75,8 +75,8 @@ def gaps_in_the_field(sheet: Sheet, board: Board, place: str = "") -> tuple[Para
 
 
 def conditions(sheet: Sheet, figures: Iterable[Figure]) -> Paragraph:
-    found = trust.of_timings(sheet.clock, figures)
-    return Paragraph(f"Turbo Boost {found.boost}, counter {found.counter}, timing trust {found.level}: {found.reason}.")
+    """Below the table, so that the figures come first."""
+    return Paragraph(trust.of_timings(sheet.clock, figures).note().text)
 
 
 def _our_name(sheet: Sheet, figure: Figure) -> str:
@@ -112,10 +112,10 @@ def _job(event: Event) -> Cell:
     return Cell(event.name, detail=event.detail)
 
 
-def _side(sheet: Sheet, job: Job, figure: Figure | None, why: str) -> tuple[Cell, Cell]:
+def _side(sheet: Sheet, job: Job, figure: Figure | None) -> tuple[Cell, Cell]:
     """A time with whose it is, and its interval with the compiler. The ratio's words tell of any doubt."""
     if figure is None:
-        return missing(why), missing(why)
+        return MISSING, MISSING
     names, owner = sheet.names, sheet.names.identities.owner(figure.build)
     low, time, high = (number(q / headlines.divisor(job), headlines.places(job)) for q in figure.shown)
     spread = f"{low.text} to {high.text}" if len(figure.measurement.samples) > 1 or figure.quiet else "one sample"
@@ -134,9 +134,9 @@ def of_machine(machine: Machine, board: Board) -> Table:
     rows = tuple(
         (
             _job(found.event),
-            ratio := cell(sheet, found),
-            *_side(sheet, found.event.job, found.ours, ratio.why),
-            *_side(sheet, found.outside_job, found.outside, ratio.why),
+            cell(sheet, found),
+            *_side(sheet, found.event.job, found.ours),
+            *_side(sheet, found.outside_job, found.outside),
         )
         for found in board
     )
@@ -149,21 +149,20 @@ def of_machine(machine: Machine, board: Board) -> Table:
     )
     columns = (Column("job"), Column("pace25519 is"), ours, spread, theirs, spread)
     name = f"summary-{machine.label}-rivals"
-    return Table(f"{machine.place}: {TITLE}", columns, rows, (), notes, id=name, setting=setting(sheet))
+    return Table(f"{machine.place}: {TITLE}", columns, rows, notes, id=name, setting=setting(sheet))
 
 
 def across(boards: Sequence[tuple[Machine, Board]]) -> Table:
     def entry(sheet: Sheet, found: Standing | None) -> Cell:
         if found is None:
-            return missing("not in that run")
+            return MISSING
         ratio, first = cell(sheet, found), found.winners[0]
         if found.lead:
             return ratio
-        detail = f"by {sheet.names.contestant(first.build)}; {ratio.why}"
+        detail = f"by {sheet.names.contestant(first.build)}; {ratio.text}"
         return replace(figure_cell(found.event.job, first), detail=detail, prose=True)
 
     events = list(dict.fromkeys(found.event for _, board in boards for found in board))
-    jobs = list(map(_job, events))
     machines = [Cell(processors.name(m.sheet.run), detail=f"{m.label}, {m.sheet.unit}", page=m.page) for m, _ in boards]
     body = [
         [entry(machine.sheet, next((found for found in board if found.event == event), None)) for event in events]
@@ -179,17 +178,12 @@ def across(boards: Sequence[tuple[Machine, Board]]) -> Table:
         *key(body),
         Paragraph(f"{LONE_CALL}."),
         Paragraph("; ".join(f"{state} ({', '.join(labels)})" for state, labels in states.items()) + "."),
-        *[MIXED_UNITS] * mixes_units([machine for machine, _ in boards]),
+        *mixed_units([machine for machine, _ in boards]),
     )
-    corner, down, along = "machine", machines, jobs
-    if len(machines) <= MAX_ACROSS:
-        corner, down, along, body = "job", jobs, machines, [list(row) for row in zip(*body, strict=True)]
     led = any(found.lead for _, board in boards for found in board)
     return Table(
         f"{subjects(event.family for event in events)}: {TITLE if led else 'the fastest that ran on each machine'}",
-        (Column(corner), *(Column(each.text, detail=each.detail, page=each.page) for each in along)),
-        tuple((first, *row) for first, row in zip(down, body, strict=True)),
-        (),
+        *by_machine("job", list(map(_job, events)), machines, body),
         notes,
         id="summary",
     )

@@ -7,8 +7,6 @@ from ..analysis import processors, units
 from ..analysis.figures import Sheet
 from ..model import Paragraph
 
-# With more machines than this, they go down the page instead of across it.
-MAX_ACROSS = 6
 HYBRID = "the CPU has several kinds of core, and SUPERCOP does not record which kind took a figure"
 MIXED_UNITS = Paragraph(
     "WARNING: some of these figures are raw ticks, which cannot be ranked against core cycles or against another "
@@ -28,5 +26,5 @@ class Machine:
         return f"{self.label} ({processors.name(self.sheet.run)})"
 
 
-def mixes_units(machines: Sequence[Machine]) -> bool:
-    return len(machines) > 1 and any(machine.sheet.unit == units.TICKS for machine in machines)
+def mixed_units(machines: Sequence[Machine]) -> list[Paragraph]:
+    return [MIXED_UNITS] if len(machines) > 1 and any(m.sheet.unit == units.TICKS for m in machines) else []

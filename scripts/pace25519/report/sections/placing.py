@@ -1,7 +1,7 @@
-"""What a block gets once its place in the report is known: an id that stays the same, and a note on its gaps."""
+"""What a block gets once its place in the report is known: an id that stays the same, and its links."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
@@ -9,7 +9,6 @@ from typing import TypeVar
 from ...names import slug
 from ..model import Block, Cell, Column, Paragraph, Plot, Section, Table
 
-MAX_NAMED = 4
 Linked = TypeVar("Linked", Cell, Column)
 
 
@@ -30,23 +29,6 @@ class Ids:
     def new(self, name: str) -> str:
         self._uses[name] += 1
         return name if self._uses[name] == 1 else f"{name}.{self._uses[name]}"
-
-
-def _gap_notes(table: Table) -> tuple[Paragraph, ...]:
-    """Each reason, with its rows or else its columns if those are few."""
-    places: defaultdict[str, tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
-    for row in table.rows:
-        for column, cell in zip(table.columns, row, strict=True):
-            if cell.why:
-                rows, columns = places[cell.why]
-                rows[row[0].text] = columns[column.name] = None
-
-    def reason(why: str, rows: Iterable[str], columns: Iterable[str]) -> str:
-        few = min(list(rows), list(columns), key=len)
-        return why + f" ({', '.join(few)})" * (len(places) > 1 and len(few) <= MAX_NAMED)
-
-    text = "; ".join(reason(why, *where) for why, where in places.items())
-    return (Paragraph(f"A dash: {text}."),) * bool(places)
 
 
 def placed(
@@ -70,7 +52,7 @@ def placed(
         if not isinstance(block, Table):
             return block
         rows = tuple(tuple(map(linked, row)) for row in block.rows)
-        notes = block.notes + (Paragraph(scope),) * bool(scope) + _gap_notes(block)
+        notes = block.notes + (Paragraph(scope),) * bool(scope)
         columns, where = tuple(map(linked, block.columns)), block.setting or setting
         return replace(block, id=given[id(block)], columns=columns, rows=rows, notes=notes, setting=where)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...runs import Build, Imported
-from ..analysis import clocks, gaps, processors, standings
+from ..analysis import clocks, processors, standings
 from ..analysis.figures import Figure, Sheet
 from ..analysis.naming import COMMON_NAMES
 from ..analysis.standings import Standing
-from ..model import SUMMARY, Block, Cell, Column, Paragraph, Section, Table, key, missing
+from ..model import MISSING, SUMMARY, Block, Cell, Column, Paragraph, Section, Table, key
 from . import absent, builds, charts, leads
 from .cells import WHOSE, figure_cell, setting, some, subjects
 from .machines import HYBRID, Machine
@@ -65,18 +65,9 @@ def _rows(sheet: Sheet, board: Sequence[Standing], room: int) -> tuple[list[tupl
             examples.setdefault(name, entry.figure.build)
     named = {_name(sheet, f) for found in board for f in (found.winners[0], found.ours, found.outside) if f}
     kept = sorted(examples, key=lambda name: name not in named)[:room]
-
-    def gap(name: str, found: Standing) -> Cell:
-        identity = sheet.names.identities.name(examples[name])
-        return missing(gaps.why(sheet, found.event.family, identity, found.event.job))
-
     return [
-        (
-            Cell(name),
-            *(cells[name].get(i) or gap(name, found) for i, found in enumerate(board)),
-            Cell(sheet.names.whose(examples[name])),
-        )
-        for name in examples
+        (Cell(name), *(cells[name].get(i, MISSING) for i in range(len(board))), Cell(sheet.names.whose(build)))
+        for name, build in examples.items()
         if name in kept
     ], len(examples) - len(kept)
 
@@ -96,7 +87,6 @@ def _board(machine: Machine, board: Sequence[Standing], *, narrowed: bool) -> Ta
         f"{machine.place}: {subjects(families)}, in {sheet.unit}",
         (Column("implementation"), *(Column(found.event.label, True, found.event.detail) for found in board), WHOSE),
         tuple(rows),
-        (),
         (*notes, leads.conditions(sheet, figures), *key(rows), *_left_out(left_out, "implementations")),
         id=f"summary-{machine.label}",
         setting=setting(sheet) + _widest(sheet, figures),
@@ -132,7 +122,6 @@ def _others(machine: Machine, families: Sequence[str]) -> Iterator[Table]:
             f"{machine.place}: other primitives",
             (*columns, *[Column("pace25519 is")] * led),
             rows,
-            (),
             notes,
             id=f"summary-{machine.label}-others",
             setting=setting(sheet) + _widest(sheet, [found.winners[0] for found in chosen]),
@@ -148,7 +137,7 @@ def _split(sheet: Sheet) -> tuple[list[Standing], list[str]]:
     return [], []
 
 
-def _caveats(machine: Machine, others: Sequence[Machine]) -> Iterator[Paragraph]:
+def _caveats(machine: Machine) -> Iterator[Paragraph]:
     run, found = machine.sheet.run, []
     if failed := [message.implementation for message in builds.messages(run, machine.sheet.names) if message.failure]:
         found.append(f"FAILED: {some(failed)}")
@@ -160,27 +149,15 @@ def _caveats(machine: Machine, others: Sequence[Machine]) -> Iterator[Paragraph]
         found.append("the data file was cut off")
     if processors.is_hybrid(run):
         found.append(HYBRID)
-    if others:
-        found.append(f"figures by another counter ({some(m.sheet.clock.counter for m in others)}) are left out here")
     if found:
         yield Paragraph(f"{machine.label}: {'; '.join(found)}. See the full report.", "warning")
-
-
-def _one_for_each_run(machines: Sequence[Machine]) -> Iterator[tuple[Machine, list[Machine]]]:
-    """A run's figures by the counter that took the most primitives, and its others."""
-    runs = defaultdict(list)
-    for machine in machines:
-        runs[id(machine.sheet.run)].append(machine)
-    for found in runs.values():
-        first, *others = sorted(found, key=lambda machine: -len(standings.families(machine.sheet)))
-        yield first, others
 
 
 def section(machines: Sequence[Machine], untimed: Sequence[Paragraph] = (), *, narrowed: bool = False) -> Section:
     """`untimed` tells of the runs that have no figure. `narrowed` is whether a selection left code out."""
     blocks: list[Block] = []
     boards = []
-    for machine, others in _one_for_each_run(machines):
+    for machine in machines:
         sheet, (board, rest) = machine.sheet, _split(machine.sheet)
         if board:
             boards.append((machine, board))
@@ -190,7 +167,7 @@ def section(machines: Sequence[Machine], untimed: Sequence[Paragraph] = (), *, n
             blocks.append(Paragraph(f"{machine.place}: this run has none of the jobs that a summary shows."))
         shown = {found.event.family for found in board} | set(rest[:MAX_OTHERS] if board else ())
         blocks += absent.elsewhere(sheet, shown, machine.label)
-        blocks += (*absent.causes(sheet, sorted(shown)), *_caveats(machine, others))
+        blocks += (*absent.causes(sheet, sorted(shown)), *_caveats(machine))
     blocks[:0] = [leads.across(boards)] if len(boards) > 1 else []
     blocks[1:1] = charts.across([(machine.place, machine.sheet, board) for machine, board in boards])
     return Section("Summary", (leads.introduction(machines), *blocks, *untimed), SUMMARY)
