@@ -26,6 +26,7 @@ from pace25519.building.cache import Cache
 from pace25519.checking import calls, check
 from pace25519.errors import UnavailableError
 from pace25519.reference import P, ed252
+from pace25519.running.stopwatch import Stopwatch
 from pace25519.running.worker import Worker
 
 ROOT = sources.own_tree()
@@ -38,6 +39,7 @@ CC = "cc -O2 -fPIC"
 STRICT = f"{NATIVE_CC.removeprefix('cc ')} -O1 -Wall -Werror"
 INTEL_SYNTAX = "-masm=intel" * (platform.machine() == "x86_64")
 TIMEOUT = 120
+STOPWATCH = Stopwatch("ticks", TIMEOUT)
 FUZZ_SECONDS = int(os.environ.get("FUZZ_SECONDS", "0"))  # set by `make fuzz`, for long runs from new seeds
 
 
@@ -147,6 +149,13 @@ def worker_program(name, command=None):
 
 def worker(name):
     return Worker([worker_program(name)], timeout=TIMEOUT)
+
+
+def verify(implementation, command, exports=()):
+    """Runs a worker through the checksums and vectors, and returns the checksums."""
+    checksums, _ = check.run_checksums(implementation, command, STOPWATCH)
+    check.run_vectors(implementation, command, STOPWATCH, exports)
+    return checksums
 
 
 def run_cases(name, cases, run=calls.run_guarded):

@@ -8,9 +8,8 @@ import pytest
 import safety
 from pace25519.atomic import write_files
 from pace25519.building import compilers, sources
-from pace25519.checking import check, divisions
+from pace25519.checking import divisions
 from pace25519.checking.constant_time import SECRET_CALLS
-from pace25519.running.stopwatch import Stopwatch
 from prove.checking import tree
 from support import (
     AARCH64,
@@ -18,11 +17,11 @@ from support import (
     DECLARED,
     IMPLEMENTATIONS,
     ROOT,
-    TIMEOUT,
     altered,
     builder,
     fixture_program,
     libraries,
+    verify,
 )
 
 pytestmark = pytest.mark.slow
@@ -45,7 +44,7 @@ def compiler_for(command):
 
 def verified(implementation, compiler, found):
     program = builder().worker(implementation, compiler, found)
-    return check.verify(implementation, [*EMULATOR, program], Stopwatch("ticks", TIMEOUT), found[0].exports)[0]
+    return verify(implementation, [*EMULATOR, program], found[0].exports)
 
 
 def varying(implementation, compiler, found):

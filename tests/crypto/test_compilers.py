@@ -33,7 +33,7 @@ def newest_clang():
     return f"clang-{newest}" if newest > (int(re.search(r"\d+", plain[0].version)[0]) if plain else 0) else None
 
 
-def check(compiler, wanted, available, extras=None):
+def check(compiler, wanted, available, extras):
     checker = Checker(builder(), [compiler], Stopwatch("ticks", TIMEOUT), machine.choose_core(), extras)
     return checker.run(wanted, available)
 

@@ -9,10 +9,8 @@ import pytest
 from pace25519.building import compilers
 from pace25519.building.operations import BASE, BATCHES, KEYPAIR, MULT, OPEN, PREPARED, SIGN
 from pace25519.checking import calls, check, known_answers
-from pace25519.running.stopwatch import Stopwatch
-from support import DECLARED, IMPLEMENTATIONS, TIMEOUT, builder, worker_program
+from support import DECLARED, IMPLEMENTATIONS, STOPWATCH, builder, verify, worker_program
 
-STOPWATCH = Stopwatch("ticks", TIMEOUT)
 Machine = namedtuple("Machine", "architecture features compiler emulator")
 MACHINES = {
     "aarch64": Machine("aarch64", {"int128"}, "aarch64-linux-gnu-gcc -O2 -static -Wall", "qemu-aarch64"),
@@ -49,7 +47,7 @@ def test_gives_the_checksums_and_answers_the_vectors(machine, name, need):
                 calls.run_guarded(worker, case)
         return
     published = ((IMPLEMENTATIONS[name].path.parent / file).read_text().strip() for file in check.CHECKSUMS)
-    assert check.verify(IMPLEMENTATIONS[name], command, STOPWATCH, library.exports)[0] == "/".join(published)
+    assert verify(IMPLEMENTATIONS[name], command, library.exports) == "/".join(published)
     assert library.warnings == ()
 
 

@@ -4,14 +4,11 @@ import pytest
 
 from pace25519.building import sources
 from pace25519.building.operations import BATCHES
-from pace25519.checking import check
 from pace25519.errors import CheckError
-from pace25519.running.stopwatch import Stopwatch
 from sanitized import sanitizing_compiler
-from support import IMPLEMENTATIONS, TIMEOUT, altered, builder, libraries, make_tree
+from support import IMPLEMENTATIONS, STOPWATCH, altered, builder, libraries, make_tree, verify
 
 pytestmark = pytest.mark.slow
-STOPWATCH = Stopwatch("ticks", TIMEOUT)
 
 
 @pytest.mark.parametrize("name", IMPLEMENTATIONS)
@@ -19,7 +16,7 @@ def test_nothing_is_reported(name, need):
     implementation, compiler = IMPLEMENTATIONS[name], sanitizing_compiler(need)
     found = libraries(name, compiler)
     program = builder().worker(implementation, compiler, found)
-    assert check.verify(implementation, [program], STOPWATCH, found[0].exports)[0]
+    assert verify(implementation, [program], found[0].exports)
     if "open_batch" in found[0].exports:
         with STOPWATCH.worker([program]) as worker:
             for size in (16, 64, 256, 1024, 2048):  # each width of bucket, and more than one chunk
@@ -38,4 +35,4 @@ def test_a_fault_is_reported(tmp_path, need, statement, report):
     (mutant,) = sources.find(make_tree(tmp_path, "crypto_hashblocks/sha512", {"mutant": files}))
     compiler = sanitizing_compiler(need)
     with pytest.raises(CheckError, match=report):
-        check.verify(mutant, [builder().worker(mutant, compiler, [builder().library(mutant, compiler)])], STOPWATCH)
+        verify(mutant, [builder().worker(mutant, compiler, [builder().library(mutant, compiler)])])

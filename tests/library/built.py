@@ -113,6 +113,6 @@ def default_backend():
     """On Zen 1 the widest back end is not the fastest. Nor is it on the Arm cores with a slow multiplier."""
     if re.search(r"CPU part\s*: (0xd0[3-9a-e]|0x80[0-5])", Path("/proc/cpuinfo").read_text()):
         return "aarch64-neon"
-    signature = re.match(r"cpu family (\d+), model (\d+)", machine.describe().signature)
+    signature = re.match(r"cpu family (\d+), model (\d+)", machine.describe(0).signature)
     zen1 = signature and (signature[1] == "24" or (signature[1] == "23" and int(signature[2]) < 0x30))
     return "amd64-adx" if zen1 else next(name for name in native_backends() if name != "aarch64-neon")

@@ -19,6 +19,11 @@ INTEL, AMD = "GenuineIntel", "AuthenticAMD"
 POLICY, CPB = f"cpufreq/policy{CORE}/boost", f"cpu{CORE}/cpufreq/cpb"
 
 
+@pytest.fixture(autouse=True)
+def _made_up_machine(tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "ROOT", tmp_path)
+
+
 def write(root, name, text):
     (root / name).parent.mkdir(parents=True, exist_ok=True)
     (root / name).write_text(text)
@@ -53,7 +58,7 @@ def watch(root, vendor, files=None, *, virtual=False, msr=None, **clock):
         with (root / f"dev/cpu/{CORE}/msr").open("r+b") as device:
             os.pwrite(device.fileno(), msr[1].to_bytes(8, "little"), msr[0])
     set_clock(root, **clock)
-    return Monitor(root / "probe", CORE, root)
+    return Monitor(root / "probe", CORE)
 
 
 UNMEASURED = {"latency": 2.5}  # no whole number, so the addition chain is not believed
@@ -133,16 +138,16 @@ def test_the_cycles_of_a_multiplication_survive_disturbed_chains(tmp_path, chain
 
 def test_aperf_over_mperf(tmp_path, monkeypatch):
     counts = {monitor.APERF: iter([5000, 6500]), monitor.MPERF: iter([7000, 8000])}
-    monkeypatch.setattr(switches, "read_msr", lambda _root, _core, r: next(counts[r]) if r in counts else None)
+    monkeypatch.setattr(switches, "read_msr", lambda _core, r: next(counts[r]) if r in counts else None)
     assert "1.50 times" in watch(tmp_path, AMD, **UNMEASURED).conclude().reason
 
 
 def test_the_default_core_is_the_last_of_the_biggest_kind(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2, 3})
-    assert machine.choose_core(root=tmp_path) == 3
+    assert machine.choose_core() == 3
     for core, capacity in enumerate((1024, 1024, 600, 600)):
         write(tmp_path, f"sys/devices/system/cpu/cpu{core}/cpu_capacity", str(capacity))
-    assert machine.choose_core(root=tmp_path) == 1
+    assert machine.choose_core() == 1
 
 
 @pytest.fixture
@@ -187,7 +192,7 @@ def test_the_cpu_is_that_of_the_pinned_core(tmp_path):
     kinds = ("0xd05", "0xd05", "0xd0b")
     text = "".join(f"processor\t: {i}\nCPU implementer\t: 0x41\nCPU part\t: {part}\n\n" for i, part in enumerate(kinds))
     write(tmp_path, "proc/cpuinfo", f"{text}model name\t: A Board\n")
-    found = [machine.describe(tmp_path, core) for core in range(3)]
+    found = [machine.describe(core) for core in range(3)]
     assert [(each.cpu, each.signature[-5:]) for each in found] == [("A Board", part) for part in kinds]
 
 
@@ -209,7 +214,7 @@ def test_a_cgroups_quota_is_found(tmp_path, groups, files, quota):
     write(tmp_path, "proc/self/cgroup", f"{groups}\n")
     for name, text in files.items():
         write(tmp_path, f"sys/fs/cgroup/{name}", f"{text}\n")
-    assert machine.cpu_quota(tmp_path) == quota
+    assert machine.cpu_quota() == quota
 
 
 @pytest.mark.parametrize(("quota", "cores"), [(None, [3, 0, 1, 2]), (4, [3, 0, 1, 2]), (2.5, [3, 0]), (1.5, [])])

@@ -19,19 +19,25 @@ def near(tmp_path):
 
 
 @pytest.fixture
+def new_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return Cache
+
+
+@pytest.fixture
 def far(tmp_path):
     (tmp_path / "far").mkdir()
     return tmp_path / "far"
 
 
 @pytest.fixture(params=["gcc", pytest.param("clang", marks=pytest.mark.slow)])
-def status(request, tmp_path, near, far, need):
+def status(request, tmp_path, near, far, need, new_cache):
     """Builds a program as a new run of the tool would, and gives its exit status."""
     need(request.param)
     compiler = compilers.describe(f"{request.param} '-I{near}' -isystem {far}")
 
     def run(text, *flags):
-        builder = Builder(Cache(tmp_path / "cache"))
+        builder = Builder(new_cache())
         (tmp_path / "main.c").write_text(text)
         program = builder.link(compiler, [*builder.harness(compiler, [tmp_path / "main.c"]), *flags])
         return subprocess.run([program], check=False).returncode
@@ -79,7 +85,7 @@ def test_an_archive_that_changes_or_is_hidden(status, near, far):
         )
 
 
-def test_a_file_that_changes_during_a_build_is_not_remembered(tmp_path):
+def test_a_file_that_changes_during_a_build_is_not_remembered(tmp_path, new_cache):
     def make(folder):
         (folder / "copy").write_text(source.read_text())
         while source.stat().st_ctime <= (folder / "copy").stat().st_ctime + 0.02:
@@ -88,7 +94,7 @@ def test_a_file_that_changes_during_a_build_is_not_remembered(tmp_path):
 
     source = tmp_path / "source"
     source.write_text("old")
-    copies = [(Cache(tmp_path / "cache").folder("inputs", make) / "copy").read_text() for _ in range(2)]
+    copies = [(new_cache().folder("inputs", make) / "copy").read_text() for _ in range(2)]
     assert copies == ["old", "new"]
 
 
@@ -110,9 +116,9 @@ def test_a_cache_that_cannot_be_made_is_named(tmp_path):
     assert f"the build cache {tmp_path}/file/pace25519 cannot be used: Not a directory" in done.stderr
 
 
-def test_a_cache_whose_programs_may_not_run_is_named(tmp_path):
+def test_a_cache_whose_programs_may_not_run_is_named(tmp_path, new_cache):
     """A mount with noexec needs root, so here the compiler takes the permission away."""
     (tmp_path / "cc").write_text('#!/bin/sh\ncc "$@" && if [ -f program ]; then chmod -x program; fi\n')
     (tmp_path / "cc").chmod(0o755)
-    with pytest.raises(InputError, match=f"{tmp_path}/cache is in a place where no program may run"):
-        Builder(Cache(tmp_path / "cache")).probe(compilers.describe(f"{tmp_path}/cc"))
+    with pytest.raises(InputError, match=f"{tmp_path}/cache/pace25519 is in a place where no program may run"):
+        Builder(new_cache()).probe(compilers.describe(f"{tmp_path}/cc"))

@@ -68,9 +68,9 @@ def _key(*inputs: object) -> str:
 class Cache:
     """A folder never changes once it has its name, so its path can stand for its content in the inputs of another."""
 
-    def __init__(self, root: Path | None = None) -> None:
+    def __init__(self) -> None:
         base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        self.root = (root or base / "pace25519").absolute()
+        self.root = (base / "pace25519").absolute()
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._found: dict[str, Path] = {}
         self._states: dict[bytes, str] = {}  # by list of outside files, which many builds share

@@ -50,7 +50,10 @@ def _published(implementation: Implementation, name: str) -> str | None:
     return None
 
 
-def _checksums(implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch) -> tuple[str, int]:
+def run_checksums(
+    implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch
+) -> tuple[str, int]:
+    """Returns them, and the counter's advance during the big one."""
     if (
         implementation.is_peer
         and implementation.operation == "crypto_sign"
@@ -73,7 +76,7 @@ def _checksums(implementation: Implementation, command: Sequence[str | Path], st
     return "/".join(found), taken
 
 
-def _answers(
+def run_vectors(
     implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch, exports: Collection[str]
 ) -> None:
     if implementation.is_peer or implementation.is_guest:
@@ -81,15 +84,6 @@ def _answers(
     with stopwatch.worker(command) as worker:
         for case in offered(known_answers.cases(implementation.family), exports):
             calls.verify(worker, case)
-
-
-def verify(
-    implementation: Implementation, command: Sequence[str | Path], stopwatch: Stopwatch, exports: Collection[str] = ()
-) -> tuple[str, int]:
-    """Runs a worker through the checksums and vectors. Returns the checksums and the count for the big one."""
-    found = _checksums(implementation, command, stopwatch)
-    _answers(implementation, command, stopwatch, exports)
-    return found
 
 
 def _subroutines(implementation: Implementation) -> list[str]:
@@ -103,17 +97,12 @@ class Checker:
     """As in SUPERCOP, all builds share one implementation of a subroutine: the fastest that passed."""
 
     def __init__(
-        self,
-        builder: Builder,
-        compilers: Sequence[Compiler],
-        stopwatch: Stopwatch,
-        core: int,
-        extras: Extras | None = None,
+        self, builder: Builder, compilers: Sequence[Compiler], stopwatch: Stopwatch, core: int, extras: Extras
     ) -> None:
         self._builder, self._compilers, self._racing, self._core = builder, compilers, stopwatch, core
         # Checks run on any core, and on a hybrid CPU the cycle counter may stand still on some.
         self._stopwatch = replace(stopwatch, counter="ticks")
-        self._extras = extras or Extras()
+        self._extras = extras
         self.subroutines: dict[str, Outcome] = {}  # by header
 
     def _libraries(self, implementation: Implementation) -> dict[str, Library]:
@@ -143,9 +132,9 @@ class Checker:
         implementation, compiler, library = outcome.implementation, outcome.compiler, outcome.library
         libraries = [library, *self._libraries(implementation).values()]
         program = self._builder.worker(implementation, compiler, libraries)
-        checksums, count = _checksums(implementation, [program], self._stopwatch)
+        checksums, count = run_checksums(implementation, [program], self._stopwatch)
         try:
-            _answers(implementation, [program], self._stopwatch, library.exports)
+            run_vectors(implementation, [program], self._stopwatch, library.exports)
         except CheckError as error:
             if not self._extras.baseline:
                 raise

@@ -1,11 +1,11 @@
 """Reads a folder of Ed25519 vectors, in the formats of the authors' sign.input and of C2SP's CCTV."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+import webencodings
 
 from .. import progress
 from ..errors import InputError
@@ -70,11 +70,8 @@ READERS: dict[str, Callable[[Path, str], Iterator[list[Case]]]] = {
 
 
 def _text(path: Path) -> str:
-    content = path.read_bytes()
     try:
-        return content.decode(
-            "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        )
+        return str(webencodings.decode(path.read_bytes(), "utf-8", "strict")[0])
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 or UTF-16 text, at byte {error.start}") from None
 

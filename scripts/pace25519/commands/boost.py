@@ -7,11 +7,14 @@ import msgspec
 from ..building import build, compilers
 from ..building.cache import Cache
 from ..measuring.boost.monitor import Monitor
-from ..report import boost_text
+from ..model.boost import typical_ratios
+from ..report.formats import layout, text_format
+from ..report.sections import conditions
 from ..running import machine
 from . import options
 
 HELP = "say whether frequency boost is on, with the evidence"
+METHODS = {"chain": "addition chain / ticks", "perf": "hardware cycles / ticks", "aperf": "APERF / MPERF"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,6 +31,10 @@ def run(args: Namespace) -> int:
     if args.json:
         fields = {**msgspec.to_builtins(boost), "counter": monitor.counter, "core": core}
         print(msgspec.json.format(msgspec.json.encode(fields)).decode())
-    else:
-        print(boost_text.verdict([monitor.counter], boost), boost_text.evidence(boost), sep="\n", end="")
+        return 0
+    body = [[s.name, "missing" if s.value is None else str(s.value), s.says] for s in boost.signals]
+    measured = {method: ratio for (method, _), ratio in typical_ratios(boost.readings).items()}
+    body += [[name, f"{measured[m]:.3f}" if m in measured else "missing", ""] for m, name in METHODS.items()]
+    print("".join(map(text_format.block, conditions.of_clock([monitor.counter], boost))))
+    print(layout.grid(["signal", "value", "says"], body), end="")
     return 0

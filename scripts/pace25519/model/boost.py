@@ -44,6 +44,13 @@ def typical_ratios(readings: tuple[Reading, ...]) -> dict[tuple[str, str], float
     return {key: median(ratios) for key, ratios in groups.items()}
 
 
+def cycles_per_tick(readings: tuple[Reading, ...]) -> float | None:
+    """The median confirmed chain, from during the run if there are any."""
+    chains = [reading for reading in readings if reading.method == "chain" and reading.confirmed]
+    chosen = [reading for reading in chains if reading.phase == "during"] or chains
+    return median(reading.ratio for reading in chosen) if chosen else None
+
+
 def decide(signals: tuple[Signal, ...], readings: tuple[Reading, ...], *, nominal_ticks: bool) -> tuple[Verdict, str]:
     """The verdict and its reason. A missing signal never counts as off, and a measurement outranks a switch.
 

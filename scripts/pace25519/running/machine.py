@@ -23,9 +23,9 @@ def read_setting(path: Path) -> str | None:
         return None
 
 
-def describe(root: Path = ROOT, core: int | None = None) -> Machine:
+def describe(core: int) -> Machine:
     """The CPU is that of the core, since a machine may have several kinds."""
-    blocks = (read_setting(root / "proc/cpuinfo") or "").split("\n\n")
+    blocks = (read_setting(ROOT / "proc/cpuinfo") or "").split("\n\n")
     blocks.sort(key=lambda block: not re.search(rf"^processor\s*:\s*{core}\s*$", block, re.MULTILINE))
     lines = (line.partition(":") for block in blocks for line in block.splitlines())
     info = {key.strip(): value.strip() for key, _, value in reversed(list(lines))}
@@ -40,16 +40,16 @@ def describe(root: Path = ROOT, core: int | None = None) -> Machine:
     )
 
 
-def cpu_quota(root: Path = ROOT) -> float | None:
+def cpu_quota() -> float | None:
     """The cores' worth of time that this process's cgroups allow it, if they set a limit."""
     limits = []
-    for entry in (read_setting(root / "proc/self/cgroup") or "").splitlines():
+    for entry in (read_setting(ROOT / "proc/self/cgroup") or "").splitlines():
         _, controllers, name = entry.split(":", 2)
         if controllers and "cpu" not in controllers.split(","):
             continue
         # A container may show its own group at the top, under a name that still has the host's folders.
         group = PurePath(name.lstrip("/"))
-        for folder in (root / "sys/fs/cgroup" / controllers / each for each in (group, *group.parents)):
+        for folder in (ROOT / "sys/fs/cgroup" / controllers / each for each in (group, *group.parents)):
             names = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
             text = " ".join(read_setting(folder / name) or "" for name in names)
             if found := re.fullmatch(r"([0-9]+) ([1-9][0-9]*)", text):
@@ -68,14 +68,14 @@ def allowed_cores() -> set[int]:
     return os.sched_getaffinity(0)
 
 
-def choose_core(wanted: int | None = None, root: Path = ROOT) -> int:
+def choose_core(wanted: int | None = None) -> int:
     """The wanted core, or the last of the biggest kind: core 0 takes the most interrupts."""
     allowed = allowed_cores()
     if wanted is not None and wanted not in allowed:
         raise InputError(f"core {wanted} is not available; choose from {', '.join(map(str, sorted(allowed)))}")
 
     def size(core: int) -> list[int]:
-        folder = root / CPU_FOLDER / f"cpu{core}"
+        folder = ROOT / CPU_FOLDER / f"cpu{core}"
         values = (read_setting(folder / name) or "" for name in ("cpu_capacity", "cpufreq/cpuinfo_max_freq"))
         return [*(int(value) if value.isdecimal() else 0 for value in values), core]
 

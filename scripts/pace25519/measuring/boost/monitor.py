@@ -10,10 +10,10 @@ from statistics import median
 import msgspec
 
 from ...errors import InputError
-from ...model.boost import TOLERANCE, Boost, Reading, decide
+from ...model.boost import TOLERANCE, Boost, Reading, cycles_per_tick, decide
 from ...model.counters import HARDWARE_COUNTER, NOMINAL_TICKS
 from ...running import machine
-from . import switches, verdict
+from . import switches
 
 MPERF, APERF = 0xE7, 0xE8
 WARM_UP_MILLISECONDS = 200  # time for a governor to raise the frequency
@@ -50,9 +50,9 @@ class Probe:
 class Monitor:
     """Takes the `before` readings when it is made, and learns from them which counter works on the core."""
 
-    def __init__(self, program: Path, core: int, root: Path = machine.ROOT) -> None:
-        self._program, self._core, self._root = program, core, root
-        self.machine = machine.describe(root, core)
+    def __init__(self, program: Path, core: int) -> None:
+        self._program, self._core = program, core
+        self.machine = machine.describe(core)
         self._readings: list[Reading] = []
         self._chains: list[tuple[int, int]] = []
         self._due, self._pause = 0.0, 0.01
@@ -85,7 +85,7 @@ class Monitor:
         return max(QUICKEST_MULTIPLICATION, round(median(multiply / max(1, add) for add, multiply in self._chains)))
 
     def _clocks(self) -> list[int | None]:
-        return [switches.read_msr(self._root, self._core, register) for register in (APERF, MPERF)]
+        return [switches.read_msr(self._core, register) for register in (APERF, MPERF)]
 
     def observe(self, phase: str, warm_up: int = WARM_UP_MILLISECONDS, count: int = 25) -> Probe:
         with machine.pinned(self._core):
@@ -110,11 +110,11 @@ class Monitor:
 
     def conclude(self) -> Boost:
         readings = tuple(self._readings)
-        signals = switches.read_signals(self._root, self._core, self.machine, self._first.capabilities)
+        signals = switches.read_signals(self._core, self.machine, self._first.capabilities)
         found, reason = decide(signals, readings, nominal_ticks=self._first.ticks_name in NOMINAL_TICKS)
         advice = []
         if found != "off":
-            advice.append(verdict.how_to_turn_off(signals, switches.files(self._root, self._core), self.machine))
+            advice.append(switches.how_to_turn_off(signals, self._core, self.machine))
         if self._first.cycles_errno == errno.EACCES:
             advice.append("To count core cycles, if the CPU offers them: sudo sysctl kernel.perf_event_paranoid=2")
-        return Boost(found, reason, verdict.cycles_per_tick(readings), tuple(advice), signals, readings)
+        return Boost(found, reason, cycles_per_tick(readings), tuple(advice), signals, readings)
