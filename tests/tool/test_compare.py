@@ -31,6 +31,8 @@ def saved(folder, *measurements, details=DETAILS, extra=(), **options):
         (10_100, "5", 0, "No real change among 1 timings"),
         (10_100, "0", 3, "No real change among 1 timings"),
         (11_000, None, 0, "a cycles 59 12500 13750 +10.0%"),
+        (11_000, None, 0, "+10.0% +7.6 to +12.4 slower"),
+        (11_000, None, 0, "no usual job is more than 12.4% slower"),
         (11_000, "5", 1, "1 slower, 0 faster"),
         (11_000, "12.5", 0, "1 slower, 0 faster"),
         (8_000, "5", 0, "-20.0%"),

@@ -223,6 +223,7 @@ def test_the_overview_marks_each_machines_winner_and_warns_of_ticks(supercop, co
 def test_many_machines_go_down_the_page(supercop):
     found = table(supercop([x for i in range(7) for x in _machine(f"m{i}", "armv8", 100, 200 + i)]), SIGN, 0)
     assert cells(found, "machine", "b")[6] == ("m6 (unknown CPU)", "2.06 (206 cycles)")
+    assert [note.text.partition(":")[0] for note in found.notes if note.leads] == ["m0, m1, m2, m3, m4, m5, m6"]
 
 
 def test_two_counters_of_one_run_are_never_in_one_ranking(supercop):

@@ -15,7 +15,7 @@ Doubt = tuple[Level, str]  # the level to which it lowers the trust, and why
 class Trust(NamedTuple):
     counter: str
     boost: str
-    doubts: Sequence[Doubt]
+    doubts: tuple[Doubt, ...]
 
     @property
     def level(self) -> Level:
@@ -57,9 +57,9 @@ def _of_timings(clock: Clock, figures: Sequence[Figure]) -> Iterator[Doubt]:
 
 
 def of_timings(clock: Clock, figures: Iterable[Figure]) -> Trust:
-    return Trust(clock.counter, clock.boost.boost, list(_of_timings(clock, list(figures))))
+    return Trust(clock.counter, clock.boost.boost, tuple(_of_timings(clock, list(figures))))
 
 
 def of_rates(clock: Clock, figures: Sequence[Figure]) -> Trust:
     unsteady: list[Doubt] = [] if clock.boost.boost == "off" else [("medium", "rates follow the core's frequency")]
-    return Trust("wall clock", clock.boost.boost, [*unsteady, *_of_spreads(figures)])
+    return Trust("wall clock", clock.boost.boost, (*unsteady, *_of_spreads(figures)))

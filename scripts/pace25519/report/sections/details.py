@@ -86,7 +86,8 @@ def other_forms(sheet: Sheet) -> Iterator[Table]:
                 if any(sheet.get(build, job) for job in forms if columns[job].detail):
                     best.setdefault(sheet.names.implementation(build), build)
             if best:
-                yield _grid(sheet, f": {sheet.unit} for each job, cold or in bulk", [*best.values()], columns, "forms")
+                title = f": {sheet.unit} for each {'59-byte message' if SIGN in forms else 'job'}, cold or in bulk"
+                yield _grid(sheet, title, list(best.values()), columns, "forms")
 
 
 def batches(sheet: Sheet) -> Iterator[Block]:

@@ -1,6 +1,5 @@
 """The summary's first tables: for each job, our fastest code against the fastest rival that ran."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,9 +9,9 @@ from ..analysis.figures import MARGIN, Figure, Sheet
 from ..analysis.identity import OURS
 from ..analysis.standings import Event, Standing
 from ..model import MISSING, Cell, Column, Paragraph, Table, by_machine, key, number
-from . import absent
+from . import absent, machines
 from .cells import figure_cell, setting, subjects
-from .machines import Machine, mixed_units
+from .machines import Machine
 
 Board = Sequence[Standing]
 TITLE = "pace25519 against the fastest rival that ran"
@@ -26,8 +25,8 @@ UNITS = {
 LONE_CALL = "The times are for calls in a row. A lone call meets cold caches, and can reverse the ranking"
 
 
-def introduction(machines: Sequence[Machine]) -> Paragraph:
-    return Paragraph(" ".join((WHAT, *dict.fromkeys(UNITS[machine.sheet.unit] for machine in machines))))
+def introduction(shown: Sequence[Machine]) -> Paragraph:
+    return Paragraph(" ".join((WHAT, *dict.fromkeys(UNITS[machine.sheet.unit] for machine in shown))))
 
 
 def cell(sheet: Sheet, found: Standing) -> Cell:
@@ -76,7 +75,8 @@ def gaps_in_the_field(sheet: Sheet, board: Board, place: str = "") -> tuple[Para
 
 def conditions(sheet: Sheet, figures: Iterable[Figure]) -> Paragraph:
     """Below the table, so that the figures come first."""
-    return Paragraph(trust.of_timings(sheet.clock, figures).note().text)
+    alone = f" The core was ours alone for {sheet.clock.quiet.share:.0%} of the run." if sheet.clock.quiet else ""
+    return Paragraph(trust.of_timings(sheet.clock, figures).note().text + alone)
 
 
 def _our_name(sheet: Sheet, figure: Figure) -> str:
@@ -163,27 +163,23 @@ def across(boards: Sequence[tuple[Machine, Board]]) -> Table:
         return replace(figure_cell(found.event.job, first), detail=detail, prose=True)
 
     events = list(dict.fromkeys(found.event for _, board in boards for found in board))
-    machines = [Cell(processors.name(m.sheet.run), detail=f"{m.label}, {m.sheet.unit}", page=m.page) for m, _ in boards]
+    heads = [Cell(processors.name(m.sheet.run), detail=f"{m.label}, {m.sheet.unit}", page=m.page) for m, _ in boards]
     body = [
         [entry(machine.sheet, next((found for found in board if found.event == event), None)) for event in events]
         for machine, board in boards
     ]
-    states = defaultdict(list)
-    for machine, board in boards:
-        found = trust.of_timings(machine.sheet.clock, (entry.figure for each in board for entry in each.ranked))
-        states[f"Turbo Boost {found.boost}, timing trust {found.level}"].append(machine.label)
+    shown = [(machine, [entry.figure for each in board for entry in each.ranked]) for machine, board in boards]
     notes = (
         *(note for machine, board in boards for note in gaps_in_the_field(machine.sheet, board, machine.label)),
         *explanations((machine.sheet, found) for machine, board in boards for found in board),
         *key(body),
         Paragraph(f"{LONE_CALL}."),
-        Paragraph("; ".join(f"{state} ({', '.join(labels)})" for state, labels in states.items()) + "."),
-        *mixed_units([machine for machine, _ in boards]),
+        *(replace(note, role="note") if note.leads else note for note in machines.conditions(shown)),  # figures first
     )
     led = any(found.lead for _, board in boards for found in board)
     return Table(
         f"{subjects(event.family for event in events)}: {TITLE if led else 'the fastest that ran on each machine'}",
-        *by_machine("job", list(map(_job, events)), machines, body),
+        *by_machine("job", list(map(_job, events)), heads, body),
         notes,
         id="summary",
     )

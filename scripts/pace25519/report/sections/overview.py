@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...building.operations import Job
-from ..analysis import headlines, processors, trust
+from ..analysis import headlines, processors
 from ..analysis.figures import Figure
 from ..analysis.naming import family_order, label
 from ..analysis.standings import only_tried
-from ..model import MISSING, Cell, Section, Table, by_machine, number
+from ..model import MISSING, Cell, Paragraph, Section, Table, by_machine, number
 from . import absent, rankings
 from .cells import figure_cell, heading, name_of
-from .machines import Machine, mixed_units
+from .machines import Machine, conditions
 
 
 def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figure]]]) -> Table:
     """Its rows are a primitive's implementations, or an operation's primitives."""
     cells: defaultdict[str, dict[int, Cell]] = defaultdict(dict)
-    ratios, whose, notes = defaultdict(list), defaultdict(set), []
+    ratios, whose, notes = defaultdict(list), defaultdict(set), list[Paragraph]()
     for i, (machine, figures) in enumerate(found):
         sheet, unit = machine.sheet, machine.sheet.unit.replace("estimated", "est.")
         for entry in sheet.rank(figures):
@@ -31,7 +31,6 @@ def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figu
                 ratio = number(entry.ratio, 2, wide=count.wide)
                 cell = replace(ratio, detail=f"{count.text} {unit}", mark=entry.mark if entry.rank == 1 else "")
             cells[name].setdefault(i, cell)
-        notes.append(trust.of_timings(sheet.clock, figures).note(machine.label))
         notes += absent.notes(sheet, (figure.build.family for figure in figures), machine.label)
     machines = [machine for machine, _ in found]
     names = sorted(cells, key=lambda name: (min(ratios[name], default=1), max(ratios[name], default=1), name))
@@ -43,7 +42,7 @@ def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figu
             [Cell(m.label, detail=processors.name(m.sheet.run), page=m.page) for m in machines],
             [[cells[name].get(i, MISSING) for name in names] for i in range(len(machines))],
         ),
-        (*notes, *mixed_units(machines)),
+        (*conditions(found), *notes),
         id=name_of(subject, job),
     )
 
