@@ -18,7 +18,7 @@ from .. import __version__, progress
 from ..atomic import staging
 from ..errors import InputError
 
-SEAL = ".seal"
+SEAL, WORK = ".seal", "work"
 ADVICE = "set XDG_CACHE_HOME to another folder"
 
 
@@ -80,8 +80,9 @@ class Cache:
     def _workplace(self) -> Iterator[Path]:
         with ExitStack() as stack:
             try:
-                self.root.mkdir(parents=True, exist_ok=True)  # here, so that a failed build leaves it to the others
-                work = stack.enter_context(staging(self.root)) / "new"
+                # Apart from the entries, since staging lists its folder. Made here, so that a failed build leaves it.
+                (self.root / WORK).mkdir(parents=True, exist_ok=True)
+                work = stack.enter_context(staging(self.root / WORK)) / "new"
                 work.mkdir()
             except OSError as error:
                 raise InputError(f"the build cache {self.root} cannot be used: {error.strerror}; {ADVICE}") from None

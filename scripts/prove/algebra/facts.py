@@ -73,10 +73,10 @@ class Facts:
 
     def flag_in(self, *words: Poly) -> int | None:
         """The one atom that the words depend on, if it has just two values."""
-        atoms = set().union(*(word.atoms for word in words))
-        if len(atoms) != 1:
+        atoms = (number for word in words for monomial in word.terms for number in monomial)
+        if (number := next(atoms, None)) is None or any(other != number for other in atoms):
             return None
-        low, high = self.ranges[number := atoms.pop()]
+        low, high = self.ranges[number]
         return number if high == low + 1 else None
 
     def tabulate(self, function: Callable[..., int], *words: Poly) -> Poly | None:

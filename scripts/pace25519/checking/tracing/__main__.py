@@ -3,8 +3,10 @@
 A process of its own can be timed out, takes the traced program with it when it ends, and shares no interpreter lock.
 """
 
+import gc
 import sys
 
 from .follow import follow
 
+gc.disable()  # nearly all that it makes lives to the end, so collecting would only take time
 print(*follow(sys.argv[2:], int(sys.argv[1])))

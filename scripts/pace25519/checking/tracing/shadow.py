@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from iced_x86 import Register, Register_, RegisterExt
 
@@ -35,6 +36,7 @@ class Shadow:
         self.registers = [0] * 256  # by iced's number for the full register; the x87 stack starts at ST0
         self.flags = 0  # as iced's RflagsBits
         self._lines: dict[int, int] = {}
+        self.register = cache(self._register)  # thousands of instructions name the same few
 
     def load(self, address: int, size: int) -> int:
         line, offset = divmod(address, LINE)
@@ -70,7 +72,7 @@ class Shadow:
 
         return Place(size, read, write)
 
-    def register(self, register: Register_, *, legacy: bool = True) -> Place:
+    def _register(self, register: Register_, *, legacy: bool = True) -> Place:
         """A write clears the rest of the register, except for 8 and 16 bits and for SSE's legacy encodings."""
         kinds = RegisterExt.is_gpr, RegisterExt.is_vector_register, RegisterExt.is_k, RegisterExt.is_st
         if not (RegisterExt.is_mm(register) or any(is_kind(register) for is_kind in kinds)):
