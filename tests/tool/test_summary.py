@@ -65,6 +65,7 @@ def test_an_imported_summary_says_what_supercops_losers_were_timed_on(tmp_path):
     text = flowing(*store.load([write(tmp_path / "data", lines)]))
     assert "sign + verify whose code 59 bytes 1536 bytes" in text
     assert "None of pace25519's code for Ed25519 ran" in text
+    assert "SUPERCOP times the separate jobs for its winner only" in text
 
 
 def test_the_numbers_of_a_csv_have_no_marks():

@@ -81,6 +81,8 @@ def _board(machine: Machine, board: Sequence[Standing], *, narrowed: bool) -> Ta
     families = [found.event.family for found in board]
     figures = [entry.figure for found in board for entry in found.ranked]
     notes = [_answer(sheet, board), *absent.notes(sheet, families)]
+    if any(standings.only_tried(sheet, family) for family in families):
+        notes.append(Paragraph("SUPERCOP times the separate jobs for its winner only."))
     if not any(found.lead for found in board):  # or else the table of ratios says these
         notes += (*_without_ratio(sheet, board, narrowed=narrowed), *leads.advice_on_use(sheet, board))
     return Table(
