@@ -11,12 +11,11 @@ from pace25519.building import compilers
 from pace25519.checking import constant_time
 from pace25519.checking.check import Checker, Extras
 from pace25519.running import machine
-from pace25519.running.stopwatch import Stopwatch
 from support import (
     CURVES,
     DECLARED,
     IMPLEMENTATIONS,
-    TIMEOUT,
+    STOPWATCH,
     builder,
     missing,
     unavailable,
@@ -34,7 +33,7 @@ def newest_clang():
 
 
 def check(compiler, wanted, available, extras):
-    checker = Checker(builder(), [compiler], Stopwatch("ticks", TIMEOUT), machine.choose_core(), extras)
+    checker = Checker(builder(), [compiler], STOPWATCH, machine.choose_core(), extras)
     return checker.run(wanted, available)
 
 

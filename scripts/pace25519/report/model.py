@@ -69,7 +69,8 @@ class Table:
 
     @property
     def for_reading(self) -> "Table":
-        return self.only([i for i, column in enumerate(self.columns) if not column.for_paper])
+        places = [i for i, column in enumerate(self.columns) if not column.for_paper]
+        return self if len(places) == len(self.columns) else self.only(places)
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ def heading(subject: str) -> str:
     """A subject is a primitive's family, or a whole operation."""
     if subject in COMMON_NAMES and COMMON_NAMES[subject].lower() not in subject:
         return f"{subject} ({COMMON_NAMES[subject]})"
-    return (
-        subject + " (research)" * (subject in RESEARCH) if "/" in subject else f"{subject}, the best of each primitive"
-    )
+    if "/" not in subject:
+        return f"{subject}, the best of each primitive"
+    return f"{subject} (research)" if subject in RESEARCH else subject
 
 
 def subjects(families: Iterable[str]) -> str:

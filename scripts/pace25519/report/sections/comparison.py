@@ -96,7 +96,8 @@ def _headline_changes(changes: Sequence[Change]) -> list[Change]:
 def _sizes(changes: Sequence[Change]) -> Iterator[Table]:
     """They are exact, so they need neither an interval nor a verdict."""
     if rows := tuple(_row(change, _job(change)) for change in changes if change.real):
-        yield Table("Changed sizes, in bytes", COLUMNS, rows).only([0, 1, 2, 3, 4, 7])
+        places = [i for i, column in enumerate(COLUMNS) if column.name not in ("interval", "verdict")]
+        yield Table("Changed sizes, in bytes", COLUMNS, rows).only(places)
 
 
 def _describe(side: str, run: Run) -> Paragraph:

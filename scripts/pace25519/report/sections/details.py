@@ -19,27 +19,28 @@ from ...building.operations import (
 )
 from ...runs import Build, Details
 from ..analysis import batching, trust
-from ..analysis.figures import MARGIN, TRY, Sheet
+from ..analysis.figures import MARGIN, TRY, Sheet, fastest_of_each
 from ..model import Block, Cell, Column, Paragraph, Table, number, numeric
 from . import absent, charts
 from .cells import COMPILER, COMPILERS, compiler, figure_cell, heading
 
 SIGNATURES = "crypto_sign"
+MANY = f"{AT_ONCE[SIGN].items} at once"
 # By operation, the columns of the table of other forms: each job's name, and what sets it apart from the usual call.
 FORMS = {
     SIGNATURES: {
         SIGN: ("sign", ""),
         COLD_SIGN: ("sign", "cold"),
-        AT_ONCE[SIGN]: ("sign", "16 at once"),
+        AT_ONCE[SIGN]: ("sign", MANY),
         OPEN: ("verify", ""),
         COLD_OPEN: ("verify", "cold"),
         PREPARE: ("prepare", "a key"),
     },
     "crypto_scalarmult": {
         BASE: ("public key", ""),
-        AT_ONCE[BASE]: ("public key", "16 at once"),
+        AT_ONCE[BASE]: ("public key", MANY),
         MULT: ("shared secret", ""),
-        AT_ONCE[MULT]: ("shared secret", "16 at once"),
+        AT_ONCE[MULT]: ("shared secret", MANY),
     },
 }
 PAYS = Paragraph(f"From the size marked 'pays' on, a batch is at least {MARGIN:.0%} cheaper than plain verification.")
@@ -67,11 +68,10 @@ def _grid(sheet: Sheet, title: str, builds: Sequence[Build], jobs: Mapping[Job, 
 
 def every_build(sheet: Sheet, family: str, jobs: Sequence[Job]) -> Iterator[Table]:
     """Only where some implementation was timed in several builds. SUPERCOP's try figure gives the order."""
-    timed = [figure.build for job in jobs for figure in sheet.all(family, job)]
-    builds = list(
-        dict.fromkeys([*(figure.build for figure in sheet.all(family, TRY) if figure.build in timed), *timed])
-    )
-    if len(builds) > len({(build.implementation, build.security, build.abi) for build in builds}):
+    figures = [figure for job in jobs for figure in sheet.all(family, job)]
+    places = {figure.build: i for i, figure in enumerate(sheet.all(family, TRY))}
+    builds = sorted(dict.fromkeys(f.build for f in figures), key=lambda build: places.get(build, len(places)))
+    if len(builds) > len(fastest_of_each(figures)):
         columns = {job: Column(job.title or "", True, "per byte" * job.per_byte) for job in jobs}
         yield replace(_grid(sheet, f", every build: {sheet.unit}", builds, columns, "builds"), folded=True)
 
@@ -90,28 +90,29 @@ def other_forms(sheet: Sheet) -> Iterator[Table]:
                 yield _grid(sheet, title, list(best.values()), columns, "forms")
 
 
+def _batch_row(sheet: Sheet, label: str, job: Job, paying: Mapping[Build, Job | None]) -> Iterator[Cell]:
+    yield Cell(label)
+    for build, first in paying.items():
+        yield replace(figure_cell(job, sheet.get(build, job)), mark="pays" if job == first else "")
+
+
 def batches(sheet: Sheet) -> Iterator[Block]:
     for family in sheet.operations.get(SIGNATURES, ()):
-        leaders, names = batching.leaders(sheet, family), sheet.names
-        turns = {figure.build: str(batching.pays_from(sheet, figure.build)) for figure in leaders}
+        if not (leaders := batching.leaders(sheet, family)):
+            continue
+        builds, names = [figure.build for figure in leaders], sheet.names
+        paying = {build: BATCHES.get(batching.pays_from(sheet, build) or 0) for build in builds}
         jobs = {"plain verification": OPEN} | {str(size): job for size, job in BATCHES.items()} | INVALID
-        rows = tuple(
-            (
-                Cell(label),
-                *(
-                    replace(figure_cell(job, sheet.get(b, job)), mark="pays" if label == turns[b] else "")
-                    for b in turns
-                ),
-            )
-            for label, job in jobs.items()
-            if any(sheet.get(build, job) for build in turns)
+        timed = {label: job for label, job in jobs.items() if any(sheet.get(build, job) for build in builds)}
+        columns = (Column(names.implementation(b), True, names.compiler(b.compiler), link=COMPILERS) for b in builds)
+        yield Table(
+            f"{family}: {sheet.unit} per signature to verify a batch of 59-byte messages",
+            (Column("batch size"), *columns),
+            tuple(tuple(_batch_row(sheet, label, job, paying)) for label, job in timed.items()),
+            (*_notes(sheet, builds, list(timed.values())), PAYS),
+            id=f"{family}-by-batch",
         )
-        if rows:
-            columns = (Column(names.implementation(b), True, names.compiler(b.compiler), link=COMPILERS) for b in turns)
-            title = f"{family}: {sheet.unit} per signature to verify a batch of 59-byte messages"
-            notes = (*_notes(sheet, list(turns), list(jobs.values())), PAYS)
-            yield Table(title, (Column("batch size"), *columns), rows, notes, id=f"{family}-by-batch")
-            yield from charts.batches(sheet, family, leaders)
+        yield from charts.batches(sheet, family, leaders)
 
 
 def throughput(sheet: Sheet) -> Iterator[Table]:

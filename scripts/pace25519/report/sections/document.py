@@ -18,7 +18,7 @@ from .cells import setting
 from .machines import Machine
 from .placing import Ids, placed
 
-TITLE, OVERVIEW, SIZES = "pace25519 benchmark report", "index", "Sizes and constant time"
+TITLE, OVERVIEW = "pace25519 benchmark report", "index"
 QUIET_LEGEND = (
     "Quiet cycles are the median of the samples during which probes showed a steady clock and no other thread on the "
     "core, with a 95% interval. A figure in brackets has too few such samples: it is q2 of all, and may be too high."
@@ -119,7 +119,7 @@ def _listing(entries: Sequence[_Entry]) -> Section:
     return Section("Machines", (Table("Machines and their runs", columns, rows, notes, id="machines"),))
 
 
-def _of_run(entry: _Entry) -> list[Section]:
+def _of_run(entry: _Entry, selection: Selection) -> list[Section]:
     run, sheets = entry.run, entry.sheets
     operations = headlines.in_order(name for sheet in sheets for name in sheet.operations)
     nothing = Paragraph("No compiler warning, test failure or checksum failure was recorded.")
@@ -129,7 +129,8 @@ def _of_run(entry: _Entry) -> list[Section]:
         "Batch verification": [block for sheet in sheets for block in details.batches(sheet)],
         "Cold caches, and many at once": [block for sheet in sheets for block in details.other_forms(sheet)],
         "Throughput": [block for sheet in sheets for block in details.throughput(sheet)],
-        SIZES: [block for sheet in sheets for block in builds.sizes(sheet)],
+        # With some metrics left out, the sizes would look as if they had never been recorded.
+        "Sizes and constant time": [b for sheet in sheets if not selection.metrics for b in builds.sizes(sheet)],
         "Warnings and failures": builds.messages(run, entry.names) or [nothing],
         "Compilers": [builds.compilers(sheet) for sheet in sheets[:1]],
     }
@@ -152,9 +153,7 @@ def build(runs: Sequence[Run], selection: Selection = EVERYTHING) -> Report:
         cpu = processors.microarchitecture(run)
         title = f"{run.host}, earlier run {run.name}" if old else run.host + f" ({cpu})" * bool(cpu)
         page = pages.get(name) or Page(name, title, (), not old)
-        # With some metrics left out, the sizes would look as if they had never been recorded.
-        sections = [each for each in _of_run(entry) if not (selection.metrics and each.title == SIZES)]
         where = "".join(map(setting, entry.sheets[:1]))
-        added = placed(sections, name, run.host, ids, where, _scope(selection), plots=not old)
+        added = placed(_of_run(entry, selection), name, run.host, ids, where, _scope(selection), plots=not old)
         pages[name] = replace(page, sections=(*page.sections, *added))
     return Report(TITLE, tuple(pages.values()), LEGEND)

@@ -9,9 +9,9 @@ from ..analysis.figures import MARGIN, Figure, Sheet
 from ..analysis.identity import OURS
 from ..analysis.standings import Event, Standing
 from ..model import MISSING, Cell, Column, Paragraph, Table, by_machine, key, number
-from . import absent, machines
+from . import absent
 from .cells import figure_cell, setting, subjects
-from .machines import Machine
+from .machines import Machine, trust_notes
 
 Board = Sequence[Standing]
 TITLE = "pace25519 against the fastest rival that ran"
@@ -25,8 +25,8 @@ UNITS = {
 LONE_CALL = "The times are for calls in a row. A lone call meets cold caches, and can reverse the ranking"
 
 
-def introduction(shown: Sequence[Machine]) -> Paragraph:
-    return Paragraph(" ".join((WHAT, *dict.fromkeys(UNITS[machine.sheet.unit] for machine in shown))))
+def introduction(machines: Sequence[Machine]) -> Paragraph:
+    return Paragraph(" ".join((WHAT, *dict.fromkeys(UNITS[machine.sheet.unit] for machine in machines))))
 
 
 def cell(sheet: Sheet, found: Standing) -> Cell:
@@ -174,7 +174,7 @@ def across(boards: Sequence[tuple[Machine, Board]]) -> Table:
         *explanations((machine.sheet, found) for machine, board in boards for found in board),
         *key(body),
         Paragraph(f"{LONE_CALL}."),
-        *(replace(note, role="note") if note.leads else note for note in machines.conditions(shown)),  # figures first
+        *(replace(note, role="note") if note.leads else note for note in trust_notes(shown)),  # figures first
     )
     led = any(found.lead for _, board in boards for found in board)
     return Table(

@@ -27,7 +27,7 @@ class Machine:
         return f"{self.label} ({processors.name(self.sheet.run)})"
 
 
-def conditions(found: Sequence[tuple[Machine, Iterable[Figure]]]) -> list[Paragraph]:
+def trust_notes(found: Sequence[tuple[Machine, Iterable[Figure]]]) -> list[Paragraph]:
     """For a table of several machines: the trust in each one's figures, and a warning if their units differ."""
     labels = defaultdict(list)
     for machine, figures in found:

@@ -12,7 +12,7 @@ from ..analysis.standings import only_tried
 from ..model import MISSING, Cell, Paragraph, Section, Table, by_machine, number
 from . import absent, rankings
 from .cells import figure_cell, heading, name_of
-from .machines import Machine, conditions
+from .machines import Machine, trust_notes
 
 
 def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figure]]]) -> Table:
@@ -42,7 +42,7 @@ def _matrix(subject: str, job: Job, found: Sequence[tuple[Machine, Sequence[Figu
             [Cell(m.label, detail=processors.name(m.sheet.run), page=m.page) for m in machines],
             [[cells[name].get(i, MISSING) for name in names] for i in range(len(machines))],
         ),
-        (*conditions(found), *notes),
+        (*trust_notes(found), *notes),
         id=name_of(subject, job),
     )
 
