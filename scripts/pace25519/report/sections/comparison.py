@@ -134,7 +134,7 @@ def _blocks(found: Comparison) -> Iterator[Block]:
         slower = sum(change.percent > 0 for change in real)
         counts = f"{slower} slower, {len(real) - slower} faster" if real else "No real change"
         most = max(0, *(change.range.high for change in usual(found.timings)))
-        bound = f"Allowing for the noise, no usual job is more than {most:.1f}% slower."
+        bound = f"Among these, allowing for the noise, no usual job is more than {most:.1f}% slower."
         yield Paragraph(f"{counts} among {len(found.timings)} timings. {bound}")
     if found.thin:
         yield Paragraph(f"Left out, for having fewer than {FEWEST_SAMPLES} samples: {len(found.thin)} timings.")
